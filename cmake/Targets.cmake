@@ -1,0 +1,28 @@
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The settings that every target of ours shares.
+function(terrabake_configure target)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /utf-8 /fp:precise $<$<BOOL:${TERRABAKE_WERROR}>:/WX>)
+        return()
+    endif()
+    # A fused multiply-add rounds differently, and a bake must give the same bytes on every processor.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
+                           -Wno-missing-field-initializers $<$<BOOL:${TERRABAKE_WERROR}>:-Werror>)
+    if(TERRABAKE_SANITIZE)
+        target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
+        target_link_options(${target} PUBLIC -fsanitize=address,undefined)
+    endif()
+endfunction()
+
+# A static library terrabake_NAME of every source in the calling folder and below; further arguments are what it links.
+function(terrabake_module name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    add_library(terrabake_${name} STATIC ${sources})
+    terrabake_configure(terrabake_${name})
+    target_link_libraries(terrabake_${name} PUBLIC ${ARGN})
+endfunction()

@@ -1,0 +1,5 @@
+foreach(folder core tbk read field mesh material grass write bake)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()

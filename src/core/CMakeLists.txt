@@ -1,0 +1,1 @@
+terrabake_module(core fmt::fmt glm::glm)

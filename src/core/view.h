@@ -1,0 +1,39 @@
+// How a terrain is looked at. The preview and the viewer share it, so that the same options give the same picture.
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+#include <optional>
+
+#include "terrabake/terrain.h"
+
+namespace terrabake {
+
+enum class ViewMode { shaded, hillshade, wireframe, normals, weights };
+
+/// Angles are degrees. An azimuth is a compass bearing: 0 is the image's top (-Z) and 90 its right (+X).
+struct ViewOptions {
+    int width = 1600;
+    int height = 1000;
+    ViewMode mode = ViewMode::shaded;
+    float azimuth = 150;  ///< Where the eye stands, seen from the target.
+    float elevation = 32;
+    float field_of_view = 28;         ///< Vertical.
+    std::optional<float> distance;    ///< From the target, in metres. By default the terrain fills the picture.
+    std::optional<glm::vec3> target;  ///< By default the middle of the terrain.
+    float sun_azimuth = 250;
+    float sun_elevation = 35;
+    bool grass = true;
+};
+
+struct View {
+    glm::mat4 view{1};        ///< Terrain space to an eye that looks along -Z.
+    glm::mat4 projection{1};  ///< To clip space, with depth from 0 at the near plane to 1 at the far.
+};
+
+View frame_view(const Terrain& terrain, const ViewOptions& options);
+
+/// The unit vector that points along a bearing and above the horizon, such as towards the sun.
+glm::vec3 direction_to(float azimuth, float elevation);
+
+}  // namespace terrabake

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <glm/vec3.hpp>
+#include <optional>
+
+#include "core/heightfield.h"
+#include "material/material_set.h"
+#include "terrabake/terrain.h"
+
+namespace terrabake {
+
+struct DressOptions {
+    bool maps = true;
+    std::optional<int> map_size;  ///< The longest side. By default the grid's, at most 1024.
+    std::uint64_t seed = 0;
+};
+
+/// Fills `layers`, `base_colour`, and `maps` or `vertex_weights` of a terrain that has its size and geometry.
+/// `field` is null for a kept mesh.
+void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options);
+
+/// How well grass grows, from 0 to 1, at a point of the surface with this normal: the weight of the set's grass layer,
+/// on the full-resolution field where there is one. Safe to call from many threads; the arguments must outlive it.
+std::function<float(const glm::vec3& position, const glm::vec3& normal)> grass_suitability(const Terrain& terrain,
+                                                                                           const Heightfield* field,
+                                                                                           const MaterialSet& set,
+                                                                                           std::uint64_t seed);
+
+}  // namespace terrabake

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+#include "terrabake/terrain.h"
+
+namespace terrabake {
+
+/// Each wall joins its side of the rim to two floor corners, and the floor is two triangles.
+constexpr std::size_t base_triangle_count(std::size_t rim_edges) {
+    return rim_edges + 4 + 2;
+}
+
+/// Closes a height field's geometry into a solid whose floor lies `depth` metres below y = 0.
+void add_base(Geometry& geometry, double depth);
+
+}  // namespace terrabake

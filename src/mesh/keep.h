@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "core/mesh.h"
+#include "mesh/mesher.h"
+
+namespace terrabake {
+
+/// Quantises and welds a mesh that is already in metres, and simplifies it if it has more than `max_triangles`.
+MeshResult mesh_keep(const SourceMesh& source, std::optional<std::size_t> max_triangles);
+
+}  // namespace terrabake

@@ -1,0 +1,30 @@
+// A baked terrain in other tools' formats. The caller opens the stream and checks it.
+#pragma once
+
+#include <ostream>
+
+#include "core/image.h"
+#include "core/remarks.h"
+#include "terrabake/terrain.h"
+
+namespace terrabake {
+
+/// The terrain alone, as triangles with normals.
+void write_obj(std::ostream& out, const Terrain& terrain);
+
+/// The grass table.
+void write_csv(std::ostream& out, const Terrain& terrain);
+
+/// Binary, Z up, in millimetres.
+void write_stl(std::ostream& out, const Terrain& terrain);
+
+/// Everything. A `plain` file has no extensions and its grass merged in, for HoloLens's built-in 3D Viewer.
+void write_glb(std::ostream& out, const Terrain& terrain, bool plain, Remarks& remarks);
+
+void write_png(std::ostream& out, const Image& image);
+
+/// The baked maps as ordinary pictures. Throws Error if the terrain has none.
+Image normal_map_image(const Terrain& terrain);
+Image weight_map_image(const Terrain& terrain);
+
+}  // namespace terrabake

@@ -1,0 +1,1 @@
+terrabake_test(core terrabake_core)
