@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
+#include <limits>
 
 namespace terrabake {
 namespace {
@@ -17,6 +18,11 @@ glm::dvec2 fold(const glm::dvec2& p) {
 
 std::int16_t to_snorm(double value) {
     return static_cast<std::int16_t>(value * snorm_limit + std::copysign(0.5, value));
+}
+
+float round_down(double value) {
+    const auto nearest = static_cast<float>(value);
+    return nearest > value ? std::nextafter(nearest, -std::numeric_limits<float>::infinity()) : nearest;
 }
 
 }  // namespace
@@ -49,6 +55,22 @@ std::size_t triangle_count(const Geometry& geometry) {
     std::size_t count = 0;
     for (const Chunk& chunk : geometry.chunks) count += chunk.triangle_count;
     return count;
+}
+
+Bounds bounds_of(const Lattice& lattice, std::span<const Vertex> vertices) {
+    if (vertices.empty()) return {};
+    std::array<std::int32_t, 3> low = vertices.front().position;
+    std::array<std::int32_t, 3> high = low;
+    for (const Vertex& vertex : vertices) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            low[axis] = std::min(low[axis], vertex.position[axis]);
+            high[axis] = std::max(high[axis], vertex.position[axis]);
+        }
+    }
+    const glm::dvec3 from = to_metres(lattice, low);
+    const glm::dvec3 to = to_metres(lattice, high);
+    return {{round_down(from.x), round_down(from.y), round_down(from.z)},
+            {-round_down(-to.x), -round_down(-to.y), -round_down(-to.z)}};
 }
 
 Bounds bounds_of(const Geometry& geometry) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <glm/vec3.hpp>
+#include <span>
 #include <vector>
 
 #include "core/mesh.h"
@@ -45,6 +46,9 @@ void for_each_triangle(const Geometry& geometry, const Chunk& chunk, Visit&& vis
 
 std::vector<Triangle> list_triangles(const Geometry& geometry);
 std::size_t triangle_count(const Geometry& geometry);
+
+/// The smallest box in single precision that holds the vertices.
+Bounds bounds_of(const Lattice& lattice, std::span<const Vertex> vertices);
 
 /// Of all chunks, the base included.
 Bounds bounds_of(const Geometry& geometry);
