@@ -1,0 +1,63 @@
+// Draws a baked terrain with Direct3D 11. It knows nothing of windows or headsets, and calls only what UWP allows.
+#pragma once
+
+#include <cstddef>
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+#include <memory>
+#include <span>
+
+#include "core/view.h"
+#include "terrabake/terrain.h"
+#include "viewer/d3d11/target.h"
+
+namespace terrabake::viewer {
+
+enum class StereoPath {
+    one_pass,      ///< Both eyes in one instanced draw, where the device can; otherwise as below.
+    pass_per_eye,  ///< For devices whose vertex shaders cannot choose a slice.
+};
+
+/// What to draw, apart from the views.
+struct Frame {
+    glm::mat4 model{1};  ///< Terrain space to the space that the views start from: turn, uniform scale and move.
+    ViewMode mode = ViewMode::shaded;
+    /// In terrain space.
+    glm::vec3 towards_sun = direction_to(ViewOptions{}.sun_azimuth, ViewOptions{}.sun_elevation);
+    bool grass = true;
+    double seconds = 0;  ///< Animation time, for the sway of grass and for rain.
+
+    /// For a display that adds light: transparent black around the terrain in place of the backdrop.
+    bool transparent = false;
+    /// The darkest that the terrain gets, as an sRGB value from 0 to 1. Darker would be a hole in a hologram.
+    float brightness_floor = 0;
+
+    StereoPath stereo = StereoPath::one_pass;
+};
+
+/// What one eye was sent, after culling and thinning.
+struct DrawCounts {
+    std::size_t chunks = 0;
+    std::size_t tufts = 0;
+    std::size_t triangles = 0;  ///< Terrain and grass.
+    int passes = 0;             ///< For all eyes together.
+};
+
+class Renderer {
+public:
+    /// Copies the terrain to the GPU, and keeps no reference to it.
+    Renderer(ID3D11Device* device, const Terrain& terrain);
+    Renderer(Renderer&&) noexcept;
+    Renderer& operator=(Renderer&&) noexcept;
+    ~Renderer();
+
+    /// Clears the whole target, and draws each of one or two views into the slice of its number. Depth runs from 0 at
+    /// the near plane to 1 at the far, and every coloured pixel has it. Throws DeviceLost once the device is gone.
+    DrawCounts draw(const Target& target, std::span<const View> views, const Frame& frame);
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace terrabake::viewer
