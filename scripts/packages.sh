@@ -1,0 +1,75 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian packages that the project needs, by purpose, and the set-up steps that the other scripts share.
+
+# To build the terrabake program.
+BUILD_PACKAGES=(
+    cmake ninja-build g++ pkg-config
+    libcli11-dev libfmt-dev libglm-dev libhwy-dev libtbb-dev
+    libstb-dev libtinyobjloader-dev libtinyexr-dev libtinygltf-dev libgdal-dev
+    libmeshoptimizer-dev libzstd-dev libxxhash-dev libdeflate-dev zlib1g-dev
+    libtomlplusplus-dev nlohmann-json3-dev libcurl4-openssl-dev
+)
+
+# To run its tests.
+TEST_PACKAGES=(libgtest-dev libgmock-dev python3 python3-numpy python3-pil openssl clang libclang-rt-14-dev)
+
+# To cross-build the viewer and run it under Wine.
+VIEWER_PACKAGES=(
+    g++-mingw-w64-x86-64-posix mingw-w64-tools dpkg-dev flex bison spirv-headers libvulkan-dev
+    libopenxr-dev python3-jinja2
+    wine wine64 xvfb xauth xdotool libgl1 libgl1-mesa-dri libglx-mesa0
+)
+
+LINT_PACKAGES=(git clang clang-format clang-tidy shellcheck flake8 mypy)
+
+# Debian's Python, which sees Debian's modules. Another may come first on PATH.
+PYTHON=/usr/bin/python3
+
+PROJECT_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# Under `sudo SCRIPT`, runs a command as the caller, so that their checkout gains no files that only root can change.
+as_caller() {
+    local written=$PROJECT_ROOT
+    [[ -e $written/build ]] && written+=/build
+    if ((EUID == 0)) && [[ ${SUDO_UID:-0} != 0 && $(stat -c %u "$written") == "$SUDO_UID" ]]; then
+        runuser -u "$SUDO_USER" -- "$@"
+    else
+        "$@"
+    fi
+}
+
+# Installs those of the named packages that are missing. With none missing it needs neither root nor the network.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not a Debian system, so nothing is installed. It needs the equivalents of: $*" >&2
+        return
+    fi
+    local package missing=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$package" 2>/dev/null) == ?i* ]] || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    echo "Installing ${missing[*]}" >&2
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600 -o Dpkg::Use-Pty=0)
+    # One unreachable source that has nothing to do with us fails the update, and the install may still succeed.
+    as_root "${apt[@]}" update >&2 || true
+    as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# configure FOLDER [CMAKE OPTION...]: a folder that is already configured keeps its generator.
+configure() {
+    local folder=$1 generator=(-G Ninja)
+    shift
+    [[ -e $folder/CMakeCache.txt ]] && generator=()
+    as_caller cmake -S "$PROJECT_ROOT" -B "$folder" "${generator[@]}" --log-level=WARNING "$@"
+}
+
+# build FOLDER [TARGET...]
+build() {
+    as_caller cmake --build "$1" --parallel "$(nproc)" ${2:+--target "${@:2}"}
+}

@@ -1,0 +1,17 @@
+#!/bin/bash
+# Installs what is missing, builds everything, and runs all the tests. Arguments are options for CMake.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/packages.sh
+
+install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+# Wine and the cross compiler are large, and the baker builds without them.
+install_packages "${VIEWER_PACKAGES[@]}" &
+installing=$!
+trap wait EXIT
+
+configure build -DTERRABAKE_TESTS=ON "$@"
+build build
+as_caller ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error
+
+wait "$installing"
