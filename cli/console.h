@@ -1,0 +1,53 @@
+// Results go to standard output; progress, warnings and errors to standard error.
+#pragma once
+
+#include <shared_mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace terrabake::cli {
+
+/// Call before any thread starts or file opens. Makes a closed pipe and a file size limit into errors that can be
+/// reported, where they would end the program.
+void prepare_console();
+
+/// After this, Ctrl-C waits for whoever holds the returned mutex, shared. `OutputFiles::publish` takes it, so that an
+/// interrupted run leaves nothing behind. Call before any thread starts.
+std::shared_mutex& defer_interrupts();
+
+/// Throws Error if standard output does not take all of it.
+void print_result(std::string_view text);
+
+// Each prints one line.
+void print_note(std::string_view message);
+void print_warning(std::string_view message);
+void print_warnings(const std::vector<std::string>& messages);
+void print_error(std::string_view message);
+
+/// With control characters spelled out, so that a file's name cannot break a line or command the terminal.
+std::string printable(std::string_view text);
+
+/// One line of a summary: an indented label and its value.
+std::string summary_line(std::string_view label, std::string_view value);
+
+/// A line on a terminal's standard error that rewrites itself. It appears only once the work has proved long.
+class ProgressLine {
+public:
+    explicit ProgressLine(bool wanted);
+    ~ProgressLine();
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+
+    /// A fraction of zero draws no bar. Call from one thread at a time.
+    void show(std::string_view activity, double fraction);
+    void clear();
+
+private:
+    bool enabled_;
+    bool visible_ = false;
+    double next_draw_;
+    std::string activity_;
+};
+
+}  // namespace terrabake::cli

@@ -1,0 +1,43 @@
+// Output that appears whole or not at all.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <ostream>
+#include <shared_mutex>
+#include <string_view>
+#include <vector>
+
+namespace terrabake {
+
+/// Files that take their places together. Until `publish` they have no name in any folder, so that neither an error
+/// nor a kill leaves anything behind or harms an earlier output.
+class OutputFiles {
+public:
+    /// Make it before the long work: it throws Error for a path that cannot be written, is given twice, or is one of
+    /// `inputs` under any name.
+    OutputFiles(const std::vector<std::filesystem::path>& paths, const std::vector<std::filesystem::path>& inputs);
+    ~OutputFiles();
+    OutputFiles(const OutputFiles&) = delete;
+    OutputFiles& operator=(const OutputFiles&) = delete;
+
+    /// Gives one of the paths its content, once, and returns its length.
+    std::uint64_t write(const std::filesystem::path& path, const std::function<void(std::ostream&)>& produce);
+    std::uint64_t write(const std::filesystem::path& path, std::string_view content);
+
+    /// Replaces all of the paths, or throws Error and replaces none. Holds `interrupts` shared meanwhile, if given.
+    void publish(std::shared_mutex* interrupts = nullptr);
+
+private:
+    struct Pending;
+    std::vector<Pending> files_;
+};
+
+/// The absolute path that writing to `path` would reach, through every link.
+std::filesystem::path resolved_path(const std::filesystem::path& path);
+
+/// Removes what a process left in `folder` if it was killed within `publish`. No other may be publishing there.
+void remove_unpublished(const std::filesystem::path& folder);
+
+}  // namespace terrabake
