@@ -84,17 +84,21 @@ struct Layer {
     std::array<float, 3> tint{1, 1, 1};  ///< Linear; multiplies the colour texture.
     float tile_size = 1;                 ///< Metres from one repeat of the textures to the next.
     float sharpness = 4;                 ///< The power of the normal's components that weights the projections.
-    Texture colour;                      ///< For `rain`, the glyph sheet.
-    Texture normal;                      ///< Optional.
+
+    /// BC3 sRGB; none means white. Alpha is the relief, about one half on average: where layers mix, the higher shows.
+    /// For `rain` it is BC4, a sheet of 8 x 8 glyphs.
+    Texture colour;
+    Texture normal;  ///< Optional. BC5: red leans to the picture's right and green to its top, with 128 upright.
 
     bool operator==(const Layer&) const = default;
 };
 
-/// Pictures from above that span the terrain from rim to rim. All are present or none.
+/// Pictures from above, all of one size, that are present together or not at all. Their outer edges lie on the rim:
+/// u = x / width + 0.5 and v = z / depth + 0.5. No channel is sRGB.
 struct Maps {
-    Texture normal;
-    Texture occlusion;
-    Texture weights;
+    Texture normal;     ///< BC5. Red and green are the unit normal's X and Z, as (byte - 128) / 127. Y is positive.
+    Texture occlusion;  ///< BC4. The share of the sky light that the land around lets through; 1 on any plane.
+    Texture weights;    ///< BC3. Red, green, blue and alpha are layers 0 to 3. Divide by their sum, which is near 1.
 
     bool operator==(const Maps&) const = default;
 };

@@ -17,13 +17,15 @@ struct ViewOptions {
     int height = 1000;
     ViewMode mode = ViewMode::shaded;
     float azimuth = 150;  ///< Where the eye stands, seen from the target.
-    float elevation = 32;
+    float elevation = 30;
     float field_of_view = 28;         ///< Vertical.
     std::optional<float> distance;    ///< From the target, in metres. By default the terrain fills the picture.
     std::optional<glm::vec3> target;  ///< By default the middle of the terrain.
-    float sun_azimuth = 250;
-    float sun_elevation = 35;
+    float sun_azimuth = 235;
+    float sun_elevation = 32;
     bool grass = true;
+    bool plinth = true;  ///< Whether a terrain with no base is shown on one: see core/plinth.h.
+    float time = 0;      ///< Seconds into the animation of `rain`.
 };
 
 struct View {
@@ -31,6 +33,7 @@ struct View {
     glm::mat4 projection{1};  ///< To clip space, with depth from 0 at the near plane to 1 at the far.
 };
 
+/// Perspective, but for `hillshade`, which looks straight down without it, with the image's top at the top.
 View frame_view(const Terrain& terrain, const ViewOptions& options);
 
 /// The unit vector that points along a bearing and above the horizon, such as towards the sun.

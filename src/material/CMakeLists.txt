@@ -1,0 +1,1 @@
+terrabake_module(material terrabake_core TBB::tbb PkgConfig::stb)

@@ -1,0 +1,157 @@
+// The block layouts are those of the Direct3D 11 functional specification, "Block Compression Formats".
+#include "material/block_codec.h"
+
+#include <stb_dxt.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "core/texture.h"
+
+namespace terrabake {
+namespace {
+
+using Block = std::array<Rgba8, 16>;
+
+/// A level smaller than a block repeats its last row and column.
+Block gather_block(const Image& image, int left, int top) {
+    Block block;
+    for (int i = 0; i < 16; ++i) {
+        block[i] = image.at(std::min(left + i % 4, image.width - 1), std::min(top + i / 4, image.height - 1));
+    }
+    return block;
+}
+
+void encode_channel(const Block& block, int channel, std::uint8_t* out) {
+    std::array<std::uint8_t, 16> values;
+    for (int i = 0; i < 16; ++i) values[i] = block[i][channel];
+    stb_compress_bc4_block(out, values.data());
+}
+
+void encode_colours(Block block, std::uint8_t* out) {
+    // stb finds a block of one colour, its most exact case, only where the alphas agree too.
+    for (Rgba8& texel : block) texel[3] = 255;
+    stb_compress_dxt_block(out, block[0].data(), 0, STB_DXT_NORMAL);
+}
+
+void encode_block(const Block& block, TextureFormat format, std::uint8_t* out) {
+    switch (format) {
+        case TextureFormat::bc1:
+        case TextureFormat::bc1_srgb:
+            return encode_colours(block, out);
+        case TextureFormat::bc3:
+        case TextureFormat::bc3_srgb:
+            encode_channel(block, 3, out);
+            return encode_colours(block, out + 8);
+        case TextureFormat::bc4:
+            return encode_channel(block, 0, out);
+        case TextureFormat::bc5:
+            encode_channel(block, 0, out);
+            return encode_channel(block, 1, out + 8);
+    }
+}
+
+std::uint64_t little_endian(const std::uint8_t* bytes, int count) {
+    std::uint64_t value = 0;
+    for (int i = 0; i < count; ++i) value |= std::uint64_t{bytes[i]} << (8 * i);
+    return value;
+}
+
+std::uint8_t part_way(int from, int to, int step, int steps) {
+    return static_cast<std::uint8_t>((from * (steps - step) + to * step + steps / 2) / steps);
+}
+
+void decode_channel(const std::uint8_t* in, int channel, Block& block) {
+    std::array<std::uint8_t, 8> palette{in[0], in[1], 0, 0, 0, 0, 0, 255};
+    const int steps = in[0] > in[1] ? 7 : 5;
+    for (int step = 1; step < steps; ++step) palette[step + 1] = part_way(in[0], in[1], step, steps);
+    const std::uint64_t picks = little_endian(in + 2, 6);
+    for (int i = 0; i < 16; ++i) block[i][channel] = palette[(picks >> (3 * i)) & 7];
+}
+
+Rgba8 expand_565(std::uint64_t packed) {
+    const auto widen = [](std::uint64_t value, int bits) {
+        return static_cast<std::uint8_t>(value << (8 - bits) | value >> (2 * bits - 8));
+    };
+    return {widen(packed >> 11, 5), widen(packed >> 5 & 63, 6), widen(packed & 31, 5), 255};
+}
+
+void decode_colours(const std::uint8_t* in, bool may_be_transparent, Block& block) {
+    const std::uint64_t first = little_endian(in, 2);
+    const std::uint64_t second = little_endian(in + 2, 2);
+    std::array<Rgba8, 4> palette{expand_565(first), expand_565(second)};
+    const int steps = may_be_transparent && first <= second ? 2 : 3;
+    for (int step = 1; step < steps; ++step) {
+        for (int c = 0; c < 4; ++c) palette[step + 1][c] = part_way(palette[0][c], palette[1][c], step, steps);
+    }
+    const std::uint64_t picks = little_endian(in + 4, 4);
+    for (int i = 0; i < 16; ++i) block[i] = palette[(picks >> (2 * i)) & 3];
+}
+
+Block decode_block(const std::uint8_t* in, TextureFormat format) {
+    Block block;
+    block.fill({0, 0, 0, 255});
+    switch (format) {
+        case TextureFormat::bc1:
+        case TextureFormat::bc1_srgb:
+            decode_colours(in, true, block);
+            break;
+        case TextureFormat::bc3:
+        case TextureFormat::bc3_srgb:
+            decode_colours(in + 8, false, block);
+            decode_channel(in, 3, block);
+            break;
+        case TextureFormat::bc4:
+            decode_channel(in, 0, block);
+            break;
+        case TextureFormat::bc5:
+            decode_channel(in, 0, block);
+            decode_channel(in + 8, 1, block);
+            break;
+    }
+    return block;
+}
+
+/// Calls `visit(left, top, offset)` for each block of a level, in parallel, with the offset of its bytes.
+template <class Visit>
+void for_each_block(const Texture& texture, std::size_t level, const Image& image, Visit visit) {
+    const int across = (image.width + 3) / 4;
+    const std::size_t row_bytes = level_row_bytes(texture, level);
+    const std::size_t block_bytes = row_bytes / across;
+    tbb::parallel_for(0, (image.height + 3) / 4, [&](int row) {
+        for (int column = 0; column < across; ++column) {
+            visit(4 * column, 4 * row, row * row_bytes + column * block_bytes);
+        }
+    });
+}
+
+}  // namespace
+
+Texture compress_texture(const std::vector<Image>& levels, TextureFormat format) {
+    if (levels.empty()) return {};
+    Texture texture{format, static_cast<std::uint32_t>(levels[0].width), static_cast<std::uint32_t>(levels[0].height)};
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        std::vector<std::uint8_t>& bytes = texture.levels.emplace_back(level_bytes(texture, level));
+        for_each_block(texture, level, levels[level], [&](int left, int top, std::size_t offset) {
+            encode_block(gather_block(levels[level], left, top), format, &bytes[offset]);
+        });
+    }
+    return texture;
+}
+
+Image decompress_level(const Texture& texture, std::size_t level) {
+    Image image{std::max(static_cast<int>(texture.width >> level), 1),
+                std::max(static_cast<int>(texture.height >> level), 1)};
+    image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
+    for_each_block(texture, level, image, [&](int left, int top, std::size_t offset) {
+        const Block block = decode_block(&texture.levels[level][offset], texture.format);
+        for (int y = top; y < std::min(top + 4, image.height); ++y) {
+            std::copy_n(&block[4 * (y - top)], std::min(4, image.width - left), &image.at(left, y));
+        }
+    });
+    return image;
+}
+
+}  // namespace terrabake
