@@ -11,7 +11,10 @@ project_files() {
 
 # Lists those under scripts/ and .ci/ whose first line names this interpreter.
 scripts_for() {
-    project_files scripts .ci | xargs -d '\n' awk -v name="$1" 'FNR == 1 && /^#!/ && $0 ~ name { print FILENAME }'
+    local file
+    project_files scripts .ci | while read -r file; do
+        if [[ $(head -n 1 "$file") == '#!'*"$1"* ]]; then echo "$file"; fi
+    done
 }
 
 lint_format() {
