@@ -14,6 +14,7 @@ struct GrassPose {
     float scale;
 };
 
+glm::vec3 root_of(const Bounds& roots, const GrassInstance& instance);
 GrassPose pose_of(const Grass& grass, const GrassInstance& instance);
 
 }  // namespace terrabake

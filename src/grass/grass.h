@@ -16,6 +16,8 @@ namespace terrabake {
 
 using Rgb8 = std::array<std::uint8_t, 3>;
 
+inline constexpr std::size_t max_grass_instances = 10'000'000;
+
 struct GrassOptions {
     std::size_t count = 4000;
     std::pair<double, double> scale{0.8, 1.2};
@@ -37,6 +39,7 @@ struct GrassAssets {
 using GrassSuitability = std::function<float(const glm::vec3& position, const glm::vec3& normal)>;
 
 /// Exactly `options.count` instances on the terrain's stored geometry, or fewer and a warning that says why.
+/// Also warns if the terrain and its grass, even none, pass the triangle budget of a HoloLens.
 Grass grow_grass(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
                  const GrassAssets& assets, Remarks& remarks);
 

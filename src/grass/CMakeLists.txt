@@ -1,0 +1,1 @@
+terrabake_module(grass terrabake_core terrabake_field terrabake_material TBB::tbb)

@@ -1,0 +1,83 @@
+// Plain mips average thin blades below the alpha test, so grass melts away with distance. Each level's alpha is
+// rescaled to undo that (Castaño, "Computing Alpha Mipmaps", 2010).
+#include "grass/cutout.h"
+
+#include <stb_image_resize.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <new>
+
+namespace terrabake {
+namespace {
+
+constexpr int alpha_threshold = 128;
+
+// In linear light, with colours weighted by their alpha.
+Image resize_cutout(const Image& image, int width, int height) {
+    if (width == image.width && height == image.height) return image;
+    Image resized{width, height, std::vector<Rgba8>(static_cast<std::size_t>(width) * height)};
+    if (stbir_resize_uint8_generic(image.pixels.front().data(), image.width, image.height, 0,
+                                   resized.pixels.front().data(), width, height, 0, 4, 3, 0, STBIR_EDGE_CLAMP,
+                                   STBIR_FILTER_BOX, STBIR_COLORSPACE_SRGB, nullptr) == 0) {
+        throw std::bad_alloc();
+    }
+    return resized;
+}
+
+// Finds the alpha above which the right number of pixels lie, and stretches it to the threshold.
+void keep_coverage(Image& level, double coverage) {
+    std::array<double, 256> histogram{};
+    for (const Rgba8& pixel : level.pixels) ++histogram[pixel[3]];
+    const double wanted = coverage * static_cast<double>(level.pixels.size());
+    int cut = alpha_threshold;
+    double least_miss = HUGE_VAL;
+    double passing = 0;
+    for (int alpha = 255; alpha > 0; --alpha) {
+        passing += histogram[alpha];
+        const double miss = std::abs(passing - wanted);
+        const bool gentler = std::abs(alpha - alpha_threshold) < std::abs(cut - alpha_threshold);
+        if (passing > 0 && (miss < least_miss || (miss == least_miss && gentler))) {
+            least_miss = miss;
+            cut = alpha;
+        }
+    }
+    for (Rgba8& pixel : level.pixels) {
+        const int alpha = pixel[3];
+        pixel[3] = static_cast<std::uint8_t>(alpha < cut ? alpha * alpha_threshold / cut
+                                                         : 255 - (255 - alpha) * 127 / std::max(255 - cut, 1));
+    }
+}
+
+// Filtering blends in the colour of clear pixels, which is often black or white. They take that of the blades nearby.
+void bleed_colour(Image& level, const Image& coarser) {
+    for (int y = 0; y < level.height; ++y) {
+        for (int x = 0; x < level.width; ++x) {
+            Rgba8& pixel = level.at(x, y);
+            if (pixel[3] == 0) std::copy_n(coarser.at(x / 2, y / 2).begin(), 3, pixel.begin());
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<Image> cutout_levels(const Image& picture) {
+    const auto side = [](int pixels) {
+        return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::clamp(pixels, 4, max_cutout_side))));
+    };
+    std::vector<Image> levels{resize_cutout(picture, side(picture.width), side(picture.height))};
+    while (levels.back().pixels.size() > 1) {
+        const Image& last = levels.back();
+        levels.push_back(resize_cutout(last, std::max(last.width / 2, 1), std::max(last.height / 2, 1)));
+    }
+    for (std::size_t i = levels.size() - 1; i > 0; --i) bleed_colour(levels[i - 1], levels[i]);
+
+    const auto solid = std::ranges::count_if(picture.pixels, [](const Rgba8& p) { return p[3] >= alpha_threshold; });
+    for (Image& level : levels) {
+        if (solid > 0) keep_coverage(level, static_cast<double>(solid) / static_cast<double>(picture.pixels.size()));
+    }
+    return levels;
+}
+
+}  // namespace terrabake

@@ -1,0 +1,122 @@
+#include "grass/grass.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/geometry.h"
+#include "core/random.h"
+#include "core/units.h"
+#include "grass/meadow.h"
+#include "grass/scatter.h"
+#include "grass/tuft.h"
+#include "terrabake/error.h"
+
+namespace terrabake {
+namespace {
+
+// At this share of the terrain's longest side, the default number of tufts just touch on a typical meadow.
+constexpr double default_height_share = 0.006;
+
+constexpr std::size_t hololens_triangle_budget = 100'000;
+
+// Draws from the stored steps that lie inside the range, so that rounding cannot take a yaw out of it.
+std::uint16_t yaw_within(const std::pair<double, double>& degrees, float share) {
+    constexpr double steps_per_degree = 65536.0 / 360;
+    const double low = std::fmod(std::min(degrees.first, degrees.second), 360) * steps_per_degree;
+    const double span = std::min(std::abs(degrees.second - degrees.first), 360.0) * steps_per_degree;
+    const double first = std::ceil(low);
+    const double choices = std::floor(low + span) - first + 1;
+    const double step = choices >= 1 ? first + std::floor(share * choices) : std::round(low + span / 2);
+    return static_cast<std::uint16_t>(static_cast<std::int32_t>(step));
+}
+
+void vary_instances(std::vector<GrassInstance>& instances, const GrassOptions& options) {
+    enum Trait { yaw, scale, colour };
+    const auto& [from, to] = options.colours;
+    for (std::size_t i = 0; i < instances.size(); ++i) {
+        GrassInstance& instance = instances[i];
+        instance.yaw = yaw_within(options.yaw, random_unit(options.seed, i, yaw));
+        instance.scale = static_cast<std::uint8_t>(hash_of(options.seed, i, scale));
+        const float shade = random_unit(options.seed, i, colour);
+        for (std::size_t channel = 0; channel < 3; ++channel) {
+            instance.colour[channel] =
+                static_cast<std::uint8_t>(std::lround(std::lerp(from[channel], to[channel], shade)));
+        }
+    }
+}
+
+std::string why_no_room(const Habitat& habitat, const Meadow& meadow) {
+    if (!meadow.plots.empty()) {
+        return "the ground where it may grow is too small to hold more; ask for less with --grass, or give it more "
+               "ground with --grass-max-slope or --grass-mask";
+    }
+    if (meadow.reached == Meadow::Reached::paint) {
+        return fmt::format(
+            "the materials put no grass layer on any {}ground of up to {:g} degrees; choose other "
+            "--materials, or pass --grass off",
+            habitat.mask ? "painted " : "", habitat.max_slope);
+    }
+    if (meadow.reached == Meadow::Reached::gentle_face && habitat.mask) {
+        return fmt::format(
+            "the --grass-mask is black over all ground of up to {:g} degrees; paint it white where "
+            "grass should grow, or raise --grass-max-slope",
+            habitat.max_slope);
+    }
+    return fmt::format("all the ground is steeper than {:g} degrees; raise --grass-max-slope, or pass --grass off",
+                       habitat.max_slope);
+}
+
+void warn_past_budget(const Terrain& terrain, const Grass& grass, Remarks& remarks) {
+    const std::size_t ground = triangle_count(terrain.geometry);
+    const std::size_t blades = grass.instances.size() * (grass.indices.size() / 3);
+    if (ground + blades <= hololens_triangle_budget) return;
+    remarks.warnings.push_back(
+        fmt::format("the terrain's {} triangles and the grass's {} come to more than HoloLens's budget of {}; lower "
+                    "--max-triangles{} for a headset",
+                    format_count(ground), format_count(blades), format_count(hololens_triangle_budget),
+                    blades > 0 ? " or --grass" : ""));
+}
+
+Grass plant_meadow(const Terrain& terrain, const Habitat& habitat, const GrassOptions& options,
+                   const GrassAssets& assets, Remarks& remarks) {
+    const Meadow meadow = survey_meadow(habitat, options.count);
+    std::vector<GrassInstance> instances = scatter_roots(habitat, meadow, options.count, options.seed);
+    if (instances.size() < options.count) {
+        remarks.warnings.push_back(fmt::format("there is room for {} of the {} grass instances: {}",
+                                               instances.empty() ? "none" : format_count(instances.size()),
+                                               format_count(options.count), why_no_room(habitat, meadow)));
+    }
+    if (instances.empty()) return {};
+    vary_instances(instances, options);
+
+    const double longest_side = std::max(terrain.size[0], terrain.size[2]);
+    Grass grass = make_tuft(assets, options.height.value_or(default_height_share * longest_side), remarks);
+    const auto [least_scale, greatest_scale] = std::minmax(options.scale.first, options.scale.second);
+    grass.scale_range = {static_cast<float>(least_scale), static_cast<float>(greatest_scale)};
+    grass.roots = meadow.bounds;
+    grass.instances = std::move(instances);
+    return grass;
+}
+
+}  // namespace
+
+Grass grow_grass(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
+                 const GrassAssets& assets, Remarks& remarks) {
+    if (options.count > max_grass_instances) {
+        throw Error(fmt::format("{} grass instances are past the limit of {}; lower --grass",
+                                format_count(options.count), format_count(max_grass_instances)),
+                    Error::Kind::usage);
+    }
+    Grass grass;
+    if (options.count > 0) {
+        Habitat habitat{terrain.geometry, suitability, std::nullopt, options.max_slope};
+        if (assets.mask) habitat.mask.emplace(*assets.mask, bounds_of(terrain.geometry));
+        grass = plant_meadow(terrain, habitat, options, assets, remarks);
+    }
+    warn_past_budget(terrain, grass, remarks);
+    return grass;
+}
+
+}  // namespace terrabake

@@ -1,0 +1,202 @@
+#include "grass/meadow.h"
+
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_sort.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "core/geometry.h"
+#include "core/random.h"
+#include "field/ground.h"
+
+namespace terrabake {
+namespace {
+
+// A soft-edged rule never quite reaches zero, and its long tail would leave lone tufts on rock and snow.
+constexpr float least_suitability = 0.02F;
+
+// Where grass is rare, the search stops growing at about this many samples of the rule.
+constexpr double most_probes = 1 << 20;
+
+struct Fineness {
+    double longest_edge;  ///< A face is cut until its plots are no longer than this.
+    double least_area;    ///< Of faces smaller than this, one stands for all that add up to it.
+};
+
+glm::vec3 to_vector(const std::array<float, 3>& point) {
+    return {point[0], point[1], point[2]};
+}
+
+class ChunkSurvey {
+public:
+    std::vector<Plot> plots;
+    std::size_t probes = 0;
+    Meadow::Reached reached = Meadow::Reached::nothing;
+
+    ChunkSurvey(const Habitat& habitat, const Fineness& fineness)
+        : habitat_(habitat), fineness_(fineness), least_up_(habitat.least_up()) {}
+
+    void add(const Chunk& chunk) {
+        const Geometry& geometry = habitat_.geometry;
+        double passed_over = fineness_.least_area * random_unit(chunk.first_vertex);
+        for_each_triangle(geometry, chunk, [&](const Triangle& face) {
+            const glm::dvec3 a = to_metres(geometry.lattice, geometry.vertices[face[0]].position);
+            const glm::dvec3 b = to_metres(geometry.lattice, geometry.vertices[face[1]].position);
+            const glm::dvec3 c = to_metres(geometry.lattice, geometry.vertices[face[2]].position);
+            const glm::dvec3 across = glm::cross(b - a, c - a);
+            const double twice_area = glm::length(across);
+            if (!(across.y > 0) || across.y < least_up_ * twice_area) return;
+            reached = std::max(reached, Meadow::Reached::gentle_face);
+
+            double area = twice_area / 2;
+            if (area < fineness_.least_area) {
+                passed_over += area;
+                if (passed_over < fineness_.least_area) return;
+                area = fineness_.least_area;
+                passed_over -= area;
+            }
+            cut({{a, b, c}, face, 0, static_cast<float>(area)});
+        });
+    }
+
+private:
+    // Halves the longest edge until it is short enough, leaving out at once whatever the mask has bare.
+    void cut(Plot plot) {
+        auto& [a, b, c] = plot.corners;
+        if (habitat_.mask && habitat_.mask->is_bare(glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c)))) return;
+
+        const std::array edges{glm::distance(a, b), glm::distance(b, c), glm::distance(c, a)};
+        const auto* longest = std::ranges::max_element(edges);
+        // The test of area keeps a sliver from being cut without end.
+        if (*longest <= fineness_.longest_edge || plot.area * 32 < fineness_.longest_edge * fineness_.longest_edge) {
+            probe(plot);
+            return;
+        }
+        std::ranges::rotate(plot.corners, plot.corners.begin() + (longest - edges.begin()));
+        const glm::vec3 middle = (a + b) / 2.0F;
+        cut({{a, middle, c}, plot.face, 0, plot.area / 2});
+        cut({{middle, b, c}, plot.face, 0, plot.area / 2});
+    }
+
+    void probe(Plot plot) {
+        ++probes;
+        const glm::vec3 centre = (plot.corners[0] + plot.corners[1] + plot.corners[2]) / 3.0F;
+        const auto point = point_on_face(habitat_.geometry, plot.face, centre.x, centre.z, 0);
+        if (!point || point->normal.y < least_up_) return;
+        if (!habitat_.mask || habitat_.mask->at(centre) > 0) reached = Meadow::Reached::paint;
+        plot.density = habitat_.density(centre, point->normal);
+        if (plot.density > 0) plots.push_back(plot);
+    }
+
+    const Habitat& habitat_;
+    Fineness fineness_;
+    double least_up_;
+};
+
+// Returns how many times the rule was sampled.
+std::size_t survey_chunks(const Habitat& habitat, const Fineness& fineness, Meadow& meadow) {
+    const std::vector<Chunk>& chunks = habitat.geometry.chunks;
+    std::vector<ChunkSurvey> surveys(chunks.size(), ChunkSurvey(habitat, fineness));
+    tbb::parallel_for(std::size_t{0}, chunks.size(), [&](std::size_t i) {
+        if (!chunks[i].is_base) surveys[i].add(chunks[i]);
+    });
+
+    std::size_t probes = 0;
+    meadow = {};
+    for (const ChunkSurvey& survey : surveys) {
+        meadow.plots.insert(meadow.plots.end(), survey.plots.begin(), survey.plots.end());
+        meadow.reached = std::max(meadow.reached, survey.reached);
+        probes += survey.probes;
+    }
+    for (const Plot& plot : meadow.plots) meadow.area += plot.area;
+    return probes;
+}
+
+Bounds bounds_of_plots(const std::vector<Plot>& plots) {
+    glm::vec3 low = plots.front().corners[0];
+    glm::vec3 high = low;
+    for (const Plot& plot : plots) {
+        for (const glm::vec3& corner : plot.corners) {
+            low = glm::min(low, corner);
+            high = glm::max(high, corner);
+        }
+    }
+    return {{low.x, low.y, low.z}, {high.x, high.y, high.z}};
+}
+
+// How far along a Hilbert curve through 65536 x 65536 cells this cell is.
+std::uint32_t hilbert_distance(std::uint32_t x, std::uint32_t y) {
+    std::uint32_t distance = 0;
+    for (int bit = 15; bit >= 0; --bit) {
+        const std::uint32_t right = (x >> bit) & 1;
+        const std::uint32_t upper = (y >> bit) & 1;
+        distance = distance * 4 + ((right * 3) ^ upper);
+        // The lower quadrants are transposed, and the lower right one is mirrored as well.
+        const std::uint32_t transpose = (x ^ y) & (upper - 1);
+        const std::uint32_t mirror = (0 - right) & (upper - 1);
+        x ^= transpose ^ mirror;
+        y ^= transpose ^ mirror;
+    }
+    return distance;
+}
+
+void sort_along_curve(Meadow& meadow) {
+    const glm::vec3 low = to_vector(meadow.bounds.low);
+    const glm::vec3 extent = to_vector(meadow.bounds.high) - low;
+    const float side = std::max(extent.x, extent.z);
+    std::vector<std::uint64_t> keys(meadow.plots.size());
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        const auto& [a, b, c] = meadow.plots[i].corners;
+        const glm::uvec3 cell = glm::clamp(((a + b + c) / 3.0F - low) / side, 0.0F, 1.0F) * 65535.0F;
+        keys[i] = std::uint64_t{hilbert_distance(cell.x, cell.z)} << 32 | i;
+    }
+    tbb::parallel_sort(keys);
+    std::vector<Plot> sorted;
+    sorted.reserve(keys.size());
+    for (const std::uint64_t key : keys) sorted.push_back(meadow.plots[static_cast<std::uint32_t>(key)]);
+    meadow.plots = std::move(sorted);
+}
+
+}  // namespace
+
+double Habitat::least_up() const {
+    return std::cos(glm::radians(max_slope));
+}
+
+float Habitat::density(const glm::vec3& position, const glm::vec3& normal) const {
+    const float paint = mask ? mask->at(position) : 1;
+    if (paint == 0) return 0;
+    const float rule = suitability(position, normal);
+    return rule >= least_suitability ? paint * rule : 0;
+}
+
+Meadow survey_meadow(const Habitat& habitat, std::size_t tufts) {
+    const Bounds terrain = bounds_of(habitat.geometry);
+    const glm::dvec3 extent = to_vector(terrain.high) - to_vector(terrain.low);
+    const double footprint = extent.x * extent.z;
+    Meadow meadow;
+    if (!(footprint > 0)) return meadow;
+
+    // Several tufts can share a plot of a large face, but each needs a choice of small faces.
+    const double wanted_plots = std::clamp(8.0 * tufts, 32768.0, 131072.0);
+    const double wanted_faces = std::max(wanted_plots, 4.0 * tufts);
+    const double smallest_area = footprint * 1e-6;
+    for (double expected_area = footprint / 2;;) {
+        const Fineness fineness{3 * std::sqrt(expected_area / wanted_plots), expected_area / wanted_faces};
+        const auto probes = static_cast<double>(survey_chunks(habitat, fineness, meadow));
+        const double closer = std::min({expected_area / std::max(meadow.area, smallest_area),
+                                        std::max(most_probes, 4 * wanted_faces) / (probes + 1), 1024.0});
+        if (closer < 2 || meadow.reached == Meadow::Reached::nothing) break;
+        expected_area /= closer;
+    }
+    if (meadow.plots.empty()) return meadow;
+    meadow.bounds = bounds_of_plots(meadow.plots);
+    sort_along_curve(meadow);
+    return meadow;
+}
+
+}  // namespace terrabake

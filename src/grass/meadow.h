@@ -1,0 +1,51 @@
+// Finding where on a mesh grass may grow.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <glm/vec3.hpp>
+#include <optional>
+#include <vector>
+
+#include "core/mesh.h"
+#include "grass/grass.h"
+#include "grass/mask.h"
+
+namespace terrabake {
+
+/// All that decides whether grass grows at a point.
+struct Habitat {
+    const Geometry& geometry;
+    const GrassSuitability& suitability;
+    std::optional<GrassMask> mask;
+    double max_slope;  ///< Degrees.
+
+    /// The least Y of a unit normal that is gentle enough.
+    double least_up() const;
+
+    /// From 0 to 1: the suitability times the mask.
+    float density(const glm::vec3& position, const glm::vec3& normal) const;
+};
+
+/// A part of one face, small enough to have one density.
+struct Plot {
+    std::array<glm::vec3, 3> corners;
+    Triangle face;
+    float density;
+    float area;  ///< On a fine mesh this takes in the faces around it that were passed over.
+};
+
+struct Meadow {
+    /// The last test that some ground passed, which is the reason when there are no plots.
+    enum class Reached { nothing, gentle_face, paint };
+
+    std::vector<Plot> plots;  ///< Along a space-filling curve, so that any run of them is a compact patch.
+    Bounds bounds;
+    double area = 0;
+    Reached reached = Reached::nothing;
+};
+
+/// Cuts the ground where grass grows into enough plots for `tufts`, looking closer where there is little of it.
+Meadow survey_meadow(const Habitat& habitat, std::size_t tufts);
+
+}  // namespace terrabake
