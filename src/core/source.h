@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -8,18 +10,38 @@
 
 namespace terrabake {
 
+enum class UpAxis { y, z };
+
 /// What a reader understood of an input file, before any scaling.
 struct Source {
     enum class Kind {
         image,   ///< No ground scale: images, raw files and EXR.
-        survey,  ///< A raster whose ground size is known, with heights in metres.
+        survey,  ///< A raster whose ground size is known: the field's width and depth are metres.
         mesh,
     };
 
     Kind kind = Kind::image;
     std::string format;              ///< Such as "PNG" or "GeoTIFF".
     Heightfield field;               ///< Unless a mesh. Heights are the source's values; a void is NaN.
-    std::optional<SourceMesh> mesh;  ///< Y up, with its faces turned to look up.
+    std::optional<SourceMesh> mesh;  ///< Y up, with its faces turned to look up. Every position is in a triangle.
+
+    std::string name = "the source";  ///< For messages.
+    std::string sample_type;          ///< Such as "16-bit grey".
+    int bits = 0;                     ///< Of one stored height; zero for text.
+    double level = 0;                 ///< From one storable height to the next; zero for floating point.
+    double metres_per_value = 1;      ///< Of a survey's heights.
+    UpAxis up = UpAxis::y;            ///< In a mesh's file.
 };
+
+/// A field of zeros with cells one unit wide. Throws Error for a side under 2 or a grid past the limits.
+Heightfield blank_field(std::int64_t columns, std::int64_t rows);
+
+/// The check of `blank_field` alone, for a size that a file's header claims.
+void check_grid(std::int64_t columns, std::int64_t rows);
+
+bool within_grid_limits(double columns, double rows);
+
+/// Asks the system for large pages under a buffer that is not yet written, which spares most of its page faults.
+void prefer_large_pages(void* buffer, std::size_t bytes);
 
 }  // namespace terrabake

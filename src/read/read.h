@@ -11,7 +11,6 @@ namespace terrabake {
 
 enum class Channel { r, g, b, a, luma };
 enum class Encoding { grey, terrain_rgb, terrarium, rgb24 };
-enum class UpAxis { y, z };
 
 struct RawLayout {
     enum class Type { u8, u16, i16, f32 };

@@ -1,0 +1,50 @@
+#include "core/source.h"
+
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "core/limits.h"
+#include "terrabake/error.h"
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace terrabake {
+
+bool within_grid_limits(double columns, double rows) {
+    return columns <= limits::grid_side && rows <= limits::grid_side && columns * rows <= limits::grid_samples;
+}
+
+void check_grid(std::int64_t columns, std::int64_t rows) {
+    if (columns < 2 || rows < 2) {
+        throw Error(fmt::format("it is {} x {} samples, and a terrain needs at least 2 on each side; use a larger one",
+                                columns, rows));
+    }
+    if (!within_grid_limits(static_cast<double>(columns), static_cast<double>(rows))) {
+        throw Error(
+            fmt::format("its {} x {} samples are past the limit of {} in all and {} on a side; cut it into tiles",
+                        columns, rows, limits::grid_samples, limits::grid_side));
+    }
+}
+
+Heightfield blank_field(std::int64_t columns, std::int64_t rows) {
+    check_grid(columns, rows);
+    Heightfield field{static_cast<int>(columns), static_cast<int>(rows), static_cast<double>(columns - 1),
+                      static_cast<double>(rows - 1)};
+    const auto samples = static_cast<std::size_t>(columns * rows);
+    field.heights.reserve(samples);
+    prefer_large_pages(field.heights.data(), samples * sizeof(float));
+    field.heights.resize(samples);
+    return field;
+}
+
+void prefer_large_pages([[maybe_unused]] void* buffer, [[maybe_unused]] std::size_t bytes) {
+#ifdef __linux__
+    constexpr std::size_t large_page = std::size_t{2} << 20;
+    if (std::align(large_page, large_page, buffer, bytes)) madvise(buffer, bytes - bytes % large_page, MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace terrabake

@@ -1,0 +1,1 @@
+terrabake_module(field terrabake_core TBB::tbb)

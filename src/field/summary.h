@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+
+#include "core/heightfield.h"
+
+namespace terrabake {
+
+/// Of the samples that are not voids. Where all are, `lowest` is above `highest`.
+struct HeightSummary {
+    float lowest;
+    float highest;
+    std::size_t voids;
+};
+
+HeightSummary summarise_heights(const Heightfield& field);
+
+}  // namespace terrabake

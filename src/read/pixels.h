@@ -1,0 +1,45 @@
+// Decoded images, and the heights or the picture that they hold.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "core/image.h"
+#include "core/source.h"
+#include "read/read.h"
+
+namespace terrabake {
+
+/// Rows of interleaved whole-number channels from the top left: grey, grey and alpha, RGB or RGBA.
+struct Pixels {
+    std::string format;
+    int width = 0;
+    int height = 0;
+    int channels = 1;
+    int bits = 8;  ///< 16 takes two bytes. 1, 2 and 4 are stretched to fill one.
+    bool big_endian = false;
+    std::size_t row_bytes = 0;  ///< From the start of one row to the next.
+    std::shared_ptr<const std::uint8_t> data;
+};
+
+/// Throws Error for a size that the caller will not take. A decoder calls it before it allocates.
+using SizeCheck = void (*)(std::int64_t width, std::int64_t height);
+
+/// Uninitialised, so that memory is taken only as it is written.
+std::shared_ptr<std::uint8_t> pixel_buffer(std::size_t bytes);
+
+Source heights_from_pixels(const Pixels& pixels, const ReadOptions& options, Remarks& remarks);
+Image picture_from_pixels(const Pixels& pixels);
+
+/// The parts of `heights_from_pixels` that floating-point images share.
+void warn_of_differing_channels(const std::string& what_is_read, Remarks& remarks);
+[[noreturn]] void refuse_missing_alpha();
+
+/// Rec. 709. Written about green so that a grey pixel keeps its value exactly.
+inline double luma_of(double red, double green, double blue) {
+    return green + 0.2126 * (red - green) + 0.0722 * (blue - green);
+}
+
+}  // namespace terrabake
