@@ -16,8 +16,10 @@ glm::dvec2 fold(const glm::dvec2& p) {
     return {(1 - std::abs(p.y)) * (p.x < 0 ? -1 : 1), (1 - std::abs(p.x)) * (p.y < 0 ? -1 : 1)};
 }
 
+// Rounds in integers: a compiler may fuse a multiplication with an addition, and files depend on these exact bits.
 std::int16_t to_snorm(double value) {
-    return static_cast<std::int16_t>(value * snorm_limit + std::copysign(0.5, value));
+    const auto halves = static_cast<std::int32_t>(value * (2 * snorm_limit));
+    return static_cast<std::int16_t>(halves - halves / 2);
 }
 
 float round_down(double value) {

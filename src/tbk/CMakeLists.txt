@@ -1,0 +1,23 @@
+if(NOT TARGET zstd::libzstd_shared AND NOT TARGET zstd::libzstd_static)
+    find_package(zstd CONFIG REQUIRED)
+endif()
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# The reader is portable C++ with no threads, since the viewer takes it to Windows and HoloLens.
+file(GLOB reader_sources CONFIGURE_DEPENDS *.cpp decode/*.cpp)
+add_library(terrabake_tbk STATIC ${reader_sources})
+terrabake_configure(terrabake_tbk)
+target_include_directories(terrabake_tbk SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(terrabake_tbk PUBLIC terrabake_core meshoptimizer::meshoptimizer)
+if(TARGET zstd::libzstd_shared)
+    target_link_libraries(terrabake_tbk PUBLIC zstd::libzstd_shared)
+else()
+    target_link_libraries(terrabake_tbk PUBLIC zstd::libzstd_static)
+endif()
+
+if(TARGET TBB::tbb)
+    file(GLOB writer_sources CONFIGURE_DEPENDS encode/*.cpp)
+    add_library(terrabake_tbk_writer STATIC ${writer_sources})
+    terrabake_configure(terrabake_tbk_writer)
+    target_link_libraries(terrabake_tbk_writer PUBLIC terrabake_tbk TBB::tbb)
+endif()

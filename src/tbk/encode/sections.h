@@ -1,0 +1,22 @@
+// The outer layer of a file: its header, table and checksums.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "tbk/bytes.h"
+#include "tbk/format.h"
+
+namespace terrabake::tbk {
+
+struct StoredSection {
+    TableEntry entry;
+    Bytes bytes;
+};
+
+/// Compresses `content` where that makes it smaller.
+StoredSection store_section(SectionType type, std::size_t item, Bytes content);
+
+Bytes assemble_file(std::span<const StoredSection> sections);
+
+}  // namespace terrabake::tbk
