@@ -19,4 +19,8 @@ inline std::uint8_t to_byte(float value) {
     return static_cast<std::uint8_t>(std::lrint(std::clamp(value, 0.0F, 1.0F) * 255));
 }
 
+/// The same conversions between sRGB bytes and linear light, from tables: quick, and the same on every processor.
+float linear_of_byte(std::uint8_t byte);
+std::uint8_t srgb_byte(float linear);
+
 }  // namespace terrabake

@@ -1,4 +1,4 @@
 find_package(TinyGLTF REQUIRED)
 
-terrabake_module(write terrabake_core terrabake_material meshoptimizer::meshoptimizer PkgConfig::stb TBB::tbb
+terrabake_module(write terrabake_core terrabake_field terrabake_material meshoptimizer::meshoptimizer PkgConfig::stb TBB::tbb
                  TinyGLTF::TinyGLTF)

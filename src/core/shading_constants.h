@@ -1,0 +1,58 @@
+// Every number that tunes the shading. The preview reads them, and the viewer copies them into a constant buffer.
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include "terrabake/terrain.h"
+
+namespace terrabake {
+
+/// Colours and lights are linear. Each group is one 16-byte shader register, so keep the order in step with the HLSL.
+struct ShadingConstants {
+    glm::vec3 sun_light{1.75F, 1.6F, 1.36F};
+    float sun_occlusion = 0.5F;  ///< How much of the occlusion map also dims the sun.
+
+    glm::vec3 sky_light{0.42F, 0.5F, 0.66F};
+    float relief_contrast = 6;  ///< Stops by which a texture's highest point outweighs its lowest where layers mix.
+
+    glm::vec3 ground_light{0.24F, 0.22F, 0.19F};
+    float least_weight = 0.02F;  ///< Taken from each layer's weight, so that a faint layer costs no fetch.
+
+    glm::vec2 map_fade{0.1F, 0.25F};  ///< The normal's Y over which the maps take over from the vertices.
+    glm::vec2 crease{0.6F, 0.85F};  ///< The cosine to the face's normal over which a vertex normal comes to be trusted.
+
+    glm::vec3 backdrop_centre{0.082F, 0.09F, 0.105F};
+    float least_projection = 0.15F;  ///< As `least_weight`, for projections, as a share of the strongest.
+
+    glm::vec3 backdrop_edge{0.018F, 0.021F, 0.028F};
+    float floor_shadow = 0.8F;  ///< How dark the floor gets beside the plinth.
+
+    glm::vec3 rain_head{0.75F, 1.0F, 0.8F};
+    float rain_ground = 0.03F;  ///< The albedo behind the glyphs, as a share of the tint.
+
+    float rain_speed = 9;    ///< Of the fastest columns, in glyphs a second.
+    float rain_period = 22;  ///< Glyphs from one drop to the next.
+    float rain_flicker = 2;  ///< Changes of glyph a second.
+    float rain_glow = 1.3F;
+
+    glm::vec3 clay{0.42F, 0.41F, 0.39F};  ///< The surface of the wireframe mode.
+    float floor_shadow_width = 0.07F;     ///< As a share of the terrain's longest side.
+
+    glm::vec3 wire{0.01F, 0.02F, 0.04F};
+    float unused = 0;
+};
+
+static_assert(sizeof(ShadingConstants) % 16 == 0);
+
+inline ShadingConstants shading_constants(const Terrain& terrain) {
+    ShadingConstants constants;
+    if (terrain.mesh_kind == MeshKind::keep) {
+        // Welding rounds the normals of real corners, and the outline may be any shape.
+        constants.crease = {0.95F, 0.995F};
+        constants.floor_shadow = 0;
+    }
+    return constants;
+}
+
+}  // namespace terrabake

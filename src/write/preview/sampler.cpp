@@ -1,0 +1,101 @@
+#include "write/preview/sampler.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <glm/geometric.hpp>
+
+#include "core/colour.h"
+#include "material/block_codec.h"
+
+namespace terrabake {
+namespace {
+
+constexpr float most_taps = 4;
+
+/// `std::floor` is a library call on the oldest x86-64, and this is the innermost loop.
+float fraction_of(float value) {
+    if (!(std::abs(value) < 0x1p23F)) return 0;
+    const float rest = value - static_cast<float>(static_cast<int>(value));
+    return rest < 0 ? rest + 1 : rest;
+}
+
+}  // namespace
+
+Sampler::Sampler(const Texture& texture, Edge edge) : edge_(edge) {
+    const bool is_srgb = texture.format == TextureFormat::bc1_srgb || texture.format == TextureFormat::bc3_srgb;
+    for (std::size_t level = 0; level < texture.levels.size(); ++level) {
+        add_level(decompress_level(texture, level), is_srgb);
+    }
+}
+
+Sampler::Sampler(const Image& image) : edge_(Edge::clamp) {
+    add_level(image, false);
+}
+
+void Sampler::add_level(const Image& image, bool is_srgb) {
+    std::array<std::uint16_t, 256> widen;
+    for (int byte = 0; byte < 256; ++byte) {
+        widen[byte] = static_cast<std::uint16_t>(is_srgb ? std::lrint(linear_of_byte(byte) * 65535) : byte * 257);
+    }
+    const auto inside = [this](int at, int side) {
+        if (at >= 0 && at < side) return at;
+        return (at < 0) == (edge_ == Edge::wrap) ? side - 1 : 0;
+    };
+    Level& level = levels_.emplace_back(Level{image.width, image.height});
+    level.texels.reserve(static_cast<std::size_t>(image.width + 2) * (image.height + 2));
+    for (int y = -1; y <= image.height; ++y) {
+        for (int x = -1; x <= image.width; ++x) {
+            const Rgba8& pixel = image.at(inside(x, image.width), inside(y, image.height));
+            level.texels.push_back(
+                {widen[pixel[0]], widen[pixel[1]], widen[pixel[2]], static_cast<std::uint16_t>(pixel[3] * 257)});
+        }
+    }
+}
+
+glm::vec4 Sampler::bilinear(const Level& level, const glm::vec2& uv) const {
+    const float x = uv.x * static_cast<float>(level.width) + 0.5F;
+    const float y = uv.y * static_cast<float>(level.height) + 0.5F;
+    const int left = static_cast<int>(x);
+    const int top = static_cast<int>(y);
+    const float across = x - static_cast<float>(left);
+    const float down = y - static_cast<float>(top);
+    const auto* upper = &level.texels[static_cast<std::size_t>(top) * (level.width + 2) + left];
+    const auto* lower = upper + level.width + 2;
+    // Two texels side by side are eight values in a row, which compiles to vector code.
+    std::array<float, 8> between;
+    const auto top_pair = std::bit_cast<std::array<std::uint16_t, 8>>(std::array{upper[0], upper[1]});
+    const auto bottom_pair = std::bit_cast<std::array<std::uint16_t, 8>>(std::array{lower[0], lower[1]});
+    for (int i = 0; i < 8; ++i) between[i] = top_pair[i] * (1 - down) + bottom_pair[i] * down;
+    return glm::vec4(between[0], between[1], between[2], between[3]) * (1 - across) +
+           glm::vec4(between[4], between[5], between[6], between[7]) * across;
+}
+
+glm::vec4 Sampler::sample(const glm::vec2& uv, const glm::vec2& dx, const glm::vec2& dy) const {
+    if (levels_.empty()) return glm::vec4(1);
+    const glm::vec2 size(levels_[0].width, levels_[0].height);
+    const float along_x = glm::length(dx * size);
+    const float along_y = glm::length(dy * size);
+    const float longer = std::max(along_x, along_y);
+    const float texels = std::max(1.0F, std::max(std::min(along_x, along_y), longer / most_taps));
+    const int taps = static_cast<int>(std::max(1.0F, std::min(most_taps, longer / texels + 0.5F)));
+    const glm::vec2 stride = (along_x > along_y ? dx : dy) / static_cast<float>(taps);
+
+    // A float's bits are a piecewise linear logarithm, which is what GPUs use too.
+    const std::uint32_t logarithm = std::bit_cast<std::uint32_t>(texels) - std::bit_cast<std::uint32_t>(1.0F);
+    const std::size_t level = std::min<std::size_t>(logarithm >> 23, levels_.size() - 1);
+    const float next = level + 1 < levels_.size() ? static_cast<float>(logarithm & 0x7FFFFF) * 0x1p-23F : 0;
+
+    glm::vec4 sum(0);
+    for (int tap = 0; tap < taps; ++tap) {
+        glm::vec2 at = uv + stride * (static_cast<float>(2 * tap + 1 - taps) / 2);
+        for (int axis = 0; axis < 2; ++axis) {
+            at[axis] = edge_ == Edge::wrap ? fraction_of(at[axis]) : std::min(1.0F, std::max(0.0F, at[axis]));
+        }
+        sum += bilinear(levels_[level], at) * (1 - next);
+        if (next > 0) sum += bilinear(levels_[level + 1], at) * next;
+    }
+    return sum * (1 / (65535.0F * static_cast<float>(taps)));
+}
+
+}  // namespace terrabake
