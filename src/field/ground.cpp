@@ -58,7 +58,7 @@ std::optional<Ground::Point> point_on_face(const Geometry& geometry, const Trian
     }
     const float length = glm::length(normal);
     return Ground::Point{a.y + shares.y * (b.y - a.y) + shares.z * (c.y - a.y),
-                         length > 1e-6F ? normal / length : face_normal, face_normal};
+                         length > 1e-6F ? normal / length : face_normal, face_normal, face, shares};
 }
 
 Ground::Ground(const Geometry& geometry) : geometry_(&geometry), indices_(geometry.chunks.size()) {}

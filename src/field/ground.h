@@ -20,6 +20,8 @@ public:
         double height;
         glm::vec3 normal;       ///< The vertex normals, interpolated.
         glm::vec3 face_normal;  ///< Of the triangle that holds the point.
+        Triangle face;
+        glm::vec3 shares;  ///< Barycentric: how much each corner of `face` counts.
     };
 
     explicit Ground(const Geometry& geometry);

@@ -35,6 +35,9 @@ struct GrassAssets {
     std::optional<Image> texture;
 };
 
+/// Of the tuft that these assets make.
+std::size_t tuft_triangle_count(const GrassAssets& assets);
+
 /// From 0 to 1, at a point of the surface with this normal.
 using GrassSuitability = std::function<float(const glm::vec3& position, const glm::vec3& normal)>;
 

@@ -32,12 +32,13 @@ Grass fan_cards() {
     for (std::size_t card = 0; card < heights.size(); ++card) {
         const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(card) / heights.size();
         const glm::vec3 outward(std::cos(angle), 0, std::sin(angle));
-        const glm::vec3 sideways = glm::vec3(outward.z, 0, -outward.x) * (card % 2 == 0 ? 1.15F : -1.15F);
+        const glm::vec3 sideways = 1.15F * glm::vec3(-outward.z, 0, outward.x);
+        const auto mirrored = static_cast<float>(card % 2);
         const glm::vec3 foot = 0.12F * outward;
         const glm::vec3 rise = heights[card] * (glm::vec3(0, 1, 0) + leans[card] * outward);
         add_tuft_vertex(tuft, foot - rise * (buried_share / (1 - buried_share)), {0.5F, 1});
-        add_tuft_vertex(tuft, foot + rise + sideways, {1, 0});
-        add_tuft_vertex(tuft, foot + rise - sideways, {0, 0});
+        add_tuft_vertex(tuft, foot + rise + sideways, {1 - mirrored, 0});
+        add_tuft_vertex(tuft, foot + rise - sideways, {mirrored, 0});
     }
     for (std::size_t i = 0; i < tuft.vertices.size(); ++i) tuft.indices.push_back(static_cast<std::uint16_t>(i));
     return tuft;
@@ -55,6 +56,11 @@ Grass crossed_cards(const Image& picture) {
     }
     tuft.indices = {0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7};
     return tuft;
+}
+
+Grass choose_tuft_mesh(const GrassAssets& assets) {
+    if (assets.tuft) return *assets.tuft;
+    return assets.texture ? crossed_cards(*assets.texture) : fan_cards();
 }
 
 // One tapering blade that bows outward, within the card's triangle. `spread` runs from -1 at the left to 1.
@@ -83,8 +89,7 @@ void paint_blade(Image& picture, int blade, float spread) {
             const glm::vec3 colour = glm::mix(root_colour, tip_colour, along) * shade * fold;
             Rgba8& pixel = picture.at(x, y);
             if (cover < 0.5F && pixel[3] > to_byte(cover)) continue;
-            pixel = {to_byte(linear_to_srgb(colour.r)), to_byte(linear_to_srgb(colour.g)),
-                     to_byte(linear_to_srgb(colour.b)), to_byte(cover + pixel[3] / 255.0F)};
+            pixel = {srgb_byte(colour.r), srgb_byte(colour.g), srgb_byte(colour.b), to_byte(cover + pixel[3] / 255.0F)};
         }
     }
 }
@@ -142,8 +147,12 @@ void project_texture(Grass& tuft) {
 
 }  // namespace
 
+std::size_t tuft_triangle_count(const GrassAssets& assets) {
+    return choose_tuft_mesh(assets).indices.size() / 3;
+}
+
 Grass make_tuft(const GrassAssets& assets, double height, Remarks& remarks) {
-    Grass tuft = assets.tuft ? *assets.tuft : assets.texture ? crossed_cards(*assets.texture) : fan_cards();
+    Grass tuft = choose_tuft_mesh(assets);
     fit_to_height(tuft, height);
 
     const auto is_unmapped = [&](const GrassVertex& vertex) { return vertex.uv == tuft.vertices.front().uv; };
