@@ -31,7 +31,7 @@ std::string printable(std::string_view text);
 /// One line of a summary: an indented label and its value.
 std::string summary_line(std::string_view label, std::string_view value);
 
-/// A line on a terminal's standard error that rewrites itself. It appears only once the work has proved long.
+/// A line on a terminal's standard error that rewrites itself. It is erased when the work ends.
 class ProgressLine {
 public:
     explicit ProgressLine(bool wanted);
@@ -46,7 +46,7 @@ public:
 private:
     bool enabled_;
     bool visible_ = false;
-    double next_draw_;
+    double next_draw_ = 0;
     std::string activity_;
 };
 

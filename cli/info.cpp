@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include "bake/report.h"
+#include "command.h"
+#include "console.h"
+#include "shared_flags.h"
+#include "summary.h"
+
+namespace terrabake::cli {
+namespace {
+
+int run_info(const Arguments& arguments) {
+    TbkSummary file;
+    const Terrain terrain = read_tbk(arguments.operand, &file);
+    const Figures figures = measure_terrain(terrain, file);
+    if (arguments.is_on("json")) {
+        print_result(to_json_text(figures));
+    } else if (!arguments.is_on("quiet")) {
+        print_result(fmt::format("{}\n{}{}", printable(arguments.operand), summarise(figures),
+                                 summary_line("verified", fmt::format("all of it; format {}", file.format_version))));
+    }
+    return 0;
+}
+
+}  // namespace
+
+Command info_command() {
+    std::vector<Flag> flags = recipe_flags(reading_group);
+    flags.insert(flags.begin(), {json_flag(), quiet_flag()});
+    return {
+        "info",
+        "FILE",
+        "Describes and verifies a .tbk, or describes a source",
+        "Describes a .tbk and verifies every byte of it; any damage gives exit status 1. Given a heightmap or an OBJ, "
+        "it says how bake would understand it.",
+        std::move(flags),
+        {{"Check a baked file and see its figures", "info mountain.tbk"},
+         {"See a source's grid, range and voids", "info N57E011.hgt --json"}},
+        run_info,
+    };
+}
+
+}  // namespace terrabake::cli

@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+
+#include "command.h"
+#include "console.h"
+#include "core/units.h"
+#include "help.h"
+#include "parse.h"
+#include "terrabake/bake.h"
+
+namespace terrabake::cli {
+namespace {
+
+std::vector<Command> all_commands() {
+    return {
+        bake_command(),
+        info_command(),
+        export_command(),
+    };
+}
+
+const Command& find_command(const std::vector<Command>& commands, const std::string& name) {
+    const auto found = std::ranges::find(commands, name, &Command::name);
+    if (found != commands.end()) return *found;
+    std::vector<std::string_view> names(commands.size());
+    std::ranges::transform(commands, names.begin(), [](const Command& each) { return std::string_view(each.name); });
+    throw Error(
+        fmt::format("\"{}\" is not a command; start with {}, or see terrabake --help", name, list_alternatives(names)),
+        Error::Kind::usage);
+}
+
+int run_program(const std::vector<std::string>& words) {
+    const std::vector<Command> commands = all_commands();
+    if (words.empty())
+        throw Error("give a command, as in: terrabake bake mountain.png; or see terrabake --help", Error::Kind::usage);
+
+    const std::string& first = words.front();
+    if (first == "--version" || first == "-V") {
+        print_result(fmt::format("terrabake {}\n", version()));
+    } else if (first == "--help" || first == "-h" || first == "help") {
+        print_result(words.size() > 1 ? command_help(find_command(commands, words[1])) : program_help(commands));
+    } else {
+        const Command& command = find_command(commands, first);
+        const std::optional<Arguments> arguments = parse_arguments(command, {words.begin() + 1, words.end()});
+        if (arguments) return command.run(*arguments);
+        print_result(command_help(command));
+    }
+    return 0;
+}
+
+}  // namespace
+}  // namespace terrabake::cli
+
+int main(int argc, char** argv) {
+    using namespace terrabake;
+    try {
+        cli::prepare_console();
+        return cli::run_program({argv + std::min(argc, 1), argv + argc});
+    } catch (const Error& error) {
+        cli::print_error(error.what());
+        return error.kind() == Error::Kind::usage ? 2 : 1;
+    } catch (const std::bad_alloc&) {
+        cli::print_error("out of memory; use a smaller input, a lower --resolution or fewer triangles");
+    } catch (const std::exception& error) {
+        cli::print_error(error.what());
+    }
+    return 1;
+}

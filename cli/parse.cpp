@@ -1,0 +1,74 @@
+// The one file that includes CLI11, which is slow to compile.
+#include "parse.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "core/units.h"
+
+namespace terrabake::cli {
+namespace {
+
+Error usage_error(const Command& command, std::string_view reason) {
+    return Error(fmt::format("{}; see terrabake {} --help", reason, command.name), Error::Kind::usage);
+}
+
+void refuse_extra_words(const Command& command, const std::vector<std::string>& extras) {
+    for (const std::string& word : extras) {
+        if (word == "--") continue;
+        if (!word.starts_with('-')) {
+            throw usage_error(command, fmt::format("\"{}\" is one word too many: {} takes one {}", word, command.name,
+                                                   command.operand));
+        }
+        std::vector<std::string_view> names{"help"};
+        for (const Flag& flag : command.flags) names.push_back(flag.name);
+        const std::string flag = word.substr(0, word.find('='));
+        const std::string bare = flag.substr(std::min(flag.find_first_not_of('-'), flag.size()));
+        throw Error(fmt::format("{} has no flag {}; did you mean --{}?", command.name, flag, nearest_name(bare, names)),
+                    Error::Kind::usage);
+    }
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(const Command& command, std::vector<std::string> words) {
+    CLI::App app;
+    app.allow_extras();
+    const CLI::Option* operand = app.add_option("operand")->expected(1);
+    for (const Flag& flag : command.flags) {
+        const std::string names = (flag.letter != 0 ? fmt::format("-{},--", flag.letter) : "--") + flag.name;
+        CLI::Option* option = flag.value.empty() ? app.add_flag(names) : app.add_option(names)->type_name(flag.value);
+        option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    }
+    try {
+        std::ranges::reverse(words);
+        app.parse(words);
+    } catch (const CLI::CallForHelp&) {
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        throw usage_error(command, error.what());
+    }
+    refuse_extra_words(command, app.remaining());
+    if (operand->empty() || operand->results().back().empty()) {
+        throw usage_error(command, fmt::format("{} needs its {}", command.name, command.operand));
+    }
+
+    Arguments arguments{operand->results().back()};
+    for (const Flag& flag : command.flags) {
+        const std::vector<std::string>& values = app.get_option("--" + flag.name)->results();
+        if (!values.empty()) arguments.flags[flag.name] = values;
+        if (values.empty() && flag.required) {
+            throw usage_error(command, fmt::format("{} needs --{} {}", command.name, flag.name, flag.value));
+        }
+        for (const std::string& value : values) {
+            if (flag.value.empty() && value != "true" && value != "false") {
+                throw usage_error(command, fmt::format("--{0} takes no value but --{0}=false", flag.name));
+            }
+        }
+    }
+    return arguments;
+}
+
+}  // namespace terrabake::cli

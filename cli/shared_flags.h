@@ -1,0 +1,30 @@
+// Flags that more than one subcommand takes.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "bake/formats.h"
+#include "bake/options.h"
+#include "command.h"
+
+namespace terrabake::cli {
+
+/// The options of a bake as flags: one group of them, or all.
+std::vector<Flag> recipe_flags(std::optional<std::string_view> group = std::nullopt);
+
+/// Those of them that were given.
+Settings recipe_settings(const Arguments& arguments);
+
+/// -o, --normal-map and --weight-map.
+std::vector<Flag> output_flags();
+
+/// The output that one use of such a flag asks for.
+Output output_from(const std::string& flag, const Setting& setting);
+
+Flag threads_flag();
+Flag json_flag();
+Flag quiet_flag();
+
+}  // namespace terrabake::cli

@@ -1,0 +1,30 @@
+// The baker. Link terrabake::terrabake.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "terrabake/error.h"
+#include "terrabake/terrain.h"
+
+namespace terrabake {
+
+/// The options of `terrabake bake` by name, such as {{"size", "60cm"}, {"grass", "off"}, {"invert", "true"}}.
+using BakeOptions = std::map<std::string, std::string>;
+
+/// Bakes a heightmap or an OBJ exactly as the program does, on the caller's oneTBB arena.
+/// Adds to `warnings` if it is given. Safe to call from many threads. Throws Error.
+Terrain bake(const std::filesystem::path& input, const BakeOptions& options = {},
+             std::vector<std::string>* warnings = nullptr);
+
+/// Writes a .tbk, .glb, .obj, .stl, .csv or .png, whole or not at all. Of the options it heeds "glb-plain".
+void save(const Terrain& terrain, const std::filesystem::path& output, const BakeOptions& options = {},
+          std::vector<std::string>* warnings = nullptr);
+
+/// Such as "1.0.0".
+std::string_view version();
+
+}  // namespace terrabake

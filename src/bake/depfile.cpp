@@ -1,0 +1,41 @@
+#include "bake/depfile.h"
+
+#include <fmt/core.h>
+
+#include "core/file_bytes.h"
+#include "terrabake/error.h"
+
+namespace terrabake {
+namespace {
+
+std::string depfile_word(const std::filesystem::path& path) {
+    const std::string name = path_text(path);
+    // Make and Ninja share no way to escape these, and Make would run what follows a semicolon.
+    if (const std::size_t bad = name.find_first_of("\n\r\t\\;=|"); bad != std::string::npos) {
+        throw Error(
+            fmt::format("{}: a depfile cannot hold a name with \"{}\" in it; rename the file", name, name[bad]));
+    }
+    std::string word;
+    for (const char letter : name) {
+        if (letter == ' ' || letter == '#' || letter == ':') word += '\\';
+        if (letter == '$') word += '$';
+        word += letter;
+    }
+    return word;
+}
+
+}  // namespace
+
+std::string depfile_text(const std::vector<std::filesystem::path>& outputs,
+                         const std::vector<std::filesystem::path>& inputs) {
+    std::string text;
+    for (const auto& output : outputs) text += (text.empty() ? "" : " ") + depfile_word(output);
+    text += ":";
+    for (const auto& input : inputs) text += " \\\n  " + depfile_word(input);
+    text += "\n";
+    // An empty rule keeps Make going when a file that the last bake drew on has since been removed.
+    for (std::size_t i = 1; i < inputs.size(); ++i) text += "\n" + depfile_word(inputs[i]) + ":\n";
+    return text;
+}
+
+}  // namespace terrabake

@@ -1,0 +1,72 @@
+#include "bake/formats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/file_bytes.h"
+#include "core/units.h"
+#include "tbk/writer.h"
+#include "write/exports.h"
+#include "write/preview/preview.h"
+
+namespace terrabake {
+namespace {
+
+// In the order of Format.
+constexpr std::string_view format_names[] = {"tbk", "glb", "obj", "stl", "csv", "png", "normal.png", "weights.png"};
+
+}  // namespace
+
+Format format_of(const std::filesystem::path& path) {
+    const std::string extension = lower_case(path_text(path.extension()));
+    const std::string_view* name = std::ranges::find(format_names, extension.empty() ? "" : extension.substr(1));
+    if (name == std::end(format_names)) {
+        throw Error(
+            fmt::format("\"{}\" names no format; end it in .tbk, .glb, .obj, .stl, .csv or .png", path_text(path)),
+            Error::Kind::usage);
+    }
+    return static_cast<Format>(name - format_names);
+}
+
+std::string_view name_of(Format format) {
+    return format_names[static_cast<std::size_t>(format)];
+}
+
+Format parse_format(std::string_view name) {
+    if (name.starts_with('.')) name.remove_prefix(1);
+    return static_cast<Format>(parse_choice(name, {std::begin(format_names), std::end(format_names)}));
+}
+
+std::vector<std::filesystem::path> paths_of(const std::vector<Output>& outputs) {
+    std::vector<std::filesystem::path> paths(outputs.size());
+    std::ranges::transform(outputs, paths.begin(), &Output::path);
+    return paths;
+}
+
+void write_format(std::ostream& out, Format format, const Terrain& terrain, bool glb_plain, Remarks& remarks) {
+    switch (format) {
+        case Format::tbk:
+            return write_bytes(out, encode_tbk(terrain));
+        case Format::glb:
+            return write_glb(out, terrain, glb_plain, remarks);
+        case Format::obj:
+            return write_obj(out, terrain);
+        case Format::stl:
+            return write_stl(out, terrain);
+        case Format::csv:
+            return write_csv(out, terrain);
+        case Format::png:
+            return write_png(out, render_preview(terrain, {}));
+        case Format::normal_map:
+            return write_png(out, normal_map_image(terrain));
+        case Format::weight_map:
+            return write_png(out, weight_map_image(terrain));
+    }
+}
+
+void write_bytes(std::ostream& out, const std::vector<std::byte>& bytes) {
+    out.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
+}
+
+}  // namespace terrabake

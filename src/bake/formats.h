@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <ostream>
+#include <string_view>
+#include <vector>
+
+#include "core/remarks.h"
+#include "terrabake/terrain.h"
+
+namespace terrabake {
+
+enum class Format { tbk, glb, obj, stl, csv, png, normal_map, weight_map };
+
+struct Output {
+    std::filesystem::path path;
+    Format format = Format::tbk;
+};
+
+/// By extension, in any letter case. Throws a usage Error for an unknown one.
+Format format_of(const std::filesystem::path& path);
+
+/// A format's name in a manifest, which is also how its files' names end: "glb", "normal.png".
+std::string_view name_of(Format format);
+Format parse_format(std::string_view name);
+
+std::vector<std::filesystem::path> paths_of(const std::vector<Output>& outputs);
+
+void write_format(std::ostream& out, Format format, const Terrain& terrain, bool glb_plain, Remarks& remarks);
+
+void write_bytes(std::ostream& out, const std::vector<std::byte>& bytes);
+
+}  // namespace terrabake

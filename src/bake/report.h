@@ -1,0 +1,70 @@
+// What `bake`, `info` and `batch` say of a terrain.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/remarks.h"
+#include "terrabake/tbk.h"
+
+namespace terrabake {
+
+struct Figures {
+    TbkSummary file;  ///< Zero where no .tbk was encoded.
+    MeshKind mesh = MeshKind::adaptive;
+    std::array<double, 3> size{};
+    std::array<std::uint32_t, 2> grid{};
+    std::uint64_t vertices = 0;         ///< Distinct points.
+    std::uint64_t stored_vertices = 0;  ///< A point counts once for each chunk that has it.
+    std::uint64_t triangles = 0;
+    std::uint64_t strip_indices = 0;
+    std::uint64_t chunks = 0;
+    double height_step = 0;
+    double max_error = 0;
+    double rms_error = 0;
+    bool error_is_estimate = false;
+    std::vector<std::string> layers;
+    std::array<std::uint32_t, 2> maps{};
+    std::uint64_t grass_instances = 0;
+    std::uint64_t grass_triangles = 0;
+};
+
+Figures measure_terrain(const Terrain& terrain, const TbkSummary& file);
+
+std::string_view name_of(MeshKind kind);
+
+/// Wall seconds in each stage.
+struct StageSeconds {
+    double read = 0;
+    double resample = 0;
+    double mesh = 0;  ///< Triangulation alone.
+    double pack = 0;
+    double materials = 0;
+    double grass = 0;
+    double encode = 0;
+    double write = 0;
+
+    double total() const { return read + resample + mesh + pack + materials + grass + encode + write; }
+};
+
+struct WrittenFile {
+    std::string path;
+    std::uint64_t bytes = 0;
+};
+
+struct BakeReport {
+    std::string input;
+    std::vector<WrittenFile> outputs;
+    Figures figures;
+    Remarks remarks;
+    StageSeconds seconds;
+};
+
+/// Each is a whole JSON document with its final newline.
+std::string to_json_text(const Figures& figures);
+std::string to_json_text(const BakeReport& report);
+
+}  // namespace terrabake

@@ -1,0 +1,107 @@
+#include "bake/settings_file.h"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "core/file_bytes.h"
+#include "core/units.h"
+
+namespace terrabake {
+namespace {
+
+constexpr std::uint64_t largest_settings_file = 16 << 20;
+
+std::string origin_of(const std::filesystem::path& path, const toml::source_region& place) {
+    return fmt::format("{}:{}", path_text(path), place.begin.line);
+}
+
+Setting setting_from(const std::filesystem::path& path, std::string_view name, const toml::node& node) {
+    Setting setting{"", path.parent_path(), origin_of(path, node.source())};
+    if (const auto* text = node.as_string()) {
+        setting.text = text->get();
+    } else if (const auto* whole = node.as_integer()) {
+        setting.text = std::to_string(whole->get());
+    } else if (const auto* number = node.as_floating_point()) {
+        setting.text = fmt::format("{}", number->get());
+    } else if (const auto* truth = node.as_boolean()) {
+        setting.text = truth->get() ? "true" : "false";
+    } else if (const auto* ends = node.as_array(); ends != nullptr && ends->size() == 2) {
+        setting.text = setting_from(path, name, (*ends)[0]).text + ":" + setting_from(path, name, (*ends)[1]).text;
+    } else {
+        throw setting_error(name, setting, "this is not a single value; write it in quotes, as its flag takes it");
+    }
+    if (setting.text.find('\0') != std::string::npos) {
+        throw setting_error(name, setting, "the text has a null character; remove it");
+    }
+    return setting;
+}
+
+/// An array's elements, or the value itself.
+std::vector<const toml::node*> elements_of(const toml::node& node) {
+    if (!node.is_array()) return {&node};
+    std::vector<const toml::node*> elements;
+    for (const toml::node& element : *node.as_array()) elements.push_back(&element);
+    return elements;
+}
+
+std::string advice_for_unknown_key(std::string_view name, const SettingsSchema& schema) {
+    std::vector<std::string_view> known = schema.settings;
+    known.insert(known.end(), schema.lists.begin(), schema.lists.end());
+    for (const auto& [table, inner] : schema.tables) {
+        if (std::ranges::count(inner->settings, name) + std::ranges::count(inner->lists, name) != 0) {
+            return fmt::format("move it into a table such as \"{}\"", table);
+        }
+        known.push_back(table);
+    }
+    return fmt::format("did you mean \"{}\"?", nearest_name(name, known));
+}
+
+SettingsTable table_from(const std::filesystem::path& path, const toml::table& table, const SettingsSchema& schema) {
+    SettingsTable result{origin_of(path, table.source())};
+    for (const auto& [key, node] : table) {
+        const std::string origin = origin_of(path, key.source());
+        std::string name(key.str());
+        std::ranges::replace(name, '_', '-');
+        if (result.settings.contains(name) || result.lists.contains(name)) {
+            throw Error(fmt::format("{}: {} is given twice; remove one", origin, name));
+        }
+        if (std::ranges::count(schema.settings, name) != 0) {
+            result.settings[name] = setting_from(path, name, node);
+        } else if (std::ranges::count(schema.lists, name) != 0) {
+            std::vector<Setting>& list = result.lists[name];
+            for (const toml::node* element : elements_of(node)) list.push_back(setting_from(path, name, *element));
+            if (list.empty()) throw Error(fmt::format("{}: {}: the list is empty; give it a value", origin, name));
+        } else if (const auto inner = schema.tables.find(name); inner != schema.tables.end()) {
+            for (const toml::node* element : elements_of(node)) {
+                if (!element->is_table()) {
+                    throw Error(
+                        fmt::format("{}: {} is a table; write its name as a heading in brackets", origin, name));
+                }
+                result.tables[name].push_back(table_from(path, *element->as_table(), *inner->second));
+            }
+        } else {
+            const std::string advice = advice_for_unknown_key(name, schema);
+            throw Error(fmt::format("{}: unknown key \"{}\"; {}", origin, key.str(), advice));
+        }
+    }
+    return result;
+}
+
+}  // namespace
+
+SettingsTable read_settings_file(const std::filesystem::path& path, const SettingsSchema& schema) {
+    std::error_code unreadable;
+    if (file_size(path, unreadable) == 0) return {};
+    const std::vector<std::byte> bytes = read_file_bytes(path, largest_settings_file);
+    try {
+        const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+        return table_from(path, toml::parse(text), schema);
+    } catch (const toml::parse_error& error) {
+        throw Error(fmt::format("{}: {}; write TOML in UTF-8, with text in quotes as in size = \"1m\"",
+                                origin_of(path, error.source()), error.description()));
+    }
+}
+
+}  // namespace terrabake
