@@ -11,6 +11,10 @@ option(TERRABAKE_WERROR "Treat compiler warnings as errors" OFF)
 option(TERRABAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/Targets.cmake)
+if(WIN32)
+    include(cmake/windows/Windows.cmake)
+    return()
+endif()
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(src)

@@ -15,6 +15,7 @@ TEST_PACKAGES=(libgtest-dev libgmock-dev python3 python3-numpy python3-pil opens
 
 # To cross-build the viewer and run it under Wine.
 VIEWER_PACKAGES=(
+    cmake ninja-build gcc libc6-dev libcli11-dev libglm-dev libstb-dev libxxhash-dev
     g++-mingw-w64-x86-64-posix mingw-w64-tools dpkg-dev flex bison spirv-headers libvulkan-dev
     libopenxr-dev python3-jinja2
     wine wine64 xvfb xauth xdotool libgl1 libgl1-mesa-dri libglx-mesa0

@@ -22,8 +22,6 @@ enum class StereoPath {
 struct Frame {
     glm::mat4 model{1};  ///< Terrain space to the space that the views start from: turn, uniform scale and move.
     ViewMode mode = ViewMode::shaded;
-    /// In terrain space.
-    glm::vec3 towards_sun = direction_to(ViewOptions{}.sun_azimuth, ViewOptions{}.sun_elevation);
     bool grass = true;
     double seconds = 0;  ///< Animation time, for the sway of grass and for rain.
 
@@ -45,8 +43,10 @@ struct DrawCounts {
 
 class Renderer {
 public:
-    /// Copies the terrain to the GPU, and keeps no reference to it.
-    Renderer(ID3D11Device* device, const Terrain& terrain);
+    /// Copies the terrain to the GPU, and keeps no reference to it. The sun, in terrain space, is fixed here because
+    /// its shadows are worked out once.
+    Renderer(ID3D11Device* device, const Terrain& terrain,
+             const glm::vec3& towards_sun = direction_to(ViewOptions{}.sun_azimuth, ViewOptions{}.sun_elevation));
     Renderer(Renderer&&) noexcept;
     Renderer& operator=(Renderer&&) noexcept;
     ~Renderer();

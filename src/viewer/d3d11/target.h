@@ -14,8 +14,17 @@ public:
     /// the colour format should be an sRGB or a floating-point one.
     Target(ID3D11Texture2D* colour, DXGI_FORMAT colour_format, ID3D11Texture2D* depth, DXGI_FORMAT depth_format);
 
-    /// With textures of its own. `samples` is lowered to what the device has.
+    /// Over a window's back buffer, with a depth texture of its own.
+    explicit Target(ID3D11Texture2D* colour);
+
+    /// With textures of its own.
     static Target offscreen(ID3D11Device* device, int width, int height, int slices = 1, int samples = 1);
+
+    /// The colour format of a window and of an offscreen target.
+    static constexpr DXGI_FORMAT own_colour_format = DXGI_FORMAT_R8G8B8A8_UNORM_SRGB;
+
+    /// The most samples a pixel, up to `wanted`, that the device has for those.
+    static int available_samples(ID3D11Device* device, int wanted);
 
     /// The views through which a pass draws.
     struct Surface {
@@ -30,15 +39,11 @@ public:
     int height() const { return static_cast<int>(description_.Height); }
     int samples() const { return static_cast<int>(description_.SampleDesc.Count); }
 
-    /// One slice of an offscreen target as a new or reused single-sampled texture.
-    ComPtr<ID3D11Texture2D> resolve(int slice);
-
     /// One slice of an offscreen target, copied back from the GPU.
-    Image read(int slice);
+    Image read(int slice) const;
 
 private:
     ComPtr<ID3D11Texture2D> colour_;
-    ComPtr<ID3D11Texture2D> resolved_;
     D3D11_TEXTURE2D_DESC description_{};
     Surface all_slices_;
     std::vector<Surface> slices_;

@@ -1,0 +1,91 @@
+#include "viewer/d3d11/grass_pass.h"
+
+#include <algorithm>
+#include <array>
+#include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <limits>
+
+#include "grass_bytecode.h"
+#include "viewer/d3d11/shader_interface.h"
+
+namespace terrabake::viewer {
+namespace {
+
+constexpr auto per_tuft = D3D11_INPUT_PER_INSTANCE_DATA;
+constexpr std::array<D3D11_INPUT_ELEMENT_DESC, 6> grass_inputs{{
+    {"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, offsetof(GrassVertex, position)},
+    {"NORMAL", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, offsetof(GrassVertex, normal)},
+    {"TEXCOORD", 0, DXGI_FORMAT_R32G32_FLOAT, 0, offsetof(GrassVertex, uv)},
+    {"PLACE", 0, DXGI_FORMAT_R16G16B16A16_UNORM, 1, offsetof(GrassInstance, position), per_tuft, 1},
+    {"UP", 0, DXGI_FORMAT_R16G16_SNORM, 1, offsetof(GrassInstance, up), per_tuft, 1},
+    {"COLOR", 0, DXGI_FORMAT_R8G8B8A8_UNORM, 1, offsetof(GrassInstance, colour), per_tuft, 1},
+}};
+
+/// From the root to the farthest vertex, which serves for a flat or a hanging mesh too.
+float measure_tuft(const Grass& grass) {
+    float length = std::numeric_limits<float>::min();
+    for (const GrassVertex& vertex : grass.vertices) {
+        length = std::max(length, glm::length(glm::make_vec3(vertex.position.data())));
+    }
+    return length;
+}
+
+Bounds grown(Bounds bounds, float margin) {
+    for (float& low : bounds.low) low -= margin;
+    for (float& high : bounds.high) high += margin;
+    return bounds;
+}
+
+}  // namespace
+
+GrassPass::GrassPass(ID3D11Device* device, const Grass& grass)
+    : count_(grass.instances.size()),
+      index_count_(static_cast<UINT>(grass.indices.size())),
+      tuft_height_(measure_tuft(grass)),
+      roots_(grass.roots),
+      reach_(grown(roots_, 1.2F * tuft_height_ * std::ranges::max(grass.scale_range))),  // A fifth more for the sway.
+      vertices_(make_buffer(device, D3D11_BIND_VERTEX_BUFFER, grass.vertices)),
+      indices_(make_buffer(device, D3D11_BIND_INDEX_BUFFER, grass.indices)),
+      instances_(make_buffer(device, D3D11_BIND_VERTEX_BUFFER, grass.instances)),
+      constants_(make_constants(device, hlsl::GrassConstants{.roots_low = glm::make_vec3(roots_.low.data()),
+                                                             .scale_low = grass.scale_range[0],
+                                                             .roots_high = glm::make_vec3(roots_.high.data()),
+                                                             .scale_high = grass.scale_range[1],
+                                                             .tuft_height = tuft_height_,
+                                                             .count = static_cast<float>(count_),
+                                                             .fade_factor = grass_fade_factor,
+                                                             .has_texture = !grass.texture.levels.empty()})),
+      texture_(make_texture(device, grass.texture)),
+      vertex_stage_(device, grass_vertex, grass_vertex_stereo, grass_inputs),
+      pixel_shader_(make_pixel_shader(device, grass_pixel)),
+      two_sided_(make_rasteriser(device, D3D11_CULL_NONE)) {
+    D3D11_BLEND_DESC blend{.AlphaToCoverageEnable = TRUE};
+    blend.RenderTarget[0] = {FALSE,           D3D11_BLEND_ONE,  D3D11_BLEND_ZERO,   D3D11_BLEND_OP_ADD,
+                             D3D11_BLEND_ONE, D3D11_BLEND_ZERO, D3D11_BLEND_OP_ADD, D3D11_COLOR_WRITE_ENABLE_ALL};
+    check(device->CreateBlendState(&blend, &alpha_to_coverage_), "set blending up");
+}
+
+std::size_t GrassPass::draw(ID3D11DeviceContext* context, std::span<const Eye> eyes, UINT eyes_a_pass,
+                            bool multisampled) const {
+    if (count_ == 0 || std::ranges::none_of(eyes, [&](const Eye& eye) { return eye.may_see(reach_); })) return 0;
+    const std::size_t tufts = eyes[0].tufts_needed(count_, roots_, tuft_height_);
+
+    const std::array buffers{vertices_.Get(), instances_.Get()};
+    constexpr std::array<UINT, 2> strides{sizeof(GrassVertex), sizeof(GrassInstance)}, offsets{};
+    context->IASetVertexBuffers(0, 2, buffers.data(), strides.data(), offsets.data());
+    context->IASetIndexBuffer(indices_.Get(), DXGI_FORMAT_R16_UINT, 0);
+    context->IASetPrimitiveTopology(D3D11_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
+    vertex_stage_.bind(context, eyes_a_pass);
+    context->VSSetConstantBuffers(hlsl::grass_constants_slot, 1, constants_.GetAddressOf());
+    context->RSSetState(two_sided_.Get());
+    context->PSSetShader(pixel_shader_.Get(), nullptr, 0);
+    context->PSSetConstantBuffers(hlsl::grass_constants_slot, 1, constants_.GetAddressOf());
+    context->PSSetShaderResources(hlsl::grass_texture_slot, 1, texture_.GetAddressOf());
+    if (multisampled) context->OMSetBlendState(alpha_to_coverage_.Get(), nullptr, ~0U);
+    context->DrawIndexedInstanced(index_count_, static_cast<UINT>(tufts) * eyes_a_pass, 0, 0, 0);
+    context->OMSetBlendState(nullptr, nullptr, ~0U);
+    return tufts;
+}
+
+}  // namespace terrabake::viewer

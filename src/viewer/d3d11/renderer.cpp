@@ -1,0 +1,190 @@
+#include "viewer/d3d11/renderer.h"
+
+#include <array>
+#include <cmath>
+#include <glm/gtc/type_ptr.hpp>
+#include <glm/matrix.hpp>
+#include <vector>
+
+#include "backdrop_bytecode.h"
+#include "core/colour.h"
+#include "core/plinth.h"
+#include "core/shading_constants.h"
+#include "field/sun_shadow.h"
+#include "viewer/d3d11/grass_pass.h"
+#include "viewer/d3d11/shader_interface.h"
+#include "viewer/d3d11/terrain_pass.h"
+
+namespace terrabake::viewer {
+namespace {
+
+// Animation starts again each day, while a float still counts the frames apart.
+constexpr double animation_period = 86401;
+
+hlsl::TerrainConstants terrain_constants(const Terrain& terrain, const glm::vec3& towards_sun) {
+    const Lattice& lattice = terrain.geometry.lattice;
+    hlsl::TerrainConstants constants{.origin = glm::make_vec3(lattice.origin.data()),
+                                     .has_maps = !terrain.maps.weights.levels.empty(),
+                                     .lattice_step = glm::make_vec3(lattice.step.data()),
+                                     .floor_height = floor_height(terrain),
+                                     .base_colour = glm::make_vec3(terrain.base_colour.data()),
+                                     .width = static_cast<float>(terrain.size[0]),
+                                     .towards_sun = towards_sun,
+                                     .depth = static_cast<float>(terrain.size[2]),
+                                     .layer_mask = glm::vec4(0)};
+    for (int i = 0; i < static_cast<int>(terrain.layers.size()); ++i) {
+        const Layer& layer = terrain.layers[i];
+        constants.layer_mask[i] = 1;
+        constants.layers[i] = {.tint = glm::make_vec3(layer.tint.data()),
+                               .tile_size = layer.tile_size,
+                               .sharpness = layer.sharpness,
+                               .is_rain = layer.kind == LayerKind::rain,
+                               .has_colour = !layer.colour.levels.empty(),
+                               .has_normal = !layer.normal.levels.empty()};
+    }
+    return constants;
+}
+
+hlsl::EyeConstants eye_constants(const Eye& eye) {
+    return {eye.clip_from_terrain(), glm::inverse(glm::dmat4(eye.clip_from_terrain()))};
+}
+
+ComPtr<ID3D11Buffer> make_pass_buffer(ID3D11Device* device) {
+    const D3D11_BUFFER_DESC description{sizeof(hlsl::PassConstants), D3D11_USAGE_DEFAULT, D3D11_BIND_CONSTANT_BUFFER};
+    ComPtr<ID3D11Buffer> buffer;
+    check(device->CreateBuffer(&description, nullptr, &buffer), "make a buffer");
+    return buffer;
+}
+
+ComPtr<ID3D11SamplerState> make_sampler(ID3D11Device* device, D3D11_TEXTURE_ADDRESS_MODE edge) {
+    const D3D11_SAMPLER_DESC description{.Filter = D3D11_FILTER_ANISOTROPIC,
+                                         .AddressU = edge,
+                                         .AddressV = edge,
+                                         .AddressW = edge,
+                                         .MaxAnisotropy = 4,
+                                         .ComparisonFunc = D3D11_COMPARISON_NEVER,
+                                         .MaxLOD = D3D11_FLOAT32_MAX};
+    ComPtr<ID3D11SamplerState> sampler;
+    check(device->CreateSamplerState(&description, &sampler), "make a sampler");
+    return sampler;
+}
+
+/// Equal depths pass, so that the backdrop shows at the far plane and a wire on its face.
+ComPtr<ID3D11DepthStencilState> make_depth_test(ID3D11Device* device) {
+    constexpr D3D11_DEPTH_STENCILOP_DESC keep{D3D11_STENCIL_OP_KEEP, D3D11_STENCIL_OP_KEEP, D3D11_STENCIL_OP_KEEP,
+                                              D3D11_COMPARISON_ALWAYS};
+    const D3D11_DEPTH_STENCIL_DESC description{.DepthEnable = TRUE,
+                                               .DepthWriteMask = D3D11_DEPTH_WRITE_MASK_ALL,
+                                               .DepthFunc = D3D11_COMPARISON_LESS_EQUAL,
+                                               .FrontFace = keep,
+                                               .BackFace = keep};
+    ComPtr<ID3D11DepthStencilState> state;
+    check(device->CreateDepthStencilState(&description, &state), "set the depth test up");
+    return state;
+}
+
+}  // namespace
+
+struct Renderer::Parts {
+    Parts(ID3D11Device* new_device, const Terrain& source, const glm::vec3& towards_sun)
+        : device(new_device),
+          context(context_of(new_device)),
+          one_pass_stereo(has_one_pass_stereo(new_device)),
+          pass_buffer(make_pass_buffer(new_device)),
+          terrain_buffer(make_constants(new_device, terrain_constants(source, towards_sun))),
+          tuning_buffer(make_constants(new_device, shading_constants(source))),
+          wrapped(make_sampler(new_device, D3D11_TEXTURE_ADDRESS_WRAP)),
+          clamped(make_sampler(new_device, D3D11_TEXTURE_ADDRESS_CLAMP)),
+          shadow(make_texture(new_device, sun_shadow(source, towards_sun))),
+          depth_test(make_depth_test(new_device)),
+          terrain(new_device, source),
+          grass(new_device, source.grass),
+          backdrop_stage(new_device, backdrop_vertex, backdrop_vertex_stereo, {}),
+          backdrop_shader(make_pixel_shader(new_device, backdrop_pixel)) {}
+
+    void begin(const Target& target) const {
+        // A headset's runtime shares the context, and may have left anything bound.
+        context->ClearState();
+        constexpr std::array<float, 4> transparent_black{};
+        context->ClearRenderTargetView(target.all_slices().colour.Get(), transparent_black.data());
+        context->ClearDepthStencilView(target.all_slices().depth.Get(), D3D11_CLEAR_DEPTH, 1, 0);
+
+        const D3D11_VIEWPORT viewport{0, 0, static_cast<float>(target.width()), static_cast<float>(target.height()),
+                                      0, 1};
+        context->RSSetViewports(1, &viewport);
+        context->OMSetDepthStencilState(depth_test.Get(), 0);
+        const std::array buffers{pass_buffer.Get(), terrain_buffer.Get(), tuning_buffer.Get()};
+        context->VSSetConstantBuffers(0, 3, buffers.data());
+        context->PSSetConstantBuffers(0, 3, buffers.data());
+        const std::array samplers{wrapped.Get(), clamped.Get()};
+        context->PSSetSamplers(0, 2, samplers.data());
+        context->PSSetShaderResources(0, 1, shadow.GetAddressOf());
+    }
+
+    void draw_backdrop(UINT eyes_a_pass) const {
+        context->IASetPrimitiveTopology(D3D11_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
+        backdrop_stage.bind(context.Get(), eyes_a_pass);
+        context->RSSetState(nullptr);
+        context->PSSetShader(backdrop_shader.Get(), nullptr, 0);
+        context->DrawInstanced(3, eyes_a_pass, 0, 0);
+    }
+
+    ComPtr<ID3D11Device> device;
+    ComPtr<ID3D11DeviceContext> context;
+    bool one_pass_stereo;
+    ComPtr<ID3D11Buffer> pass_buffer, terrain_buffer, tuning_buffer;
+    ComPtr<ID3D11SamplerState> wrapped, clamped;
+    ComPtr<ID3D11ShaderResourceView> shadow;
+    ComPtr<ID3D11DepthStencilState> depth_test;
+    TerrainPass terrain;
+    GrassPass grass;
+    VertexStage backdrop_stage;
+    ComPtr<ID3D11PixelShader> backdrop_shader;
+};
+
+Renderer::Renderer(ID3D11Device* device, const Terrain& terrain, const glm::vec3& towards_sun)
+    : parts_(std::make_unique<Parts>(device, terrain, towards_sun)) {}
+
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+Renderer::~Renderer() = default;
+
+DrawCounts Renderer::draw(const Target& target, std::span<const View> views, const Frame& frame) {
+    const Parts& parts = *parts_;
+    ID3D11DeviceContext* context = parts.context.Get();
+    check(parts.device->GetDeviceRemovedReason(), "draw");
+
+    std::vector<Eye> eyes;
+    for (const View& view : views) eyes.emplace_back(view, frame.model);
+    const UINT eyes_a_pass = eyes.size() == 2 && parts.one_pass_stereo && frame.stereo == StereoPath::one_pass ? 2 : 1;
+    const int passes = static_cast<int>(eyes.size() / eyes_a_pass);
+
+    parts.begin(target);
+    DrawCounts counts;
+    for (int pass = 0; pass < passes; ++pass) {
+        const hlsl::PassConstants constants{.left = eye_constants(eyes[pass]),
+                                            .right = eye_constants(eyes.back()),
+                                            .viewpoint = eyes[0].position(),
+                                            .thinning_distance = eyes[0].thinning_distance(parts.grass.tuft_height()),
+                                            .seconds = static_cast<float>(std::fmod(frame.seconds, animation_period)),
+                                            .brightness_floor = srgb_to_linear(frame.brightness_floor),
+                                            .mode = static_cast<UINT>(frame.mode),
+                                            .samples = static_cast<UINT>(target.samples())};
+        context->UpdateSubresource(parts.pass_buffer.Get(), 0, nullptr, &constants, 0, 0);
+        const Target::Surface& surface = eyes_a_pass == 2 ? target.all_slices() : target.slice(pass);
+        context->OMSetRenderTargets(1, surface.colour.GetAddressOf(), surface.depth.Get());
+
+        counts = parts.terrain.draw(context, eyes, eyes_a_pass, frame.mode);
+        if (frame.grass && frame.mode == ViewMode::shaded) {
+            counts.tufts = parts.grass.draw(context, eyes, eyes_a_pass, target.samples() > 1);
+            counts.triangles += counts.tufts * parts.grass.triangles_per_tuft();
+        }
+        if (!frame.transparent) parts.draw_backdrop(eyes_a_pass);
+    }
+    // Bound, the target could be neither resized nor handed back to its swap chain.
+    context->OMSetRenderTargets(0, nullptr, nullptr);
+    counts.passes = passes;
+    return counts;
+}
+
+}  // namespace terrabake::viewer

@@ -1,0 +1,70 @@
+#include "common.hlsli"
+
+cbuffer PerGrass : register(b3) { GrassConstants grass; };
+Texture2D blades : register(t12);
+
+static const float two_pi = 6.2831853;
+
+struct Tuft {
+    float4 place : PLACE;  // The root within the bounds of all roots, then the yaw.
+    float2 up : UP;
+    float4 colour_and_scale : COLOR;
+};
+
+struct Corner {
+    float4 clip_position : SV_Position;
+    float3 position : POSITION;
+    float3 normal : NORMAL;
+    float3 colour : COLOR;
+    float2 uv : TEXCOORD;
+};
+
+float3 srgb_to_linear(float3 value) {
+    return value <= 0.04045 ? value / 12.92 : pow(abs(value + 0.055) / 1.055, 2.4);
+}
+
+// Turns about +Y, then tips by the shortest arc from +Y to the tuft's up vector.
+float3 orient(float3 v, Tuft tuft) {
+    const float yaw = tuft.place.w * (two_pi * 65535 / 65536);
+    const float3 turned = float3(cos(yaw) * v.x + sin(yaw) * v.z, v.y, cos(yaw) * v.z - sin(yaw) * v.x);
+    const float up_y = sqrt(max(1 - dot(tuft.up, tuft.up), 0));
+    const float3 axis = float3(tuft.up.y, 0, -tuft.up.x);
+    return turned + cross(axis, turned) + cross(axis, cross(axis, turned)) / (1 + up_y);
+}
+
+// From 1 down to 0 as the share of tufts kept at this distance falls below this one's place in the table.
+float thinning(float3 root, uint index) {
+    const float ratio = frame.thinning_distance / max(distance(root, frame.viewpoint), 1e-3 * grass.tuft_height);
+    const float rank = (index + 0.5) / grass.count;
+    return saturate((min(ratio * ratio, 1) / rank - grass.fade_factor) / (1 - grass.fade_factor));
+}
+
+// Gusts roll across the field and bend the tips most. At time zero all stands as baked.
+float3 sway(float3 root, float rise) {
+    const float phase = dot(root.xz, float2(0.35, 0.2)) / grass.tuft_height;
+    const float gust = sin(1.9 * frame.seconds - phase) + 0.4 * sin(4.3 * frame.seconds - 2.7 * phase);
+    return float3(0.87, 0, 0.5) * (0.07 * gust * saturate(frame.seconds) * rise * rise * grass.tuft_height);
+}
+
+void grass_vertex(float3 position : POSITION, float3 normal : NORMAL, float2 uv : TEXCOORD, Tuft tuft,
+                  uint instance : SV_InstanceID, out Corner corner SLICE_OUTPUT) {
+    const float3 root = lerp(grass.roots_low, grass.roots_high, tuft.place.xyz);
+    const float scale = lerp(grass.scale_low, grass.scale_high, tuft.colour_and_scale.a) * thinning(root, instance / EYES);
+    corner.position = root + scale * (orient(position, tuft) + sway(root, saturate(position.y / grass.tuft_height)));
+    corner.clip_position = to_clip(corner.position, instance);
+    corner.normal = orient(normal, tuft);
+    corner.colour = srgb_to_linear(tuft.colour_and_scale.rgb);
+    corner.uv = uv;
+    CHOOSE_SLICE(instance);
+}
+
+float4 grass_pixel(Corner corner) : SV_Target {
+    const float4 sampled = blades.Sample(clamped, corner.uv);
+    const float4 texel = grass.has_texture ? sampled : 1;
+    // With multisampling the alpha test becomes a coverage that passes one half over the width of a pixel.
+    const float soft = saturate((texel.a - 0.5) / max(fwidth(texel.a), 1e-4) + 0.5);
+    const float coverage = frame.samples > 1 ? soft : step(0.5, texel.a);
+    clip(coverage - 0.01);
+    const float3 lit = light(normalize(corner.normal), 1, sun_at(corner.position));
+    return float4(finish(tone_map(corner.colour * texel.rgb * lit)).rgb, coverage);
+}

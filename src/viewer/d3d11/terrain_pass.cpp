@@ -1,0 +1,85 @@
+#include "viewer/d3d11/terrain_pass.h"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+#include "terrain_bytecode.h"
+#include "viewer/d3d11/shader_interface.h"
+
+namespace terrabake::viewer {
+namespace {
+
+// With maps the weights' slot is left empty, and reads as zero.
+constexpr std::array<D3D11_INPUT_ELEMENT_DESC, 3> terrain_inputs{{
+    {"POSITION", 0, DXGI_FORMAT_R32G32B32_SINT, 0, offsetof(Vertex, position)},
+    {"NORMAL", 0, DXGI_FORMAT_R16G16_SNORM, 0, offsetof(Vertex, normal)},
+    {"WEIGHTS", 0, DXGI_FORMAT_R8G8B8A8_UNORM, 1, 0},
+}};
+
+}  // namespace
+
+TerrainPass::TerrainPass(ID3D11Device* device, const Terrain& terrain)
+    : chunks_(terrain.geometry.chunks),
+      vertices_(make_buffer(device, D3D11_BIND_VERTEX_BUFFER, terrain.geometry.vertices)),
+      weights_(make_buffer(device, D3D11_BIND_VERTEX_BUFFER, terrain.vertex_weights)),
+      strips_(make_buffer(device, D3D11_BIND_INDEX_BUFFER, terrain.geometry.strips)),
+      vertex_stage_(device, terrain_vertex, terrain_vertex_stereo, terrain_inputs),
+      shaded_(make_pixel_shader(device, terrain_pixel)),
+      inspection_(make_pixel_shader(device, inspection_pixel)),
+      base_(make_pixel_shader(device, base_pixel)),
+      wire_(make_pixel_shader(device, wire_pixel)),
+      solid_(make_rasteriser(device, D3D11_CULL_BACK)),
+      behind_wires_(make_rasteriser(device, D3D11_CULL_BACK, D3D11_FILL_SOLID, 1.5F)),
+      wires_(make_rasteriser(device, D3D11_CULL_BACK, D3D11_FILL_WIREFRAME)) {
+    for (const Texture* map : {&terrain.maps.normal, &terrain.maps.occlusion, &terrain.maps.weights}) {
+        textures_.push_back(make_texture(device, *map));
+    }
+    for (const auto texture : {&Layer::colour, &Layer::normal}) {
+        for (std::size_t i = 0; i < max_layers; ++i) {
+            textures_.push_back(i < terrain.layers.size() ? make_texture(device, terrain.layers[i].*texture) : nullptr);
+        }
+    }
+}
+
+DrawCounts TerrainPass::draw(ID3D11DeviceContext* context, std::span<const Eye> eyes, UINT eyes_a_pass,
+                             ViewMode mode) const {
+    DrawCounts counts;
+    std::vector<const Chunk*> visible;
+    for (const Chunk& chunk : chunks_) {
+        if (std::ranges::none_of(eyes, [&](const Eye& eye) { return eye.may_see(chunk.bounds); })) continue;
+        visible.push_back(&chunk);
+        counts.triangles += chunk.triangle_count;
+    }
+    counts.chunks = visible.size();
+    // Nearest first, so that the depth test spares hidden pixels the costly shader.
+    std::ranges::stable_sort(visible, {}, [&](const Chunk* chunk) { return eyes[0].distance_to(chunk->bounds); });
+
+    const std::array buffers{vertices_.Get(), weights_.Get()};
+    constexpr std::array<UINT, 2> strides{sizeof(Vertex), sizeof(LayerWeights)}, offsets{};
+    context->IASetVertexBuffers(0, 2, buffers.data(), strides.data(), offsets.data());
+    context->IASetIndexBuffer(strips_.Get(), DXGI_FORMAT_R16_UINT, 0);
+    context->IASetPrimitiveTopology(D3D11_PRIMITIVE_TOPOLOGY_TRIANGLESTRIP);
+    vertex_stage_.bind(context, eyes_a_pass);
+    for (UINT i = 0; i < textures_.size(); ++i) {
+        context->PSSetShaderResources(hlsl::first_surface_texture_slot + i, 1, textures_[i].GetAddressOf());
+    }
+
+    const auto draw_chunks = [&](bool base, ID3D11PixelShader* shader, ID3D11RasterizerState* rasteriser) {
+        context->PSSetShader(shader, nullptr, 0);
+        context->RSSetState(rasteriser);
+        for (const Chunk* chunk : visible) {
+            if (chunk->is_base != base) continue;
+            context->DrawIndexedInstanced(chunk->index_count, eyes_a_pass, chunk->first_index,
+                                          static_cast<INT>(chunk->first_vertex), 0);
+        }
+    };
+    const bool wireframe = mode == ViewMode::wireframe;
+    draw_chunks(true, base_.Get(), solid_.Get());
+    draw_chunks(false, (mode == ViewMode::shaded ? shaded_ : inspection_).Get(),
+                (wireframe ? behind_wires_ : solid_).Get());
+    if (wireframe) draw_chunks(false, wire_.Get(), wires_.Get());
+    return counts;
+}
+
+}  // namespace terrabake::viewer

@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(terrabake-viewer ${sources})
+terrabake_configure(terrabake-viewer)
+target_compile_definitions(terrabake-viewer PRIVATE TERRABAKE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(terrabake-viewer PRIVATE terrabake_renderer CLI11::CLI11 stb::stb)
+if(MINGW)
+    target_link_options(terrabake-viewer PRIVATE -municode)
+endif()

@@ -1,0 +1,164 @@
+#include "viewer/desktop/interactive.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <memory>
+#include <thread>
+
+#include "core/file_bytes.h"
+#include "core/units.h"
+#include "viewer/desktop/scene.h"
+#include "viewer/desktop/swap_chain.h"
+#include "viewer/desktop/window.h"
+#include "viewer/file_watch.h"
+
+namespace terrabake::viewer {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+using namespace std::chrono_literals;
+
+// How often the file is looked at and the title renewed.
+constexpr auto housekeeping_period = 250ms;
+
+// After a stall the camera moves no further than in a frame of this length.
+constexpr double longest_step = 0.25;
+
+/// Everything that goes when the device does.
+struct Graphics {
+    Graphics(const Window& window, const Scene& scene, const Options& options)
+        : device(create_device()),
+          swap_chain(device.Get(), window.handle(), options.samples),
+          renderer(make_renderer(device.Get(), scene, options.view)) {}
+
+    ComPtr<ID3D11Device> device;
+    SwapChain swap_chain;
+    Renderer renderer;
+};
+
+class Interactive {
+public:
+    explicit Interactive(const Options& options)
+        : options_(options),
+          watch_(options.file),
+          scene_(std::make_unique<Scene>(load_scene(options))),
+          window_(options.view.width, options.view.height),
+          navigator_(scene_->terrain, options.view, options.eye_height) {
+        reset();
+    }
+
+    void run() {
+        Clock::time_point last_frame = Clock::now();
+        Clock::time_point last_housekeeping = last_frame;
+        for (int frames = 1; !closed_; ++frames) {
+            draw();
+            const Clock::time_point now = Clock::now();
+            respond(window_.poll(), std::min(Seconds(now - std::exchange(last_frame, now)).count(), longest_step));
+            if (now - last_housekeeping < housekeeping_period) continue;
+            if (watch_.changed()) reload();
+            window_.set_title(title(Seconds(now - std::exchange(last_housekeeping, now)) / std::exchange(frames, 0)));
+        }
+    }
+
+private:
+    void reset() {
+        const glm::ivec2 size = glm::max(window_.size(), 1);
+        navigator_.reset(size.x, size.y);
+        if (options_.walk) navigator_.toggle_walking();
+        frame_ = {.mode = options_.view.mode, .grass = options_.view.grass, .seconds = options_.view.time};
+    }
+
+    void respond(const Input& input, double seconds) {
+        closed_ = input.closed;
+        for (const int key : input.presses) press(key);
+        navigator_.steer(input.steering, static_cast<float>(seconds));
+        if (!paused_) frame_.seconds += seconds;
+    }
+
+    void press(int key) {
+        const auto toggle = [&](ViewMode mode) { frame_.mode = frame_.mode == mode ? ViewMode::shaded : mode; };
+        if (key == 'F') toggle(ViewMode::wireframe);
+        if (key == 'N') toggle(ViewMode::normals);
+        if (key == 'M') toggle(ViewMode::weights);
+        if (key == 'H') toggle(ViewMode::hillshade);
+        if (key == 'G') frame_.grass = !frame_.grass;
+        if (key == 'P') paused_ = !paused_;
+        if (key == 'R') reset();
+        if (key == VK_TAB) navigator_.toggle_walking();
+        if (key == VK_ESCAPE) closed_ = true;
+    }
+
+    void draw() {
+        const glm::ivec2 size = window_.size();
+        bool shown = false;
+        try {
+            if (size.x > 0 && size.y > 0) {
+                if (!graphics_) graphics_.emplace(window_, *scene_, options_);
+                const View view = navigator_.view(static_cast<float>(size.x) / static_cast<float>(size.y));
+                tufts_ = graphics_->renderer.draw(graphics_->swap_chain.target(size), {&view, 1}, frame_).tufts;
+                shown = graphics_->swap_chain.present();
+                recovery_.succeeded();
+            }
+        } catch (const Error& error) {
+            graphics_.reset();
+            recovery_.after(error);
+        }
+        if (!shown) std::this_thread::sleep_for(50ms);
+    }
+
+    void reload() {
+        try {
+            auto scene = std::make_unique<Scene>(load_scene(options_));
+            if (graphics_) renew_renderer(*scene);
+            navigator_.move_to(scene->terrain);
+            scene_ = std::move(scene);
+            stale_ = false;
+            report(path_text(options_.file) + ": reloaded");
+        } catch (const std::exception& error) {
+            stale_ = true;
+            report(fmt::format("{} (still showing the last good terrain)", error.what()));
+        }
+    }
+
+    void renew_renderer(const Scene& scene) {
+        try {
+            graphics_->renderer = make_renderer(graphics_->device.Get(), scene, options_.view);
+        } catch (const DeviceLost&) {
+            graphics_.reset();  // No fault of the file's: the next frame makes all anew.
+        }
+    }
+
+    std::string title(Seconds frame_time) const {
+        const Pose& pose = navigator_.pose();
+        return fmt::format(
+            "{}{} | {} triangles, {} tufts | {:.1f} ms | {} at {:.4g}, {:.4g}, {:.4g} m, heading {:.0f}, pitch {:.0f}",
+            path_text(options_.file.filename()), stale_ ? " (cannot reload; showing the last good one)" : "",
+            format_count(scene_->triangles), format_count(tufts_), frame_time.count() * 1000,
+            navigator_.walking() ? "walking" : "orbiting", pose.position.x, pose.position.y, pose.position.z,
+            pose.heading, pose.pitch);
+    }
+
+    const Options& options_;
+    FileWatch watch_;
+    std::unique_ptr<Scene> scene_;
+    Window window_;
+    Navigator navigator_;
+    std::optional<Graphics> graphics_;
+    Recovery recovery_;
+    Frame frame_;
+    std::size_t tufts_ = 0;
+    bool paused_ = false;
+    bool stale_ = false;
+    bool closed_ = false;
+};
+
+}  // namespace
+
+void run_window(const Options& options) {
+    Interactive(options).run();
+}
+
+}  // namespace terrabake::viewer
