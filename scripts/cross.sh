@@ -132,19 +132,44 @@ make_wine_prefix() {
     env -u DISPLAY wine wineboot --init && wineserver --wait
 }
 
-# with_wine COMMAND...: runs a command for which `wine` has a prefix and a display, a virtual one if there is no other.
-with_wine() (
+start_virtual_display() {
+    local cookie number
+    cookie=$(mcookie)
+    export XAUTHORITY=$WINEPREFIX/xauthority
+    touch "$XAUTHORITY" && xauth -q add :0 . "$cookie" && mkfifo "$WINEPREFIX/display" || return
+    Xvfb -displayfd 3 -auth "$XAUTHORITY" -screen 0 1920x1200x24 -nolisten tcp -noreset \
+        3>"$WINEPREFIX/display" &>"$WINEPREFIX/display.log" &
+    virtual_display=$!
+    read -r number <"$WINEPREFIX/display" || { cat "$WINEPREFIX/display.log" >&2 && return 1; }
+    export DISPLAY=:$number
+    xauth -q add "$DISPLAY" . "$cookie"
+}
+
+stop_wine() {
+    wineserver --kill || true
+    if [[ $virtual_display ]]; then kill "$virtual_display" 2>/dev/null || true; fi
+    wineserver --wait
+    rm -rf "$WINEPREFIX"
+}
+
+# Until this shell exits, `wine` has a prefix and a display, a virtual one if there is no other.
+start_wine() {
     export WINEPREFIX=$cross_dir/wine WINEARCH=win64 WINEDEBUG=${WINEDEBUG:--all}
     export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe="
     # Wine reads file names and arguments in the locale's encoding.
     [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
-    once wine-prefix "Setting Wine up" make_wine_prefix || exit
-    if [[ ${DISPLAY:-} ]]; then
-        "$@"
-        exit
-    fi
-    # A prefix's desktop belongs to one display, so virtual displays take turns, and Wine stops with each.
-    # shellcheck disable=SC2016  # the inner shell expands it
-    flock --close "$cross_dir/display.lock" xvfb-run --auto-servernum --server-args "-screen 0 1920x1200x24" \
-        bash -c 'trap "wineserver --kill; wineserver --wait" EXIT; "$@"' with_wine "$@"
+    once wine-prefix "Setting Wine up" make_wine_prefix || return
+
+    # A registry and a server of its own over the shared drive C, so that runs neither disturb nor stop each other.
+    WINEPREFIX=$(mktemp -d -t terrabake-wine.XXXXXX) || return
+    virtual_display=
+    trap stop_wine EXIT
+    cp -a "$cross_dir"/wine/{*.reg,.update-timestamp,dosdevices} "$WINEPREFIX" || return
+    ln -s "$cross_dir/wine/drive_c" "$WINEPREFIX/drive_c"
+    [[ ${DISPLAY:-} ]] || start_virtual_display
+}
+
+# with_wine COMMAND...: the same for one command.
+with_wine() (
+    start_wine && "$@"
 )

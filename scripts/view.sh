@@ -15,4 +15,5 @@ build_windows terrabake-viewer
 if [[ ! ${DISPLAY:-} && $# -gt 0 && ! " $*" =~ \ (--capture|--help|-h\ |-h$|--version) ]]; then
     echo "There is no display, so the window opens unseen on a virtual one. For a picture, add --capture OUT.png." >&2
 fi
-with_wine wine "$windows_build/bin/terrabake-viewer.exe" "$@"
+start_wine
+wine "$windows_build/bin/terrabake-viewer.exe" "$@"
