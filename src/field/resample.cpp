@@ -199,6 +199,11 @@ Heightfield resample(Heightfield field, int columns, int rows) {
     return regrid(std::move(field), columns, rows, Ends::copied);
 }
 
+Heightfield resample_copy(const Heightfield& field, int columns, int rows) {
+    if (rows >= field.rows) return resample(field, columns, rows);
+    return resample(filter_along_z(field, rows, low_pass(field.rows, rows, Ends::copied)), columns, rows);
+}
+
 Heightfield blur(Heightfield field, double sigma) {
     // A wide blur leaves no fine detail, so it is done on a grid where sigma is about this many samples.
     constexpr double widest_sigma = 8;

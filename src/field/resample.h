@@ -9,6 +9,9 @@ namespace terrabake {
 /// so neighbouring tiles stay joined. An axis that keeps its count is not touched.
 Heightfield resample(Heightfield field, int columns, int rows);
 
+/// The same, for a field that is still needed. Shrinking takes no copy of it.
+Heightfield resample_copy(const Heightfield& field, int columns, int rows);
+
 /// A Gaussian of `sigma` samples, in a time that does not grow with `sigma`.
 Heightfield blur(Heightfield field, double sigma);
 

@@ -1,37 +1,64 @@
 #include "material/dress.h"
 
-#include <glm/common.hpp>
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
 
-#include "core/colour.h"
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <memory>
+
 #include "core/geometry.h"
+#include "material/maps.h"
+#include "material/rules.h"
+#include "terrabake/error.h"
 
 namespace terrabake {
 namespace {
 
-LayerWeights alpine_weights(const Terrain& terrain, const glm::vec3& position, const glm::vec3& normal) {
-    const float height = terrain.size[1] > 0 ? position.y / static_cast<float>(terrain.size[1]) : 0;
-    const std::uint8_t snow = to_byte(glm::smoothstep(0.6F, 0.7F, height));
-    const auto rock = static_cast<std::uint8_t>((255 - snow) * (1 - glm::smoothstep(0.7F, 0.85F, normal.y)));
-    return {static_cast<std::uint8_t>(255 - snow - rock), rock, snow, 0};
+std::vector<LayerWeights> weigh_vertices(const Geometry& geometry, const LayerRules& rules) {
+    std::vector<LayerWeights> weights(geometry.vertices.size());
+    tbb::parallel_for(std::size_t{0}, weights.size(), [&](std::size_t i) {
+        const Vertex& vertex = geometry.vertices[i];
+        weights[i] = quantise_weights(
+            rules.weights_at(to_metres(geometry.lattice, vertex.position), decode_normal(vertex.normal).y));
+    });
+    return weights;
 }
 
 }  // namespace
 
-void dress_terrain(Terrain& terrain, const Heightfield*, const MaterialSet&, const DressOptions&) {
-    terrain.layers = {{.name = "meadow", .tint = {0.13F, 0.2F, 0.05F}},
-                      {.name = "rock", .tint = {0.22F, 0.2F, 0.18F}},
-                      {.name = "snow", .tint = {0.85F, 0.87F, 0.9F}}};
-    terrain.vertex_weights.clear();
-    for (const Vertex& vertex : terrain.geometry.vertices) {
-        terrain.vertex_weights.push_back(alpine_weights(terrain, to_metres(terrain.geometry.lattice, vertex.position),
-                                                        decode_normal(vertex.normal)));
+void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options) {
+    if (options.map_size && (*options.map_size < 1 || *options.map_size > max_map_side)) {
+        throw Error(
+            fmt::format("--maps: {} is out of range; give from 1 to {}, or off", *options.map_size, max_map_side),
+            Error::Kind::usage);
     }
+    terrain.base_colour = set.base_colour;
+    terrain.layers.clear();
+    for (const auto& [layer, tile, grass, rules] : set.layers) {
+        const double unit = tile.unit == Level::Unit::share ? std::max(terrain.size[0], terrain.size[2]) : 1;
+        terrain.layers.emplace_back(layer).tile_size = static_cast<float>(tile.value * unit);
+    }
+
+    const LayerRules rules(set, Landform(terrain, field, options.seed, options.shared_scale));
+    const bool with_maps = options.maps && field != nullptr;
+    terrain.maps = with_maps ? bake_maps(*field, rules, options.map_size) : Maps{};
+    terrain.vertex_weights = with_maps ? std::vector<LayerWeights>{} : weigh_vertices(terrain.geometry, rules);
 }
 
-std::function<float(const glm::vec3&, const glm::vec3&)> grass_suitability(const Terrain& terrain, const Heightfield*,
-                                                                           const MaterialSet&, std::uint64_t) {
-    return [&terrain](const glm::vec3& position, const glm::vec3& normal) {
-        return alpine_weights(terrain, position, normal)[0] / 255.0F;
+std::function<float(const glm::vec3&, const glm::vec3&)> grass_suitability(const Terrain& terrain,
+                                                                           const Heightfield* field,
+                                                                           const MaterialSet& set, std::uint64_t seed,
+                                                                           bool shared_scale) {
+    glm::vec4 density(0);
+    for (int i = 0; i < static_cast<int>(set.layers.size()); ++i) density[i] = set.layers[i].grass;
+    const auto rules = std::make_shared<const LayerRules>(set, Landform(terrain, field, seed, shared_scale));
+    return [rules, density, field](glm::vec3 position, glm::vec3 normal) {
+        if (field != nullptr) {
+            position.y = field->height_at(position.x, position.z);
+            normal = field->normal_at(position.x, position.z);
+        }
+        return glm::dot(density, rules->weights_at(position, normal.y));
     };
 }
 

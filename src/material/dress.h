@@ -11,21 +11,26 @@
 
 namespace terrabake {
 
+inline constexpr int max_map_side = 4096;
+
 struct DressOptions {
     bool maps = true;
     std::optional<int> map_size;  ///< The longest side. By default the grid's, at most 1024.
     std::uint64_t seed = 0;
+    bool shared_scale = false;  ///< For tiles of one landscape: no rule depends on the statistics of one tile.
 };
 
 /// Fills `layers`, `base_colour`, and `maps` or `vertex_weights` of a terrain that has its size and geometry.
 /// `field` is null for a kept mesh.
 void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options);
 
-/// How well grass grows, from 0 to 1, at a point of the surface with this normal: the weight of the set's grass layer,
-/// on the full-resolution field where there is one. Safe to call from many threads; the arguments must outlive it.
+/// How well grass grows, from 0 to 1, at a point of the surface with this normal: the weight of the set's grassy
+/// layers, on the full-resolution field where there is one. Safe to call from many threads; the arguments must outlive
+/// it.
 std::function<float(const glm::vec3& position, const glm::vec3& normal)> grass_suitability(const Terrain& terrain,
                                                                                            const Heightfield* field,
                                                                                            const MaterialSet& set,
-                                                                                           std::uint64_t seed);
+                                                                                           std::uint64_t seed,
+                                                                                           bool shared_scale = false);
 
 }  // namespace terrabake

@@ -1,0 +1,167 @@
+#include "material/landform.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <optional>
+
+#include "core/geometry.h"
+#include "core/random.h"
+#include "field/ground.h"
+#include "field/resample.h"
+#include "material/noise.h"
+
+namespace terrabake {
+namespace {
+
+constexpr int survey_side = 96;
+constexpr int smooth_cells = 256;
+constexpr double smooth_sigma = 2;  // In those cells: the width of the ridges and gullies that curvature finds.
+constexpr float noise_repeats = 1.7F;
+constexpr float typical_steepest_slope = 50;
+
+/// The arc cosine, within 0.005 degrees (Abramowitz and Stegun, 4.4.45), and the same on every processor.
+float slope_degrees(float upness) {
+    const float x = std::min(std::abs(upness), 1.0F);
+    const float angle = std::sqrt(1 - x) * (89.99613F + x * (-12.15326F + x * (4.25484F - x * 1.07311F)));
+    return upness < 0 ? 180 - angle : angle;
+}
+
+/// Takes any number smoothly into -1 to 1, and those of deviation 1 to about an even spread.
+float squash(float value) {
+    return value / std::sqrt(1 + value * value);
+}
+
+Heightfield smooth_surface(const Terrain& terrain, const Heightfield* field, double side) {
+    const auto samples = [&](double extent) { return std::max(2, 1 + static_cast<int>(smooth_cells * extent / side)); };
+    // A kept mesh may be a single wall, with no width or no depth.
+    Heightfield coarse{samples(terrain.size[0]), samples(terrain.size[2]), std::max(terrain.size[0], side * 1e-6),
+                       std::max(terrain.size[2], side * 1e-6)};
+    std::optional<Ground> top;
+    if (field == nullptr) top.emplace(terrain.geometry);
+    for (int row = 0; row < coarse.rows; ++row) {
+        for (int column = 0; column < coarse.columns; ++column) {
+            const double x = coarse.x_of(column);
+            const double z = coarse.z_of(row);
+            coarse.heights.push_back(top ? static_cast<float>(top->at(x, z).value_or(Ground::Point{}).height)
+                                         : field->height_at(x, z));
+        }
+    }
+    return blur(std::move(coarse), smooth_sigma);
+}
+
+struct SurveyPoint {
+    glm::vec3 position;
+    float upness;
+};
+
+/// Slopes are taken over about a texel of the default maps, since a finer grid has steeper ones than the maps show.
+SurveyPoint survey_field(const Heightfield& field, int point) {
+    const auto jittered = [&](int cell, int axis) {
+        return (cell + double{random_unit(point, axis)}) / survey_side - 0.5;
+    };
+    const double step = std::max({field.width / 1024, field.depth / 1024, field.cell_width(), field.cell_depth()});
+    const double x = jittered(point % survey_side, 0) * field.width;
+    const double z = jittered(point / survey_side, 1) * field.depth;
+    const double along_x = (field.height_at(x + step, z) - field.height_at(x - step, z)) / (2 * step);
+    const double along_z = (field.height_at(x, z + step) - field.height_at(x, z - step)) / (2 * step);
+    return {{x, field.height_at(x, z), z},
+            static_cast<float>(1 / std::sqrt(1 + along_x * along_x + along_z * along_z))};
+}
+
+SurveyPoint survey_mesh(const Geometry& geometry, int point) {
+    const Vertex& vertex = geometry.vertices[hash_of(point) % geometry.vertices.size()];
+    return {to_metres(geometry.lattice, vertex.position), decode_normal(vertex.normal).y};
+}
+
+}  // namespace
+
+Landform::Landform(const Terrain& terrain, const Heightfield* field, std::uint64_t seed, bool shared_scale)
+    : side_(static_cast<float>(std::max({terrain.size[0], terrain.size[2], 1e-9}))),
+      low_(0),
+      height_(static_cast<float>(terrain.size[1])),
+      smooth_(smooth_surface(terrain, field, side_)),
+      noise_(tile_pixels) {
+    per_size_ = 1.0 / glm::dvec2(smooth_.width, smooth_.depth);
+    if (!(height_ > side_ * 1e-7F)) {
+        // A flat terrain is dressed as lowland.
+        height_ = side_;
+        low_ = -height_ / 5;
+    }
+    for (int channel = 0; channel < 4; ++channel) {
+        const std::vector<float> values = fractal_noise(8, tile_side, 0.72F, hash_of(seed, channel));
+        for (int i = 0; i < tile_pixels; ++i) noise_[i][channel] = values[i];
+    }
+    survey(terrain, field);
+    if (shared_scale) {
+        heights_.clear();
+        slopes_.clear();
+        typical_rise_ = height_ / 200;
+    }
+}
+
+void Landform::survey(const Terrain& terrain, const Heightfield* field) {
+    std::vector<SurveyPoint> points(std::size_t{survey_side} * survey_side);
+    for (int i = 0; i < survey_side * survey_side; ++i) {
+        points[i] = field != nullptr ? survey_field(*field, i) : survey_mesh(terrain.geometry, i);
+    }
+    // A level floor is the sea, or no data. It would drag every percentile down to itself.
+    const float lowest = std::ranges::min(points, {}, [](const SurveyPoint& p) { return p.position.y; }).position.y;
+    double rises = 0;
+    for (const SurveyPoint& point : points) {
+        if (point.position.y <= lowest + 1e-5F * height_) continue;
+        heights_.push_back(point.position.y);
+        slopes_.push_back(slope_degrees(point.upness));
+        rises += std::abs(rise_at(point.position));
+    }
+    std::ranges::sort(heights_);
+    std::ranges::sort(slopes_);
+    typical_rise_ = std::max(static_cast<float>(rises / std::max<double>(heights_.size(), 1)), height_ / 2000);
+}
+
+float Landform::rise_at(const glm::vec3& position) const {
+    return position.y - smooth_.height_at(position.x, position.z);
+}
+
+glm::vec4 Landform::noise_at(const glm::vec2& pixel) const {
+    // Truncating rounds down only above zero.
+    const glm::vec2 positive = glm::clamp(pixel + 16.0F * tile_side, 0.0F, 1e6F);
+    const glm::ivec2 at = positive;
+    const glm::vec2 part = positive - glm::vec2(at);
+    const auto row = [&](int y) {
+        return glm::mix(noise_[tile_index(at.x, y)], noise_[tile_index(at.x + 1, y)], part.x);
+    };
+    return glm::mix(row(at.y), row(at.y + 1), part.y);
+}
+
+Site Landform::site_at(const glm::vec3& position, float upness) const {
+    // Turned, so that the noise's grid and repeats do not follow the terrain's; sheared, so that it varies up a wall.
+    const glm::vec3 scaled = position * (noise_repeats * tile_side / side_);
+    const glm::vec4 noise = noise_at(
+        {0.8F * scaled.x + 0.6F * scaled.z + 0.3F * scaled.y, 0.8F * scaled.z - 0.6F * scaled.x + 0.2F * scaled.y});
+    const float bed = 2 * tile_side * (position.y - low_) / height_ + noise[0];
+    const float strata = 4 * (noise_at({bed / 4, 0})[0] - noise_at({bed / 4 + 2, 0})[0]);
+    return {{position.y, slope_degrees(upness), squash(0.7F * rise_at(position) / typical_rise_), squash(noise[0]),
+             squash(strata)},
+            noise,
+            glm::vec2(position.x, position.z) * per_size_};
+}
+
+float Landform::resolve(Measure measure, const Level& level) const {
+    const auto value = static_cast<float>(level.value);
+    if (level.unit == Level::Unit::absolute) return value;
+    const std::vector<float>& sorted = measure == Measure::height ? heights_ : slopes_;
+    if (level.unit == Level::Unit::percentile && !sorted.empty()) {
+        return sorted[static_cast<std::size_t>(level.value * static_cast<double>(sorted.size() - 1))];
+    }
+    return measure == Measure::height ? low_ + value * height_ : value * typical_steepest_slope;
+}
+
+float Landform::spread(Measure measure) const {
+    if (measure != Measure::height && measure != Measure::slope) return 2;
+    const float range =
+        resolve(measure, {Level::Unit::percentile, 0.98}) - resolve(measure, {Level::Unit::percentile, 0.02});
+    return std::max(range, measure == Measure::height ? height_ / 50 : 5);
+}
+
+}  // namespace terrabake

@@ -1,0 +1,54 @@
+// What the rules know of a terrain. It is surveyed at a fixed number of points, however large its grid is.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+#include <vector>
+
+#include "core/heightfield.h"
+#include "material/material_set.h"
+#include "terrabake/terrain.h"
+
+namespace terrabake {
+
+/// A point of the surface, as rules see it.
+struct Site {
+    std::array<float, measure_count> measures;
+    glm::vec4 noise;  ///< For each layer, with a deviation of about 1.
+    glm::vec2 place;  ///< From -0.5 to 0.5 between the rims.
+};
+
+class Landform {
+public:
+    /// `field` is null for a kept mesh. With `shared_scale`, percentiles are those of an imagined, typical terrain of
+    /// the same height, so that neighbouring tiles agree on them.
+    Landform(const Terrain& terrain, const Heightfield* field, std::uint64_t seed, bool shared_scale);
+
+    /// `upness` is the Y of the unit normal.
+    Site site_at(const glm::vec3& position, float upness) const;
+
+    /// In the measure's own unit.
+    float resolve(Measure measure, const Level& level) const;
+
+    /// The range of a measure over nearly all of the land. Never zero.
+    float spread(Measure measure) const;
+
+private:
+    void survey(const Terrain& terrain, const Heightfield* field);
+    float rise_at(const glm::vec3& position) const;
+    glm::vec4 noise_at(const glm::vec2& pixel) const;
+
+    glm::vec2 per_size_;
+    float side_;
+    float low_;     ///< The y of 0%.
+    float height_;  ///< From 0% to 100%.
+    Heightfield smooth_;
+    float typical_rise_;  ///< Of the surface over or under `smooth_`.
+    std::vector<glm::vec4> noise_;
+    std::vector<float> heights_, slopes_;  ///< Sorted. Empty where percentiles are not the terrain's own.
+};
+
+}  // namespace terrabake

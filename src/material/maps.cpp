@@ -1,0 +1,98 @@
+#include "material/maps.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
+
+#include "core/random.h"
+#include "field/resample.h"
+#include "material/mips.h"
+#include "material/occlusion.h"
+
+namespace terrabake {
+namespace {
+
+constexpr int default_map_side = 1024;
+
+glm::ivec2 map_sides(const Heightfield& field, std::optional<int> longest_side) {
+    const int samples = std::max(field.columns, field.rows);
+    const int longest = longest_side.value_or(std::min(samples, default_map_side));
+    const auto side = [&](int along) {
+        return static_cast<int>((std::int64_t{along} * longest + 4 * std::int64_t{samples} - 1) /
+                                (4 * std::int64_t{samples})) *
+               4;
+    };
+    return {side(field.columns), side(field.rows)};
+}
+
+/// The step between the field's heights if they came from few levels, such as 8 bits, and otherwise zero.
+float terrace_step(const Heightfield& field) {
+    std::vector<float> rises;
+    for (int probe = 0; probe < 4096; ++probe) {
+        const auto column = static_cast<int>(hash_of(probe, 0) % (field.columns - 1));
+        const auto row = static_cast<int>(hash_of(probe, 1) % (field.rows - 1));
+        const float rise = std::abs(field.at(column + probe % 2, row + 1 - probe % 2) - field.at(column, row));
+        if (rise > 0) rises.push_back(rise);
+    }
+    if (rises.empty()) return 0;
+    const float step = std::ranges::min(rises);
+    const auto is_whole = [step](float rise) { return std::abs(rise / step - std::round(rise / step)) < 0.05F; };
+    if (!std::ranges::all_of(rises, is_whole)) return 0;
+    // A few tall steps were made on purpose, and those lower than a hundredth of a cell do not show.
+    const auto [lowest, highest] = std::ranges::minmax(field.heights);
+    return highest - lowest > 30 * step && step > 0.01 * field.cell_width() ? step : 0;
+}
+
+/// Rounded heights would draw contour lines in the maps. This finds a smooth surface that rounds to the same heights.
+Heightfield without_terraces(const Heightfield& field, float step, double source_cells) {
+    Heightfield smooth = field;
+    for (const double sigma : {6.0, 2.5, 1.2}) {
+        smooth = blur(std::move(smooth), sigma * source_cells);
+        for (std::size_t i = 0; i < field.heights.size(); ++i) {
+            smooth.heights[i] = std::clamp(smooth.heights[i], field.heights[i] - step / 2, field.heights[i] + step / 2);
+        }
+    }
+    // Only the correction is softened again, where the steps are too small to matter beside a cell's width.
+    return blur(std::move(smooth), std::min(0.9, 0.4 + step / (field.cell_width() * source_cells)) * source_cells);
+}
+
+/// The field with a sample at each corner of the maps' texels.
+Heightfield texel_corners(const Heightfield& field, const glm::ivec2& sides) {
+    Heightfield corners = resample_copy(field, sides.x + 1, sides.y + 1);
+    const float step = terrace_step(field);
+    if (step == 0) return corners;
+    return without_terraces(corners, step, std::max(1.0, field.cell_width() / corners.cell_width()));
+}
+
+}  // namespace
+
+Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<int> longest_side) {
+    const glm::ivec2 sides = map_sides(field, longest_side);
+    const Heightfield corners = texel_corners(field, sides);
+    const glm::vec2 per_cell = 0.5 / glm::dvec2(corners.cell_width(), corners.cell_depth());
+
+    Image normals{sides.x, sides.y, std::vector<Rgba8>(static_cast<std::size_t>(sides.x) * sides.y)};
+    Image weights = normals;
+    tbb::parallel_for(0, sides.y, [&](int y) {
+        const double z = corners.z_of(y + 0.5);
+        for (int x = 0; x < sides.x; ++x) {
+            const float left = corners.at(x, y) + corners.at(x, y + 1);
+            const float right = corners.at(x + 1, y) + corners.at(x + 1, y + 1);
+            const float back = corners.at(x, y) + corners.at(x + 1, y);
+            const float front = corners.at(x, y + 1) + corners.at(x + 1, y + 1);
+            const glm::vec3 normal =
+                glm::normalize(glm::vec3((left - right) * per_cell.x, 1, (back - front) * per_cell.y));
+            normals.at(x, y) = {signed_byte(normal.x), signed_byte(normal.z), 0, 255};
+            weights.at(x, y) =
+                quantise_weights(rules.weights_at({corners.x_of(x + 0.5), (left + right) / 4, z}, normal.y));
+        }
+    });
+    return {mipmapped_texture(std::move(normals), TextureFormat::bc5),
+            mipmapped_texture(bake_occlusion(corners), TextureFormat::bc4),
+            mipmapped_texture(std::move(weights), TextureFormat::bc3)};
+}
+
+}  // namespace terrabake

@@ -1,0 +1,84 @@
+// Horizon mapping (Max, 1988). The sky is lost below the horizon in each of 16 directions; what a plane of the same
+// slope would lose is not counted, since the shader's sky light already follows the normal.
+#include "material/occlusion.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
+#include <vector>
+
+#include "core/colour.h"
+
+namespace terrabake {
+namespace {
+
+/// Whole steps on the grid, so that a row of samples reads a row of heights. Each is used both ways.
+constexpr std::array<glm::ivec2, 8> horizon_lines{{{1, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 1}, {-1, 2}, {-1, 1}, {-2, 1}}};
+
+/// How far the horizon is sought, as a share of the longest side.
+constexpr double horizon_reach = 0.08;
+
+/// For each cell of a row, the steepest rise per metre in one direction. Nothing stands beyond the rim.
+void find_horizons(const Heightfield& cells, int row, const glm::ivec2& direction, std::vector<float>& rises) {
+    const double run = glm::length(glm::dvec2(direction) * glm::dvec2(cells.cell_width(), cells.cell_depth()));
+    const double most = std::max(horizon_reach * std::max(cells.width, cells.depth) / run, 1.0);
+    std::ranges::fill(rises, -HUGE_VALF);
+    const float* here = &cells.heights[cells.index(0, row)];
+    for (int steps = 1; steps <= std::min<double>(most, cells.columns + cells.rows); steps *= 2) {
+        const glm::ivec2 offset = direction * steps;
+        if (row + offset.y < 0 || row + offset.y >= cells.rows) break;
+        const float* there = &cells.heights[cells.index(0, row + offset.y)];
+        const auto per_metre = static_cast<float>(1 / (run * steps));
+        for (int x = std::max(0, -offset.x), end = std::min(cells.columns, cells.columns - offset.x); x < end; ++x) {
+            const float rise = (there[x + offset.x] - here[x]) * per_metre;
+            rises[x] = rise > rises[x] ? rise : rises[x];
+        }
+    }
+}
+
+Heightfield cell_centres(const Heightfield& corners) {
+    Heightfield cells{corners.columns - 1, corners.rows - 1, corners.width - corners.cell_width(),
+                      corners.depth - corners.cell_depth()};
+    cells.heights.resize(static_cast<std::size_t>(cells.columns) * cells.rows);
+    for (int y = 0; y < cells.rows; ++y) {
+        for (int x = 0; x < cells.columns; ++x) {
+            cells.at(x, y) =
+                (corners.at(x, y) + corners.at(x + 1, y) + corners.at(x, y + 1) + corners.at(x + 1, y + 1)) / 4;
+        }
+    }
+    return cells;
+}
+
+}  // namespace
+
+Image bake_occlusion(const Heightfield& corners) {
+    const Heightfield cells = cell_centres(corners);
+    Image image{cells.columns, cells.rows, std::vector<Rgba8>(cells.heights.size())};
+    tbb::parallel_for(0, cells.rows, [&](int row) {
+        std::vector<float> ahead(cells.columns);
+        std::vector<float> behind(cells.columns);
+        std::vector<float> lost(cells.columns);
+        for (const glm::ivec2& line : horizon_lines) {
+            find_horizons(cells, row, line, ahead);
+            find_horizons(cells, row, -line, behind);
+            for (int x = 0; x < cells.columns; ++x) {
+                // On a plane the sines of two opposite horizons cancel. In a hollow they do not.
+                const float first = std::max(ahead[x], -1e6F);
+                const float second = std::max(behind[x], -1e6F);
+                const float sines = first / std::sqrt(1 + first * first) + second / std::sqrt(1 + second * second);
+                lost[x] += std::max(sines, 0.0F);
+            }
+        }
+        for (int x = 0; x < cells.columns; ++x) {
+            const float open = 1 - lost[x] / (2 * horizon_lines.size());
+            image.at(x, row)[0] = to_byte(open * open);
+        }
+    });
+    return image;
+}
+
+}  // namespace terrabake
