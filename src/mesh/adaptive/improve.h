@@ -1,0 +1,30 @@
+// Passes over a mesh that is within its tolerance, and stays so.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "mesh/adaptive/refine.h"
+#include "mesh/adaptive/squares.h"
+#include "mesh/adaptive/tolerance.h"
+
+namespace terrabake::adaptive {
+
+struct CollapseOptions {
+    std::int64_t least_triangles = 0;  ///< Stops rather than go below this.
+    bool free_rim = false;             ///< Lets rim vertices go, which neighbouring tiles cannot follow.
+    bool allow_slivers = false;
+    bool thorough = false;  ///< Tries more places for the merged vertex.
+};
+
+/// Replaces the two ends of each edge by one vertex, wherever some height for it keeps the tolerance.
+void collapse_edges(Draft& draft, const Tolerance& tolerance, const CollapseOptions& options);
+
+/// Flips edges and moves vertices to lower the largest errors, which makes room for more collapses.
+void relax(Draft& draft, const Tolerance& tolerance);
+
+/// Runs `edit` on squares of nodes, sorted by place, until it has left none for later.
+void sweep_nodes(Draft& draft, const Samples& samples, std::int64_t least_triangles,
+                 const std::function<void(Task&)>& edit);
+
+}  // namespace terrabake::adaptive

@@ -1,0 +1,51 @@
+// Grid points, and the exact plan-view geometry between them.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+
+namespace terrabake::adaptive {
+
+extern float knob[32];
+
+/// A sample's column and row, with a height in metres that need not be the sample's.
+struct Point {
+    std::int32_t x;
+    std::int32_t z;
+    float y;
+};
+
+inline bool same_place(const Point& a, const Point& b) {
+    return a.x == b.x && a.z == b.z;
+}
+
+/// In cells. Positive for the winding that all of the mesher's triangles have. The limit on samples keeps it in range.
+inline std::int32_t doubled_area(const Point& a, const Point& b, const Point& c) {
+    return (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x);
+}
+
+/// The triangles (centre, ring[i], ring[i + 1]). A closed fan's ring ends with its first point; an open one's does not.
+struct Fan {
+    Point centre;
+    std::span<const Point> ring;
+    bool is_sector = false;  ///< Part of a fan, whose first and last spokes are outer edges like the ring's.
+
+    bool closed() const { return same_place(ring.front(), ring.back()); }
+    std::size_t triangles() const { return ring.size() - 1; }
+};
+
+/// Heights in metres.
+struct Interval {
+    float low;
+    float high;
+
+    bool empty() const { return !(low <= high); }
+    float middle() const { return (low + high) / 2; }
+    void narrow(float new_low, float new_high) {
+        low = std::max(low, new_low);
+        high = std::min(high, new_high);
+    }
+};
+
+}  // namespace terrabake::adaptive

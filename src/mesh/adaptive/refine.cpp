@@ -1,0 +1,287 @@
+// Greedy Delaunay refinement (Garland and Heckbert, "Fast Polygonal Approximation of Terrains and Height Fields").
+// A bound needs no priority queue: faces are taken first in, first out. Slivers go as in Ruppert's algorithm.
+#include "mesh/adaptive/refine.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "mesh/adaptive/rim.h"
+#include "mesh/base.h"
+
+namespace terrabake::adaptive {
+namespace {
+
+// Small enough for a square's samples and faces to stay in a core's cache.
+constexpr int finest_square = 256;
+
+constexpr std::uint32_t queued = 1;
+
+struct RefineTask {
+    Task task;
+    std::vector<FaceId> put_off;
+    Slots slots;
+    bool finished = false;
+};
+
+// Refines one square. Faces no wider than `leave_extent` are left for a phase of smaller squares.
+class Refiner {
+public:
+    Refiner(Draft& draft, const Tolerance& tolerance, const Rim& rim, RefineTask& state, int leave_extent)
+        : mesh_(draft.mesh),
+          rim_edge_cost_(draft.rim_edge_cost),
+          tolerance_(tolerance),
+          plan_(tolerance.land().plan),
+          rim_(rim),
+          state_(state),
+          leave_extent_(leave_extent) {}
+
+    // Returns early if the mesh's storage runs out, and may then be run again.
+    void run() {
+        std::vector<FaceId>& queue = state_.task.work;
+        for (std::size_t next_face = 0; next_face < queue.size(); ++next_face) {
+            if (state_.slots.empty()) state_.slots = mesh_.take_slots();
+            if (state_.slots.empty()) {
+                queue.erase(queue.begin(), queue.begin() + static_cast<std::ptrdiff_t>(next_face));
+                return;
+            }
+            const FaceId face = queue[next_face];
+            if (!attend(face)) state_.put_off.push_back(face);
+        }
+        queue = std::move(state_.put_off);
+        state_.finished = true;
+    }
+
+private:
+    enum class Outcome { inserted, pointless, blocked };
+
+    bool owns(FaceId id) const {
+        return std::ranges::all_of(mesh_.face(id).corners,
+                                   [&](NodeId corner) { return state_.task.square.holds(mesh_.node(corner)); });
+    }
+
+    // False if the face has to wait for another phase.
+    bool attend(FaceId id) {
+        const std::array<Point, 3> corners = mesh_.corners(id);
+        const auto& [a, b, c] = corners;
+        const int extent = std::max(std::max({a.x, b.x, c.x}) - std::min({a.x, b.x, c.x}),
+                                    std::max({a.z, b.z, c.z}) - std::min({a.z, b.z, c.z}));
+        if (extent <= leave_extent_ || !owns(id)) return false;
+        mesh_.face(id).mark = 0;
+        if (extent > 1 && mend(id, corners) == Outcome::blocked) {
+            mesh_.face(id).mark = queued;
+            return false;
+        }
+        return true;
+    }
+
+    Outcome mend(FaceId id, const std::array<Point, 3>& corners) {
+        ScanTriangle triangle{corners};
+        for (unsigned i = 0; i < 3; ++i) {
+            triangle.open_edges[i] = mesh_.face(id).twins[i] == none;
+            if (!triangle.open_edges[i]) continue;
+            if (const auto point = rim_.split(corners[i], corners[(i + 1) % 3]))
+                return insert(id, *point, edge_of(id, i));
+        }
+        if (const auto point = tolerance_.missed_sample(triangle)) return insert(id, *point);
+        // Of an edge's two faces, the one that is looked at last checks it.
+        for (unsigned i = 0; i < 3; ++i) {
+            const EdgeId twin = mesh_.face(id).twins[i];
+            if (twin == none || (mesh_.face(face_of(twin)).mark == queued && knob[3] > 0)) continue;
+            const auto point = tolerance_.stray(corners[i], corners[(i + 1) % 3]);
+            const Outcome outcome = point ? insert_nearby(id, *point, false) : Outcome::pointless;
+            if (outcome != Outcome::pointless) return outcome;
+        }
+        return plan_.is_sliver(corners[0], corners[1], corners[2]) ? split_sliver(id, corners) : Outcome::pointless;
+    }
+
+    Outcome split_sliver(FaceId id, const std::array<Point, 3>& corners) {
+        const Samples& samples = tolerance_.land().samples;
+        const glm::dvec2 centre = plan_.circumcentre(corners[0], corners[1], corners[2]);
+        if (!(centre.x > 0 && centre.y > 0 && centre.x < samples.last_x() && centre.y < samples.last_z())) {
+            return Outcome::pointless;
+        }
+        const Point point =
+            tolerance_.on_ground(static_cast<int>(std::lround(centre.x)), static_cast<int>(std::lround(centre.y)));
+        // Where the cells themselves are slivers, more vertices do not help.
+        if (plan_.distance_squared(point, corners[0]) < 9 * Plan::cell_squared) return Outcome::pointless;
+        return insert_nearby(id, point, true);
+    }
+
+    // For a point that may lie outside the face that asked for it, which is then looked at again.
+    Outcome insert_nearby(FaceId asker, const Point& point, bool for_shape) {
+        if (tolerance_.land().samples.on_rim(point)) return Outcome::pointless;
+        FaceId id = asker;
+        for (unsigned i = 0; i < 3;) {
+            const EdgeId edge = edge_of(id, i);
+            const Point from = mesh_.point(mesh_.from(edge));
+            if (same_place(from, point)) return Outcome::pointless;
+            if (doubled_area(from, mesh_.point(mesh_.to(edge)), point) >= 0) {
+                ++i;
+                continue;
+            }
+            id = face_of(mesh_.twin(edge));
+            if (!owns(id)) return Outcome::blocked;
+            i = 0;
+        }
+        if (!dig_cavity(id, point, none)) return Outcome::blocked;
+        const auto makes_rim_sliver = [&](const HoleEdge& edge) {
+            return edge.outside == none && plan_.is_sliver(point, mesh_.point(edge.from), mesh_.point(edge.to));
+        };
+        if (for_shape && std::ranges::any_of(hole_, makes_rim_sliver)) return Outcome::pointless;
+        if (!fill_cavity(point, false)) return Outcome::blocked;
+        enqueue(asker);
+        return Outcome::inserted;
+    }
+
+    Outcome insert(FaceId id, const Point& point, EdgeId split_rim_edge = none) {
+        return dig_cavity(id, point, split_rim_edge) && fill_cavity(point, split_rim_edge != none) ? Outcome::inserted
+                                                                                                   : Outcome::blocked;
+    }
+
+    // Gathers the faces whose circumcircles hold the point (Bowyer and Watson), and their outline in winding order.
+    bool dig_cavity(FaceId start, const Point& point, EdgeId split_rim_edge) {
+        hole_.clear();
+        faces_.assign(1, start);
+        const EdgeId last = split_rim_edge == none ? edge_of(start) : split_rim_edge;
+        frontier_.clear();
+        if (split_rim_edge == none) frontier_.push_back(last);
+        frontier_.push_back(previous(last));
+        frontier_.push_back(next(last));
+        while (!frontier_.empty()) {
+            const EdgeId edge = frontier_.back();
+            frontier_.pop_back();
+            const HoleEdge outline{mesh_.from(edge), mesh_.to(edge), mesh_.twin(edge)};
+            if (outline.outside == none || !plan_.in_circle(mesh_.point(outline.to), mesh_.point(outline.from),
+                                                            mesh_.point(mesh_.apex(outline.outside)), point)) {
+                hole_.push_back(outline);
+                continue;
+            }
+            if (!state_.task.square.holds(mesh_.node(mesh_.apex(outline.outside)))) return false;
+            faces_.push_back(face_of(outline.outside));
+            frontier_.push_back(previous(outline.outside));
+            frontier_.push_back(next(outline.outside));
+        }
+        return true;
+    }
+
+    bool fill_cavity(Point point, bool on_rim) {
+        const std::int64_t cost = on_rim ? 1 + rim_edge_cost_ : 2;
+        if (state_.task.allowance < cost) return false;
+        state_.task.allowance -= cost;
+        if (!on_rim && knob[4] > 0) {
+            ring_.clear();
+            for (const HoleEdge& edge : hole_) ring_.push_back(mesh_.point(edge.from));
+            ring_.push_back(ring_.front());
+            point.y = tolerance_.fit({point, ring_}, false).value_or(point.y);
+        }
+        const NodeId node = state_.slots.next++;
+        mesh_.place(node, point);
+        for (FaceId fresh = 2 * node; faces_.size() < hole_.size(); ++fresh) {
+            mesh_.face(fresh).mark = 0;
+            faces_.push_back(fresh);
+        }
+        mesh_.fill_hole(node, hole_, faces_);
+        for (const FaceId face : faces_) enqueue(face);
+        return true;
+    }
+
+    void enqueue(FaceId id) {
+        if (mesh_.face(id).mark == queued) return;
+        mesh_.face(id).mark = queued;
+        state_.task.work.push_back(id);
+    }
+
+    Triangulation& mesh_;
+    std::int64_t rim_edge_cost_;
+    const Tolerance& tolerance_;
+    const Plan& plan_;
+    const Rim& rim_;
+    RefineTask& state_;
+    int leave_extent_;
+    std::vector<EdgeId> frontier_;
+    std::vector<HoleEdge> hole_;
+    std::vector<FaceId> faces_;
+    std::vector<Point> ring_;
+};
+
+class Refinement {
+public:
+    Refinement(Draft& draft, const Tolerance& tolerance, std::int64_t most_triangles)
+        : draft_(draft),
+          tolerance_(tolerance),
+          rim_(tolerance.land().samples, tolerance.lattice(), tolerance.bound(), tolerance.keeps_water_level()),
+          most_triangles_(most_triangles) {
+        for (const FaceId face : waiting_) draft.mesh.face(face).mark = queued;
+    }
+
+    // Large squares cut the large faces, smaller ones do the bulk, and then ever larger ones finish what was put off.
+    void run() {
+        const Samples& samples = tolerance_.land().samples;
+        int side = finest_square;
+        while (side < std::max(samples.last_x(), samples.last_z())) side *= 4;
+        for (; side > finest_square; side /= 4) {
+            const int leave_extent = side / 4 / int(knob[5]);
+            if (!run_phase(side, leave_extent)) run_phase(side, leave_extent);
+        }
+        for (int shifts = 1; !waiting_.empty(); ++shifts) {
+            if (run_phase(side, 0)) break;
+            if (shifts >= 3) side *= 2;
+        }
+        draft_.within_tolerance = waiting_.empty();
+    }
+
+private:
+    // Returns whether one square held the whole grid.
+    bool run_phase(int side, int leave_extent) {
+        Triangulation& mesh = draft_.mesh;
+        Phase phase(tolerance_.land().samples, side, phases_++);
+        for (const FaceId face : waiting_) phase.add(mesh.node(mesh.face(face).corners[0]), face);
+        const bool whole = phase.is_whole();
+        std::vector<RefineTask> tasks;
+        const std::int64_t allowance = most_triangles_ < unlimited ? most_triangles_ - draft_.triangles : unlimited;
+        for (Task& task : phase.take_tasks(allowance)) {
+            draft_.triangles += task.allowance;
+            tasks.push_back({std::move(task)});
+        }
+        while (true) {
+            run_in_parallel(tasks.size(), [&](std::size_t i) {
+                if (!tasks[i].finished) Refiner(draft_, tolerance_, rim_, tasks[i], leave_extent).run();
+            });
+            if (std::ranges::all_of(tasks, &RefineTask::finished)) break;
+            mesh.grow();
+        }
+        waiting_.clear();
+        for (const RefineTask& done : tasks) {
+            draft_.triangles -= done.task.allowance;
+            waiting_.insert(waiting_.end(), done.task.work.begin(), done.task.work.end());
+        }
+        if (knob[31])
+            printf("refine side %d leave %d tasks %zu tris %ld waiting %zu\n", side, leave_extent, tasks.size(),
+                   draft_.triangles, waiting_.size());
+        return whole;
+    }
+
+    Draft& draft_;
+    const Tolerance& tolerance_;
+    Rim rim_;
+    std::int64_t most_triangles_;
+    std::vector<FaceId> waiting_{0, 1};
+    int phases_ = 0;
+};
+
+}  // namespace
+
+Draft refine(const Tolerance& tolerance, bool with_base, std::int64_t most_triangles) {
+    const int right = tolerance.land().samples.last_x();
+    const int bottom = tolerance.land().samples.last_z();
+    Draft draft{Triangulation({tolerance.on_ground(0, 0), tolerance.on_ground(right, 0),
+                               tolerance.on_ground(right, bottom), tolerance.on_ground(0, bottom)})};
+    if (with_base) {
+        draft.triangles += base_triangle_count(4);
+        draft.rim_edge_cost = base_triangle_count(5) - base_triangle_count(4);
+    }
+    Refinement(draft, tolerance, most_triangles).run();
+    return draft;
+}
+
+}  // namespace terrabake::adaptive

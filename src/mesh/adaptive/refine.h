@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+#include "mesh/adaptive/squares.h"
+#include "mesh/adaptive/tolerance.h"
+#include "mesh/adaptive/triangulation.h"
+
+namespace terrabake::adaptive {
+
+/// A mesh, and what it counts for against a cap.
+struct Draft {
+    Triangulation mesh;
+    std::int64_t triangles = 2;
+    std::int64_t rim_edge_cost = 0;  ///< 1 where each rim edge brings a triangle of the base, or else 0.
+    bool within_tolerance = true;
+};
+
+/// Inserts vertices until the tolerance is met, or until one more would pass `most_triangles`.
+Draft refine(const Tolerance& tolerance, bool with_base, std::int64_t most_triangles = unlimited);
+
+}  // namespace terrabake::adaptive

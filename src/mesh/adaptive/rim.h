@@ -1,0 +1,32 @@
+// Where the rim needs vertices. Each side is a curve that is split at its worst sample (Douglas and Peucker) and looks
+// at no other sample, so two terrains that share a side get the same vertices along it.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "mesh/adaptive/point.h"
+#include "mesh/adaptive/samples.h"
+#include "mesh/height_lattice.h"
+
+namespace terrabake::adaptive {
+
+class Rim {
+public:
+    Rim(const Samples& samples, const HeightLattice& lattice, double bound, bool keep_water_level);
+
+    /// The vertex that must go between two neighbouring rim vertices, if any.
+    std::optional<Point> split(Point a, Point b) const;
+
+private:
+    struct Sample {
+        float height;
+        float tolerance;
+    };
+
+    const HeightLattice* lattice_;
+    std::array<std::vector<Sample>, 4> sides_;  ///< At the first row, last row, first column and last column.
+};
+
+}  // namespace terrabake::adaptive

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "core/heightfield.h"
+#include "mesh/adaptive/point.h"
+
+namespace terrabake::adaptive {
+
+/// The most samples that one vector load takes.
+inline constexpr int widest_vector = 16;
+
+/// A field's heights, by rows from which a whole vector may be loaded at any column.
+class Samples {
+public:
+    explicit Samples(const Heightfield& field)
+        : heights_(field.heights.data()), last_x_(field.columns - 1), last_z_(field.rows - 1), rows_(field.rows) {
+        // A load runs on into the next row, so only the last rows need a padded copy.
+        const int first_copied = std::max(0, field.rows - (widest_vector + last_x_) / field.columns);
+        tail_.assign(&field.heights[field.index(0, first_copied)], field.heights.data() + field.heights.size());
+        tail_.resize(tail_.size() + widest_vector);
+        for (int z = 0; z < field.rows; ++z) {
+            rows_[z] = z < first_copied ? &field.heights[field.index(0, z)] : &tail_[field.index(0, z - first_copied)];
+        }
+    }
+    Samples(const Samples&) = delete;
+    Samples& operator=(const Samples&) = delete;
+
+    int last_x() const { return last_x_; }
+    int last_z() const { return last_z_; }
+    const float* const* rows() const { return rows_.data(); }
+    float at(int x, int z) const { return *address(x, z); }
+    std::ptrdiff_t stride() const { return last_x_ + 1; }
+    const float* address(int x, int z) const { return heights_ + z * stride() + x; }
+
+    bool on_rim(const Point& p) const { return p.x == 0 || p.z == 0 || p.x == last_x_ || p.z == last_z_; }
+
+private:
+    const float* heights_;
+    int last_x_;
+    int last_z_;
+    std::vector<const float*> rows_;
+    std::vector<float> tail_;
+};
+
+}  // namespace terrabake::adaptive

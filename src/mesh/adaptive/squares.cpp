@@ -1,0 +1,73 @@
+#include "mesh/adaptive/squares.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace terrabake::adaptive {
+namespace {
+
+// Puts a zero bit between each two of sixteen.
+std::uint32_t spread(std::uint32_t bits) {
+    bits = (bits | bits << 8) & 0x00FF00FF;
+    bits = (bits | bits << 4) & 0x0F0F0F0F;
+    bits = (bits | bits << 2) & 0x33333333;
+    return (bits | bits << 1) & 0x55555555;
+}
+
+}  // namespace
+
+Phase::Phase(const Samples& samples, int side, int shift_number) {
+    const int longest = std::max(samples.last_x(), samples.last_z());
+    const bool whole = side >= longest;
+    if (whole) side = 1 << 16;
+    side_bits_ = std::countr_zero(static_cast<unsigned>(side));
+    // Steps of about 0.38 of a side keep each phase's lines far from those of the phases before it.
+    shift_ = whole ? 0 : side / 64 * (shift_number * 24 + 8) % side;
+    columns_ = (samples.last_x() + shift_) / side + 1;
+    for (int top = -shift_; top <= samples.last_z(); top += side) {
+        for (int column = 0; column < columns_; ++column) tasks_.push_back({{column * side - shift_, top, side}});
+    }
+}
+
+std::vector<Task> Phase::take_tasks(std::int64_t allowance) {
+    std::erase_if(tasks_, [](const Task& task) { return task.work.empty(); });
+    if (allowance < unlimited) {
+        std::int64_t work = 0;
+        for (const Task& task : tasks_) work += std::ssize(task.work);
+        for (Task& task : tasks_) {
+            task.allowance = allowance * std::ssize(task.work) / work;
+            allowance -= task.allowance;
+            work -= std::ssize(task.work);
+        }
+    }
+    return std::move(tasks_);
+}
+
+void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& run) {
+    tbb::parallel_for(std::size_t{0}, count, run, tbb::simple_partitioner());
+}
+
+// A radix sort along the Morton curve.
+void sort_by_place(const Triangulation& mesh, Task& task) {
+    std::vector<std::uint64_t> keyed(task.work.size());
+    std::uint32_t used_bits = 0;
+    for (std::size_t i = 0; i < keyed.size(); ++i) {
+        const Node& node = mesh.node(task.work[i]);
+        const std::uint32_t key = spread(node.x - task.square.left) | spread(node.z - task.square.top) << 1;
+        used_bits |= key;
+        keyed[i] = std::uint64_t{key} << 32 | task.work[i];
+    }
+    std::vector<std::uint64_t> sorted(keyed.size());
+    for (int shift = 32; shift < 32 + static_cast<int>(std::bit_width(used_bits)); shift += 8) {
+        std::array<std::uint32_t, 257> starts{};
+        for (const std::uint64_t entry : keyed) ++starts[(entry >> shift & 255) + 1];
+        for (std::size_t digit = 1; digit < starts.size(); ++digit) starts[digit] += starts[digit - 1];
+        for (const std::uint64_t entry : keyed) sorted[starts[entry >> shift & 255]++] = entry;
+        keyed.swap(sorted);
+    }
+    std::ranges::transform(keyed, task.work.begin(), [](std::uint64_t entry) { return static_cast<NodeId>(entry); });
+}
+
+}  // namespace terrabake::adaptive

@@ -1,0 +1,81 @@
+// Everything that the surface must satisfy: the bound at the samples, a looser one between them, level water, and
+// heights from the stored lattice.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "core/heightfield.h"
+#include "mesh/adaptive/plan.h"
+#include "mesh/adaptive/point.h"
+#include "mesh/adaptive/samples.h"
+#include "mesh/adaptive/scan.h"
+#include "mesh/adaptive/water.h"
+#include "mesh/height_lattice.h"
+
+namespace terrabake::adaptive {
+
+/// What is known of a field whatever the bound.
+struct Land {
+    Land(const Heightfield& source, double terrain_height)
+        : field(source),
+          height(terrain_height),
+          samples(source),
+          plan(source.cell_width(), source.cell_depth()),
+          water(samples) {}
+
+    const Heightfield& field;
+    double height;
+    Samples samples;
+    Plan plan;
+    Water water;
+};
+
+class Tolerance {
+public:
+    /// A bound under the least that can be promised is raised to that.
+    Tolerance(const Land& land, double bound);
+
+    /// The same lattice under another bound, so that a mesh made under this one stays valid.
+    Tolerance loosened(double bound) const;
+
+    const Land& land() const { return *land_; }
+    const HeightLattice& lattice() const { return lattice_; }
+    double bound() const { return bound_; }
+    bool keeps_water_level() const;
+
+    /// The sample's own height, on the lattice.
+    Point on_ground(int x, int z) const { return {x, z, lattice_.nearest(land_->samples.at(x, z))}; }
+
+    /// A sample under the triangle that is past the bound, or a pin that it misses.
+    std::optional<Point> missed_sample(const ScanTriangle& triangle) const;
+
+    /// The sample next to the place where an edge strays furthest between samples, if it strays too far.
+    std::optional<Point> stray(const Point& from, const Point& to) const;
+
+    /// A height at which the fan's centre satisfies everything. With `fixed`, only the one that it has.
+    std::optional<float> fit(const Fan& fan, bool fixed) const;
+
+    /// The cost of a fan, over the heights that keep its samples within the bound.
+    FanCost cost(const Fan& fan, bool fixed) const;
+
+    /// The height nearest to `wanted`, among `heights` from `cost`, that satisfies the rest too.
+    std::optional<float> settle(const Fan& fan, Interval heights, std::optional<float> wanted) const;
+
+    float fit_bound() const { return fit_bound_; }
+
+private:
+    void set_bound(double bound);
+    Interval first_heights(const Fan& fan, bool fixed) const;
+    void narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const;
+    void narrow_by_water(const Fan& fan, Interval& heights) const;
+
+    const Land* land_;
+    HeightLattice lattice_;
+    Interval ground_;
+    double bound_ = 0;
+    float check_bound_ = 0;
+    float fit_bound_ = 0;
+};
+
+}  // namespace terrabake::adaptive

@@ -1,0 +1,130 @@
+// A half-edge triangulation of a rectangle of samples that many threads edit in place.
+//
+// A task may change a face only if all three corners lie in its own square (see squares.h). It then writes nothing
+// that another task reads. Slots are handed out in whatever order tasks ask, so no result may depend on an index.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "mesh/adaptive/point.h"
+
+namespace terrabake::adaptive {
+
+using NodeId = std::uint32_t;
+using FaceId = std::uint32_t;
+using EdgeId = std::uint32_t;  ///< Four times the face, plus the corner that it starts from.
+
+inline constexpr std::uint32_t none = 0xFFFFFFFF;
+
+constexpr FaceId face_of(EdgeId edge) {
+    return edge >> 2;
+}
+constexpr EdgeId edge_of(FaceId face, unsigned corner = 0) {
+    return face << 2 | corner;
+}
+constexpr EdgeId next(EdgeId edge) {
+    return (edge & ~3U) | (0b001001U >> 2 * (edge & 3) & 3);
+}
+constexpr EdgeId previous(EdgeId edge) {
+    return (edge & ~3U) | (0b010010U >> 2 * (edge & 3) & 3);
+}
+
+struct Node {
+    std::uint16_t x;
+    std::uint16_t z;
+    float y;
+    EdgeId edge;         ///< One that leaves it; on the rim, the one along the rim. `none` in an unused slot.
+    std::uint32_t mark;  ///< For the running stage to use.
+};
+
+struct Face {
+    std::array<NodeId, 3> corners;
+    std::array<EdgeId, 3> twins;  ///< `none` on the rim.
+    std::uint32_t mark;           ///< For the running stage to use.
+};
+
+/// Unused nodes, each with two unused faces.
+struct Slots {
+    NodeId next = 0;
+    NodeId end = 0;
+
+    bool empty() const { return next == end; }
+};
+
+/// An edge of a hole that is about to be filled, and the face edge on its other side.
+struct HoleEdge {
+    NodeId from;
+    NodeId to;
+    EdgeId outside;
+};
+
+class Triangulation {
+public:
+    /// Two triangles. The corners run (0, 0), (last, 0), (last, last), (0, last).
+    explicit Triangulation(const std::array<Point, 4>& corners);
+
+    Node& node(NodeId id) { return nodes_.get()[id]; }
+    const Node& node(NodeId id) const { return nodes_.get()[id]; }
+    Face& face(FaceId id) { return faces_.get()[id]; }
+    const Face& face(FaceId id) const { return faces_.get()[id]; }
+
+    Point point(NodeId id) const { return {node(id).x, node(id).z, node(id).y}; }
+    void place(NodeId id, const Point& p);
+
+    NodeId from(EdgeId edge) const { return face(face_of(edge)).corners[edge & 3]; }
+    NodeId to(EdgeId edge) const { return from(next(edge)); }
+    NodeId apex(EdgeId edge) const { return from(previous(edge)); }
+    EdgeId twin(EdgeId edge) const { return face(face_of(edge)).twins[edge & 3]; }
+    std::array<Point, 3> corners(FaceId id) const {
+        return {point(face(id).corners[0]), point(face(id).corners[1]), point(face(id).corners[2])};
+    }
+
+    /// Calls `visit(EdgeId)` for the edge that leaves a node in each face around it, in winding order.
+    template <class Visit>
+    void for_each_spoke(NodeId id, Visit visit) const {
+        const EdgeId first = node(id).edge;
+        EdgeId edge = first;
+        do {
+            visit(edge);
+            edge = twin(previous(edge));
+        } while (edge != first && edge != none);
+    }
+
+    /// Joins `centre` to each edge of a hole, using `faces` in order. The edges are in winding order; if they do not
+    /// close, the centre is on the rim.
+    void fill_hole(NodeId centre, std::span<const HoleEdge> hole, std::span<const FaceId> faces);
+
+    /// Replaces an inner edge by the other diagonal of its two faces.
+    void flip(EdgeId edge);
+
+    /// Safe from many threads. Empty when the storage is full; call `grow` once no task is running.
+    Slots take_slots();
+    void grow();
+
+    /// Every node in use, in no fixed order.
+    std::vector<NodeId> live_nodes() const;
+
+private:
+    struct Free {
+        void operator()(void* memory) const { std::free(memory); }
+    };
+
+    void link(EdgeId edge, EdgeId twin);
+
+    int last_x_;
+    int last_z_;
+    // realloc grows a large block by remapping it, where a vector would briefly need three times the memory.
+    std::unique_ptr<Node, Free> nodes_;
+    std::unique_ptr<Face, Free> faces_;
+    NodeId capacity_ = 0;
+    NodeId taken_ = 0;
+};
+
+}  // namespace terrabake::adaptive
