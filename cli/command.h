@@ -72,5 +72,6 @@ struct Command {
 Command bake_command();
 Command info_command();
 Command export_command();
+Command preview_command();
 
 }  // namespace terrabake::cli

@@ -18,6 +18,7 @@ std::vector<Command> all_commands() {
         bake_command(),
         info_command(),
         export_command(),
+        preview_command(),
     };
 }
 

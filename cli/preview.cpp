@@ -1,0 +1,84 @@
+#include "write/preview/preview.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "bake/output_files.h"
+#include "bake/threads.h"
+#include "command.h"
+#include "console.h"
+#include "core/file_bytes.h"
+#include "shared_flags.h"
+#include "terrabake/tbk.h"
+#include "viewer/view_flags.h"
+#include "write/exports.h"
+
+namespace terrabake::cli {
+namespace {
+
+std::filesystem::path picture_path(const Arguments& arguments) {
+    const std::vector<std::string> given = arguments.values("output");
+    if (given.size() != 1 || lower_case(path_text(std::filesystem::path(given[0]).extension())) != ".png") {
+        throw Error("preview draws one PNG, as in -o picture.png", Error::Kind::usage);
+    }
+    return given[0];
+}
+
+ViewOptions view_options(const Arguments& arguments) {
+    std::map<std::string, std::string> given;
+    for (const auto& [name, values] : arguments.flags) given[name] = values.back();
+    return parse_view_flags(given);
+}
+
+/// Gives the picture the terrain's own proportions, so that it lies over the heightmap from edge to edge.
+void fit_picture_to_map(ViewOptions& options, const Terrain& terrain) {
+    const double pixels_per_metre = options.width / std::max({terrain.size[0], terrain.size[2], 1e-9});
+    options.width = std::max(1, static_cast<int>(std::lround(terrain.size[0] * pixels_per_metre)));
+    options.height = std::max(1, static_cast<int>(std::lround(terrain.size[2] * pixels_per_metre)));
+}
+
+int run_preview(const Arguments& arguments) {
+    const std::filesystem::path output = picture_path(arguments);
+    ViewOptions options = view_options(arguments);
+    std::shared_mutex& interrupts = defer_interrupts();
+    with_threads(arguments.parsed("threads", parse_thread_count), [&] {
+        OutputFiles files({output}, {arguments.operand});
+        const Terrain terrain = read_tbk(arguments.operand);
+        if (options.mode == ViewMode::hillshade && !arguments.value("size")) fit_picture_to_map(options, terrain);
+        const Image picture = render_preview(terrain, options);
+        files.write(output, [&](std::ostream& out) { write_png(out, picture); });
+        files.publish(&interrupts);
+    });
+    if (!arguments.is_on("quiet")) {
+        print_result(fmt::format("{}: {} x {} pixels\n", printable(path_text(output)), options.width, options.height));
+    }
+    return 0;
+}
+
+}  // namespace
+
+Command preview_command() {
+    std::vector<Flag> flags{{"output", "FILE.png", "The picture to write.", "Output", 'o', true}};
+    for (const ViewFlag& flag : view_flags) {
+        flags.push_back({std::string(flag.name), std::string(flag.value), std::string(flag.help), "View"});
+    }
+    flags.insert(flags.end(), {threads_flag(), quiet_flag()});
+    return {
+        "preview",
+        "FILE.tbk",
+        "Draws a baked file as a picture, with no GPU",
+        "Draws a baked terrain in the viewer's shading: triplanar layers, maps, sun, sky light and grass. A terrain "
+        "with "
+        "no base is shown on a plinth, which is not in the file.",
+        std::move(flags),
+        {{"A three-quarter view", "preview mountain.tbk -o mountain.png"},
+         {"Close up, in evening light",
+          "preview mountain.tbk -o close.png --target 0,5cm,10cm --distance 40cm --sun-elevation 15"},
+         {"Shaded relief from above", "preview mountain.tbk -o relief.png --mode hillshade"}},
+        run_preview,
+    };
+}
+
+}  // namespace terrabake::cli
