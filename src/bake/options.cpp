@@ -15,7 +15,6 @@ constexpr double shortest_length = 1e-6;
 constexpr double longest_length = 1e8;
 
 constexpr std::uint64_t most_triangles = 2'000'000'000;
-constexpr std::uint64_t longest_map_side = 8192;
 
 [[noreturn]] void refuse_value(std::string_view text, std::string_view reason) {
     throw Error(fmt::format("\"{}\" {}", text, reason), Error::Kind::usage);
@@ -157,7 +156,7 @@ constexpr Option option_table[] = {
      "The longest side of the baked normal, occlusion and weight maps. Default: the grid's, at most 1024.",
      [](Recipe& recipe, const Setting& value) {
          recipe.dress.maps = !is_off(value.text);
-         if (recipe.dress.maps) recipe.dress.map_size = static_cast<int>(parse_count(value.text, 1, longest_map_side));
+         if (recipe.dress.maps) recipe.dress.map_size = static_cast<int>(parse_count(value.text, 1, max_map_side));
      }},
     {"seed", "N", surface_group, "For everything random. Default: 0.",
      [](Recipe& recipe, const Setting& value) { recipe.dress.seed = recipe.grass.seed = parse_count(value.text); }},

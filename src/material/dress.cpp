@@ -1,6 +1,5 @@
 #include "material/dress.h"
 
-#include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -10,7 +9,6 @@
 #include "core/geometry.h"
 #include "material/maps.h"
 #include "material/rules.h"
-#include "terrabake/error.h"
 
 namespace terrabake {
 namespace {
@@ -28,11 +26,6 @@ std::vector<LayerWeights> weigh_vertices(const Geometry& geometry, const LayerRu
 }  // namespace
 
 void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options) {
-    if (options.map_size && (*options.map_size < 1 || *options.map_size > max_map_side)) {
-        throw Error(
-            fmt::format("--maps: {} is out of range; give from 1 to {}, or off", *options.map_size, max_map_side),
-            Error::Kind::usage);
-    }
     terrain.base_colour = set.base_colour;
     terrain.layers.clear();
     for (const auto& [layer, tile, grass, rules] : set.layers) {

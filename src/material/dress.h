@@ -11,7 +11,7 @@
 
 namespace terrabake {
 
-inline constexpr int max_map_side = 4096;
+inline constexpr int max_map_side = 8192;
 
 struct DressOptions {
     bool maps = true;
