@@ -59,8 +59,7 @@ std::size_t triangle_count(const Geometry& geometry) {
     return count;
 }
 
-Bounds bounds_of(const Lattice& lattice, std::span<const Vertex> vertices) {
-    if (vertices.empty()) return {};
+std::array<std::array<std::int32_t, 3>, 2> lattice_box(std::span<const Vertex> vertices) {
     std::array<std::int32_t, 3> low = vertices.front().position;
     std::array<std::int32_t, 3> high = low;
     for (const Vertex& vertex : vertices) {
@@ -69,6 +68,12 @@ Bounds bounds_of(const Lattice& lattice, std::span<const Vertex> vertices) {
             high[axis] = std::max(high[axis], vertex.position[axis]);
         }
     }
+    return {low, high};
+}
+
+Bounds bounds_of(const Lattice& lattice, std::span<const Vertex> vertices) {
+    if (vertices.empty()) return {};
+    const auto [low, high] = lattice_box(vertices);
     const glm::dvec3 from = to_metres(lattice, low);
     const glm::dvec3 to = to_metres(lattice, high);
     return {{round_down(from.x), round_down(from.y), round_down(from.z)},

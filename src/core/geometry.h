@@ -47,6 +47,9 @@ void for_each_triangle(const Geometry& geometry, const Chunk& chunk, Visit&& vis
 std::vector<Triangle> list_triangles(const Geometry& geometry);
 std::size_t triangle_count(const Geometry& geometry);
 
+/// The least and the greatest coordinates of one or more vertices.
+std::array<std::array<std::int32_t, 3>, 2> lattice_box(std::span<const Vertex> vertices);
+
 /// The smallest box in single precision that holds the vertices.
 Bounds bounds_of(const Lattice& lattice, std::span<const Vertex> vertices);
 

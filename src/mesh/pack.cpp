@@ -1,45 +1,159 @@
 #include "mesh/pack.h"
 
-#include <meshoptimizer.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
-#include <glm/geometric.hpp>
+#include <algorithm>
+#include <bit>
+#include <iterator>
+#include <limits>
 
 #include "core/geometry.h"
+#include "core/vertex_normals.h"
+#include "mesh/partition.h"
+#include "mesh/strips.h"
+#include "terrabake/error.h"
 
 namespace terrabake {
+namespace {
+
+// The default 80,000 triangles make four chunks. Smaller ones would cull better, but repeat more vertices.
+constexpr std::size_t chunk_target_triangles = 24576;
+constexpr std::size_t chunk_most_triangles = 4 * chunk_target_triangles;
+
+struct PackedChunk {
+    Chunk chunk;
+    std::vector<Vertex> vertices;
+    std::vector<std::uint16_t> strips;
+    std::vector<OpenVertex> open_vertices;
+};
+
+// Gathers triangles, numbering their points from zero.
+class ChunkBuilder {
+public:
+    explicit ChunkBuilder(std::size_t triangles)
+        : slots_(std::bit_ceil(std::min(4 * triangles, 2 * max_chunk_vertices)), strip_restart) {
+        corners_.reserve(3 * std::min(triangles, chunk_most_triangles));
+    }
+
+    bool is_empty() const { return corners_.empty(); }
+    bool is_full() const { return points_.size() + 3 > max_chunk_vertices || corners_.size() == 3 * chunk_most_triangles; }
+
+    void add(const Triangle& triangle) {
+        if (triangle[0] == triangle[1] || triangle[1] == triangle[2] || triangle[2] == triangle[0]) return;
+        for (const std::uint32_t point : triangle) corners_.push_back(number_of(point));
+    }
+
+    PackedChunk finish(const Mesh& mesh) const {
+        PackedChunk packed;
+        packed.strips = make_strips(corners_, points_.size());
+
+        // Vertices lie in the order of their first use, which suits the GPU's fetches and leaves nothing to store.
+        std::vector<std::uint16_t> renumbered(points_.size(), strip_restart);
+        std::vector<std::uint32_t> ordered_points(points_.size() + 1);
+        std::uint16_t count = 0;
+        for (std::uint16_t& index : packed.strips) {
+            if (index == strip_restart) continue;
+            const bool is_new = renumbered[index] == strip_restart;
+            ordered_points[count] = points_[index];
+            index = renumbered[index] = std::min(renumbered[index], count);
+            count += static_cast<std::uint16_t>(is_new);
+        }
+        packed.vertices.resize(count);
+        for (std::size_t i = 0; i < count; ++i) packed.vertices[i].position = mesh.points[ordered_points[i]];
+
+        packed.open_vertices = derive_normals(mesh.lattice, packed.vertices, packed.strips);
+        for (OpenVertex& open : packed.open_vertices) open.group = ordered_points[open.index] + 1;
+        packed.chunk.vertex_count = count;
+        packed.chunk.index_count = static_cast<std::uint32_t>(packed.strips.size());
+        packed.chunk.triangle_count = static_cast<std::uint32_t>(corners_.size() / 3);
+        packed.chunk.bounds = bounds_of(mesh.lattice, packed.vertices);
+        return packed;
+    }
+
+private:
+    std::uint16_t number_of(std::uint32_t point) {
+        for (std::size_t slot = (point * 0x9E3779B97F4A7C15) >> 40;; ++slot) {
+            std::uint16_t& number = slots_[slot & (slots_.size() - 1)];
+            if (number == strip_restart) {
+                number = static_cast<std::uint16_t>(points_.size());
+                points_.push_back(point);
+            }
+            if (points_[number] == point) return number;
+        }
+    }
+
+    std::vector<std::uint16_t> slots_;  // A hash table from a point to its number.
+    std::vector<std::uint32_t> points_;
+    std::vector<std::uint16_t> corners_;
+};
+
+// One chunk, unless the triangles share so few points, or lie so much above one another, that it would overflow.
+std::vector<PackedChunk> pack_region(const Mesh& mesh, std::span<const TriangleRun> runs) {
+    std::size_t triangles = 0;
+    for (const TriangleRun& run : runs) triangles += run.count;
+    std::vector<PackedChunk> chunks;
+    ChunkBuilder builder(triangles);
+    for (const TriangleRun& run : runs) {
+        for (const Triangle& triangle : std::span(mesh.triangles).subspan(run.first, run.count)) {
+            if (builder.is_full()) {
+                chunks.push_back(builder.finish(mesh));
+                builder = ChunkBuilder(triangles);
+            }
+            builder.add(triangle);
+        }
+    }
+    if (!builder.is_empty()) chunks.push_back(builder.finish(mesh));
+    return chunks;
+}
+
+std::vector<PackedChunk> pack_chunks(const Mesh& mesh) {
+    const std::vector<std::vector<TriangleRun>> regions = partition_triangles(mesh, chunk_target_triangles);
+    std::vector<std::vector<PackedChunk>> packed(regions.size());
+    tbb::parallel_for(std::size_t{0}, regions.size(), [&](std::size_t i) { packed[i] = pack_region(mesh, regions[i]); });
+    std::vector<PackedChunk> chunks;
+    for (std::vector<PackedChunk>& region : packed) std::move(region.begin(), region.end(), std::back_inserter(chunks));
+    return chunks;
+}
+
+}  // namespace
 
 Geometry pack_geometry(Mesh mesh) {
-    std::vector<glm::dvec3> normals(mesh.points.size(), glm::dvec3(0));
-    for (const Triangle& triangle : mesh.triangles) {
-        const auto corner = [&](std::size_t i) { return to_metres(mesh.lattice, mesh.points[triangle[i]]); };
-        for (const std::uint32_t point : triangle)
-            normals[point] += cross(corner(1) - corner(0), corner(2) - corner(0));
-    }
+    std::vector<PackedChunk> chunks = pack_chunks(mesh);
     Geometry geometry{mesh.lattice};
-    constexpr std::uint32_t unused = ~0U;
-    std::vector<std::uint32_t> vertex_of(mesh.points.size(), unused);
-    for (std::size_t next = 0; next < mesh.triangles.size();) {
-        Chunk chunk{static_cast<std::uint32_t>(geometry.vertices.size()), 0,
-                    static_cast<std::uint32_t>(geometry.strips.size())};
-        std::vector<unsigned> list;
-        for (; next < mesh.triangles.size() && chunk.vertex_count + 3 <= max_chunk_vertices; ++next) {
-            for (const std::uint32_t point : mesh.triangles[next]) {
-                if (vertex_of[point] == unused || vertex_of[point] < chunk.first_vertex) {
-                    vertex_of[point] = chunk.first_vertex + chunk.vertex_count++;
-                    geometry.vertices.push_back({mesh.points[point], encode_normal(normals[point])});
-                }
-                list.push_back(vertex_of[point] - chunk.first_vertex);
-            }
-        }
-        meshopt_optimizeVertexCacheStrip(list.data(), list.data(), list.size(), chunk.vertex_count);
-        std::vector<unsigned> strips(meshopt_stripifyBound(list.size()));
-        strips.resize(meshopt_stripify(strips.data(), list.data(), list.size(), chunk.vertex_count, strip_restart));
-        geometry.strips.insert(geometry.strips.end(), strips.begin(), strips.end());
-        chunk.index_count = static_cast<std::uint32_t>(strips.size());
-        chunk.triangle_count = static_cast<std::uint32_t>(list.size() / 3);
-        chunk.bounds = bounds_of(geometry.lattice, {&geometry.vertices[chunk.first_vertex], chunk.vertex_count});
-        geometry.chunks.push_back(chunk);
+    mesh = {};
+
+    std::size_t vertex_count = 0;
+    std::size_t index_count = 0;
+    std::vector<OpenVertex> open_vertices;
+    for (PackedChunk& packed : chunks) {
+        packed.chunk.first_vertex = static_cast<std::uint32_t>(vertex_count);
+        packed.chunk.first_index = static_cast<std::uint32_t>(index_count);
+        geometry.chunks.push_back(packed.chunk);
+        for (OpenVertex& open : packed.open_vertices) open.index += packed.chunk.first_vertex;
+        open_vertices.insert(open_vertices.end(), packed.open_vertices.begin(), packed.open_vertices.end());
+        vertex_count += packed.vertices.size();
+        index_count += packed.strips.size();
     }
+    if (index_count > std::numeric_limits<std::uint32_t>::max()) {
+        throw Error("the mesh needs more than 2^32 strip indices; lower --resolution or --max-triangles");
+    }
+
+    tbb::parallel_invoke(
+        [&] {
+            geometry.vertices.reserve(vertex_count);
+            for (const PackedChunk& packed : chunks) {
+                geometry.vertices.insert(geometry.vertices.end(), packed.vertices.begin(), packed.vertices.end());
+            }
+        },
+        [&] {
+            geometry.strips.reserve(index_count);
+            for (const PackedChunk& packed : chunks) {
+                geometry.strips.insert(geometry.strips.end(), packed.strips.begin(), packed.strips.end());
+            }
+            share_normals(geometry.lattice, open_vertices);
+        });
+    for (const OpenVertex& open : open_vertices) geometry.vertices[open.index].normal = open.vertex.normal;
     return geometry;
 }
 

@@ -1,0 +1,184 @@
+// Covers a mesh in bands, and each band in short rows. A row is one strip that keeps the row before on its right hand,
+// so it finds half of its vertices still in the cache and loads few enough to leave them all to the next.
+//
+// The walk is Edgebreaker's (Rossignac 1999), cut into rows as in Chow's "Optimized Geometry Compression for Real-time
+// Rendering" (1997). That it hugs what is done also makes the strips cheap to store.
+#include "mesh/strips.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "terrabake/terrain.h"
+
+namespace terrabake {
+namespace {
+
+constexpr std::uint32_t cache_entries = 16;
+
+// Less than the cache, since a row can run ahead of the one beside it.
+static const std::uint32_t loads_per_row = getenv("W") ? atoi(getenv("W")) : 13;
+static const int variant = getenv("V") ? atoi(getenv("V")) : 0;
+
+// Bounds the time spent at a vertex with very many triangles, at the cost of shorter strips there.
+constexpr int longest_search = 32;
+
+// Four times a triangle's number, plus 0, 1 or 2. It also stands for the edge that it faces, and for entering the
+// triangle through that edge: the corner is then the tip, with the next corner on the left hand.
+using Corner = std::uint32_t;
+
+constexpr Corner left_of(Corner tip) {
+    return (tip & ~3U) | ((0b001001U >> (2 * (tip & 3))) & 3);
+}
+
+constexpr Corner right_of(Corner tip) {
+    return (tip & ~3U) | ((0b010010U >> (2 * (tip & 3))) & 3);
+}
+
+class StripWalk {
+public:
+    StripWalk(std::span<const std::uint16_t> corners, std::size_t vertex_count)
+        : outside_(static_cast<Corner>(corners.size() / 3 * 4)),
+          vertex_(outside_),
+          across_(outside_, outside_),
+          done_(outside_ / 4 + 1),
+          loaded_at_(vertex_count) {
+        for (std::size_t triangle = 0; triangle < corners.size() / 3; ++triangle) {
+            std::copy_n(&corners[3 * triangle], 3, &vertex_[4 * triangle]);
+        }
+        done_.back() = 1;
+        pair_edges(vertex_count);
+        strips_.reserve(2 * corners.size() / 3);
+    }
+
+    std::vector<std::uint16_t> cover() {
+        std::size_t last_row = 0;
+        for (Corner gate = 0; gate != outside_;) {
+            last_row = gates_.size();
+            walk_row(start_of_fan(gate));
+            gate = next_gate(last_row);
+        }
+        if (!strips_.empty()) strips_.pop_back();
+        return std::move(strips_);
+    }
+
+private:
+    // An edge waits in a list at its lower vertex until the same edge comes in the other direction.
+    void pair_edges(std::size_t vertex_count) {
+        struct Waiting {
+            std::uint32_t edge = 0;
+            Corner next = 0;
+        };
+        std::vector<Corner> first_waiting(vertex_count, outside_);
+        std::vector<Waiting> waiting(outside_);
+        const auto pair = [&](Corner corner, std::uint32_t from, std::uint32_t to) {
+            Corner& head = first_waiting[std::min(from, to)];
+            Corner* link = &head;
+            for (int step = 0; *link != outside_ && step < longest_search; ++step, link = &waiting[*link].next) {
+                if (waiting[*link].edge != (to << 16 | from)) continue;
+                across_[corner] = *link;
+                across_[*link] = corner;
+                *link = waiting[*link].next;
+                return;
+            }
+            waiting[corner] = {from << 16 | to, head};
+            head = corner;
+        };
+        for (Corner corner = 0; corner < outside_; corner += 4) {
+            pair(corner, vertex_[corner + 1], vertex_[corner + 2]);
+            pair(corner + 1, vertex_[corner + 2], vertex_[corner]);
+            pair(corner + 2, vertex_[corner], vertex_[corner + 1]);
+        }
+    }
+
+    bool is_open(Corner corner) const { return done_[corner / 4] == 0; }
+    bool is_cached(std::uint16_t vertex) const { return clock_ - loaded_at_[vertex] < cache_entries; }
+
+    void draw(std::uint16_t vertex) {
+        const bool miss = !is_cached(vertex);
+        clock_ += miss ? 1 : 0;
+        loaded_at_[vertex] = miss ? clock_ : loaded_at_[vertex];
+        strips_.push_back(vertex);
+    }
+
+    // Turns about the gate's left end as far as there are triangles, so that the row leaves none behind it.
+    Corner start_of_fan(Corner gate) const {
+        Corner tip = gate;
+        for (int step = 0; step < longest_search; ++step) {
+            const Corner beyond = across_[right_of(tip)];
+            if (!is_open(beyond) || beyond == gate) break;
+            tip = beyond;
+        }
+        return right_of(tip);
+    }
+
+    void walk_row(Corner tip) {
+        // The first triangle of a strip can be left only by its right edge.
+        if (!is_open(across_[left_of(tip)])) tip = left_of(tip);
+        if (is_open(across_[tip])) gates_.push_back(across_[tip]);
+        const std::uint32_t row_end = clock_ + loads_per_row;
+        draw(vertex_[left_of(tip)]);
+        draw(vertex_[right_of(tip)]);
+        while (true) {
+            done_[tip / 4] = 1;
+            const Corner right = across_[left_of(tip)];
+            const Corner left = across_[right_of(tip)];
+            const bool goes_right = is_open(right);
+            const Corner ahead = goes_right ? right : left;
+            if (goes_right && is_open(left)) gates_.push_back(left);
+
+            const std::uint16_t kept = vertex_[goes_right ? right_of(tip) : left_of(tip)];
+            const std::uint32_t clock_after = clock_ + (is_cached(vertex_[tip]) ? 0 : 1);
+            const bool ends = !is_open(ahead) || (clock_after >= row_end && !is_cached(vertex_[ahead]));
+            if (!ends && kept != strips_.back()) draw(kept);
+            draw(vertex_[tip]);
+            if (ends) {
+                if (is_open(ahead)) gates_.push_back(ahead);
+                break;
+            }
+            tip = ahead;
+        }
+        strips_.push_back(strip_restart);
+    }
+
+    Corner next_gate(std::size_t last_row) {
+        for (std::size_t i = last_row; i < gates_.size(); ++i) {
+            if (is_open(gates_[i])) return gates_[i];
+        }
+        if (variant & 1)
+        for (std::size_t i = last_row; i > 0 && last_row - i < cache_entries; --i) {
+            if (is_open(gates_[i - 1])) return gates_[i - 1];
+        }
+        if (variant & 2)
+        for (std::size_t i = last_row - std::min<std::size_t>(last_row, cache_entries); i < last_row; ++i) {
+            if (is_open(gates_[i]) && is_cached(vertex_[left_of(gates_[i])])) return gates_[i];
+        }
+        // A new band begins beside the oldest, and a new part of the mesh at its first triangle.
+        for (; oldest_gate_ < gates_.size(); ++oldest_gate_) {
+            if (is_open(gates_[oldest_gate_])) return gates_[oldest_gate_];
+        }
+        while (first_open_ != outside_ && !is_open(first_open_)) first_open_ += 4;
+        return first_open_;
+    }
+
+    Corner outside_;  // What lies across a border: a corner of an extra triangle that is always done.
+    std::vector<std::uint16_t> vertex_;
+    std::vector<Corner> across_;
+    std::vector<std::uint8_t> done_;
+
+    std::uint32_t clock_ = cache_entries;  // Counts the loads of a first-in, first-out cache.
+    std::vector<std::uint32_t> loaded_at_;
+
+    std::vector<Corner> gates_;  // The ways that rows passed by, in order.
+    std::size_t oldest_gate_ = 0;
+    Corner first_open_ = 0;
+
+    std::vector<std::uint16_t> strips_;
+};
+
+}  // namespace
+
+std::vector<std::uint16_t> make_strips(std::span<const std::uint16_t> corners, std::size_t vertex_count) {
+    return StripWalk(corners, vertex_count).cover();
+}
+
+}  // namespace terrabake
