@@ -87,7 +87,7 @@ private:
 
 // In the order in which a walk round the terrain, counter-clockwise from above, passes its points.
 std::array<std::vector<LatticePoint>, 4> rim_sides(const Geometry& geometry, const LatticePoint& low,
-                                                    const LatticePoint& high) {
+                                                   const LatticePoint& high) {
     std::array<std::vector<LatticePoint>, 4> sides;
     for (const Vertex& vertex : geometry.vertices) {
         const LatticePoint& point = vertex.position;
@@ -110,13 +110,15 @@ std::int32_t floor_level(const Lattice& lattice, double depth, std::int32_t lowe
     const double level = std::min(std::round((-depth - lattice.origin[1]) / lattice.step[1]), -1.0);
     constexpr double deepest = std::numeric_limits<std::int32_t>::min();
     if (!(level >= deepest)) {
-        throw Error(fmt::format("--base is too deep for a terrain of this height; give less than {:.4g}mm, or raise --height",
-                                -deepest * lattice.step[1] * 1000));
+        throw Error(
+            fmt::format("--base is too deep for a terrain of this height; give less than {:.4g}mm, or raise --height",
+                        -deepest * lattice.step[1] * 1000));
     }
     if (level >= lowest) {
-        throw Error(fmt::format("the terrain dips {:.4g}mm below y = 0, through its floor; give a deeper --base or a "
-                                "lower --range",
-                                -(lattice.origin[1] + lowest * lattice.step[1]) * 1000));
+        throw Error(
+            fmt::format("the terrain dips {:.4g}mm below y = 0, through its floor; give a deeper --base or a "
+                        "lower --range",
+                        -(lattice.origin[1] + lowest * lattice.step[1]) * 1000));
     }
     return static_cast<std::int32_t>(level);
 }
@@ -130,7 +132,8 @@ void add_base(Geometry& geometry, double depth) {
     // The five faces share no points, so their edges are hard.
     Mesh base{geometry.lattice};
     const auto sides = rim_sides(geometry, low, high);
-    for (const std::vector<LatticePoint>& side : sides) base.points.push_back({side.front()[0], floor, side.front()[2]});
+    for (const std::vector<LatticePoint>& side : sides)
+        base.points.push_back({side.front()[0], floor, side.front()[2]});
     base.triangles = {{0, 2, 1}, {0, 3, 2}};
     for (const std::vector<LatticePoint>& side : sides) Wall(base, side, floor).triangulate();
 

@@ -11,8 +11,8 @@ namespace {
 
 // Rough ground and scans bend sharply without being meant to show edges. A modeller's flat polygon, such as a ramp on
 // a floor, is meant to look flat, so a much smaller bend is an edge there.
-constexpr float cosine_of_rough_crease = 0.5F;     // 60 degrees.
-constexpr float cosine_of_flat_crease = 0.94F;     // 20 degrees.
+constexpr float cosine_of_rough_crease = 0.5F;  // 60 degrees.
+constexpr float cosine_of_flat_crease = 0.94F;  // 20 degrees.
 constexpr float cosine_of_coplanar = 0.99999F;  // A quarter of a degree.
 
 // More faces than this on one edge are no surface, and pairing them all would take quadratic time.
@@ -105,7 +105,9 @@ std::vector<std::uint32_t> smooth_sets(const Mesh& mesh) {
 
 void split_at_creases(Mesh& mesh) {
     const std::vector<std::uint32_t> first_of_set = smooth_sets(mesh);
-    const auto point_at = [&](std::uint32_t corner) -> std::uint32_t& { return mesh.triangles[corner / 3][corner % 3]; };
+    const auto point_at = [&](std::uint32_t corner) -> std::uint32_t& {
+        return mesh.triangles[corner / 3][corner % 3];
+    };
     std::vector<std::array<std::int32_t, 3>> points;
     for (std::uint32_t corner = 0; corner < first_of_set.size(); ++corner) {
         if (first_of_set[corner] == corner) {

@@ -77,7 +77,8 @@ void quantise(std::span<const glm::dvec3> positions, MeshResult& result) {
             if (placed[point]) continue;
             placed[point] = true;
             for (int axis = 0; axis < 3; ++axis) {
-                const double coordinate = (positions[point][axis] - mesh.lattice.origin[axis]) / mesh.lattice.step[axis];
+                const double coordinate =
+                    (positions[point][axis] - mesh.lattice.origin[axis]) / mesh.lattice.step[axis];
                 mesh.points[point][axis] = static_cast<std::int32_t>(std::lround(coordinate));
             }
             const double moved = glm::distance(positions[point], to_metres(mesh.lattice, mesh.points[point]));

@@ -37,7 +37,9 @@ public:
     }
 
     bool is_empty() const { return corners_.empty(); }
-    bool is_full() const { return points_.size() + 3 > max_chunk_vertices || corners_.size() == 3 * chunk_most_triangles; }
+    bool is_full() const {
+        return points_.size() + 3 > max_chunk_vertices || corners_.size() == 3 * chunk_most_triangles;
+    }
 
     void add(const Triangle& triangle) {
         if (triangle[0] == triangle[1] || triangle[1] == triangle[2] || triangle[2] == triangle[0]) return;
@@ -110,7 +112,8 @@ std::vector<PackedChunk> pack_region(const Mesh& mesh, std::span<const TriangleR
 std::vector<PackedChunk> pack_chunks(const Mesh& mesh) {
     const std::vector<std::vector<TriangleRun>> regions = partition_triangles(mesh, chunk_target_triangles);
     std::vector<std::vector<PackedChunk>> packed(regions.size());
-    tbb::parallel_for(std::size_t{0}, regions.size(), [&](std::size_t i) { packed[i] = pack_region(mesh, regions[i]); });
+    tbb::parallel_for(std::size_t{0}, regions.size(),
+                      [&](std::size_t i) { packed[i] = pack_region(mesh, regions[i]); });
     std::vector<PackedChunk> chunks;
     for (std::vector<PackedChunk>& region : packed) std::move(region.begin(), region.end(), std::back_inserter(chunks));
     return chunks;

@@ -6,7 +6,6 @@
 #include "mesh/strips.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "terrabake/terrain.h"
 
@@ -16,8 +15,7 @@ namespace {
 constexpr std::uint32_t cache_entries = 16;
 
 // Less than the cache, since a row can run ahead of the one beside it.
-static const std::uint32_t loads_per_row = getenv("W") ? atoi(getenv("W")) : 13;
-static const int variant = getenv("V") ? atoi(getenv("V")) : 0;
+constexpr std::uint32_t loads_per_row = 14;
 
 // Bounds the time spent at a vertex with very many triangles, at the cost of shorter strips there.
 constexpr int longest_search = 32;
@@ -143,14 +141,6 @@ private:
     Corner next_gate(std::size_t last_row) {
         for (std::size_t i = last_row; i < gates_.size(); ++i) {
             if (is_open(gates_[i])) return gates_[i];
-        }
-        if (variant & 1)
-        for (std::size_t i = last_row; i > 0 && last_row - i < cache_entries; --i) {
-            if (is_open(gates_[i - 1])) return gates_[i - 1];
-        }
-        if (variant & 2)
-        for (std::size_t i = last_row - std::min<std::size_t>(last_row, cache_entries); i < last_row; ++i) {
-            if (is_open(gates_[i]) && is_cached(vertex_[left_of(gates_[i])])) return gates_[i];
         }
         // A new band begins beside the oldest, and a new part of the mesh at its first triangle.
         for (; oldest_gate_ < gates_.size(); ++oldest_gate_) {
