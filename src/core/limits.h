@@ -11,6 +11,7 @@ inline constexpr std::int64_t grid_side = 65535;
 
 /// Of an image, a raw file or an ASCII grid. stb_image counts bytes in an int.
 inline constexpr std::uint64_t raster_file_bytes = 0x7FFFFFFF;
+inline constexpr std::uint64_t prj_file_bytes = 1 << 20;
 
 /// Of a texture or a mask that is read.
 inline constexpr std::int64_t picture_side = 8192;
@@ -19,6 +20,7 @@ inline constexpr std::uint64_t obj_file_bytes = std::uint64_t{4} << 30;
 inline constexpr std::uint64_t obj_vertices = 25'000'000;
 inline constexpr std::uint64_t obj_triangles = 50'000'000;
 inline constexpr std::uint64_t obj_face_corners = 4096;
+inline constexpr std::uint64_t tuft_file_bytes = 16 << 20;
 inline constexpr std::uint64_t tuft_vertices = 65535;
 
 }  // namespace terrabake::limits

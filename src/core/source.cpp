@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
 #include <memory>
 
 #include "core/limits.h"
@@ -12,6 +14,21 @@
 #endif
 
 namespace terrabake {
+
+glm::dvec3 area_normal(const SourceMesh& mesh, const Triangle& triangle) {
+    const glm::dvec3& first = mesh.positions[triangle[0]];
+    return glm::cross(mesh.positions[triangle[1]] - first, mesh.positions[triangle[2]] - first);
+}
+
+std::pair<glm::dvec3, glm::dvec3> corners_of(const SourceMesh& mesh) {
+    glm::dvec3 low = mesh.positions.front();
+    glm::dvec3 high = low;
+    for (const glm::dvec3& position : mesh.positions) {
+        low = glm::min(low, position);
+        high = glm::max(high, position);
+    }
+    return {low, high};
+}
 
 bool within_grid_limits(double columns, double rows) {
     return columns <= limits::grid_side && rows <= limits::grid_side && columns * rows <= limits::grid_samples;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "core/heightfield.h"
 #include "core/mesh.h"
@@ -32,6 +33,12 @@ struct Source {
     double metres_per_value = 1;      ///< Of a survey's heights.
     UpAxis up = UpAxis::y;            ///< In a mesh's file.
 };
+
+/// Looks to the triangle's front, and is twice its area long.
+glm::dvec3 area_normal(const SourceMesh& mesh, const Triangle& triangle);
+
+/// The lowest and the highest corner of the box around a mesh that has at least one position.
+std::pair<glm::dvec3, glm::dvec3> corners_of(const SourceMesh& mesh);
 
 /// A field of zeros with cells one unit wide. Throws Error for a side under 2 or a grid past the limits.
 Heightfield blank_field(std::int64_t columns, std::int64_t rows);

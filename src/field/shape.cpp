@@ -1,34 +1,209 @@
 #include "field/shape.h"
 
+#include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <tuple>
+
+#include "field/deterrace.h"
 #include "field/layout.h"
 #include "field/resample.h"
 #include "field/summary.h"
+#include "field/top_surface.h"
+#include "field/voids.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
+namespace {
+
+// Takes the values of `range` to heights from 0 to `height`.
+struct HeightCurve {
+    double low;
+    double high;
+    double height;
+    bool invert;
+    double gamma;
+
+    double floor_value() const { return invert ? high : low; }
+
+    double share_of(double value) const {
+        return high > low ? (invert ? high - value : value - low) / (high - low) : 0;
+    }
+
+    // Mirrored below the range, where a power has no value.
+    double operator()(double value) const {
+        const double share = share_of(value);
+        return height * (gamma == 1 ? share : std::copysign(std::pow(std::abs(share), gamma), share));
+    }
+};
+
+// A range far narrower than the source's values can send heights beyond what a float holds.
+void check_reach(const Source& source, const HeightCurve& curve, double lowest, double highest) {
+    if (std::max(std::abs(curve(lowest)), std::abs(curve(highest))) <= 1000 * curve.height) return;
+    throw Error(
+        fmt::format("{}: its values lie over a thousand times the height outside --range; give a range in the "
+                    "source's own values, which terrabake info shows",
+                    source.name));
+}
+
+// The four sides of the rim, each as a field of one row. A filter that is run on these gives neighbouring tiles the
+// same result along the side that they share.
+class Rim {
+public:
+    explicit Rim(const Heightfield& field) {
+        for (int side = 0; side < 4; ++side) {
+            sides[side] = {side < 2 ? field.columns : field.rows, 1};
+            for (int i = 0; i < sides[side].columns; ++i)
+                sides[side].heights.push_back(field.heights[index(field, side, i)]);
+        }
+    }
+
+    void write_to(Heightfield& field) const {
+        for (int side = 0; side < 4; ++side) {
+            for (int i = 0; i < sides[side].columns; ++i) field.heights[index(field, side, i)] = sides[side].heights[i];
+        }
+    }
+
+    std::array<Heightfield, 4> sides;
+
+private:
+    static std::size_t index(const Heightfield& field, int side, int i) {
+        return side < 2 ? field.index(i, side * (field.rows - 1)) : field.index((side - 2) * (field.columns - 1), i);
+    }
+};
+
+void fill_rim_voids(Heightfield& field, Remarks& remarks) {
+    Rim rim(field);
+    bool corner_is_void = false;
+    for (Heightfield& side : rim.sides) {
+        const bool is_anchored = !std::isnan(side.heights.front()) && !std::isnan(side.heights.back());
+        if (is_anchored) fill_voids(side);
+        corner_is_void |= !is_anchored;
+    }
+    rim.write_to(field);
+    if (corner_is_void) {
+        remarks.warnings.emplace_back(
+            "a corner is a void, so the sides that meet there may not match a neighbouring tile; --voids floor would");
+    }
+}
+
+void replace_voids(Heightfield& field, std::size_t count, const HeightCurve& curve, const ShapeOptions& options,
+                   Remarks& remarks) {
+    const bool fills = options.voids == Voids::fill;
+    remarks.inferences.push_back({"voids", std::to_string(count),
+                                  fmt::format("{} of its {} samples are voids, {}", count, field.heights.size(),
+                                              fills ? "filled smoothly" : "set to the floor"),
+                                  "--voids"});
+    if (fills) {
+        if (options.range) fill_rim_voids(field, remarks);
+        fill_voids(field);
+    } else {
+        std::replace_if(
+            field.heights.begin(), field.heights.end(), [](float height) { return std::isnan(height); },
+            static_cast<float>(curve.floor_value()));
+    }
+}
+
+void deterrace_tile(Heightfield& field, double level) {
+    Rim rim(field);
+    for (Heightfield& side : rim.sides) {
+        // A corner belongs to two sides, and so stays where it is.
+        const std::pair corners(side.heights.front(), side.heights.back());
+        deterrace(side, level);
+        std::tie(side.heights.front(), side.heights.back()) = corners;
+    }
+    deterrace(field, level);
+    rim.write_to(field);
+}
+
+void apply_curve(Heightfield& field, const HeightCurve& curve) {
+    tbb::parallel_for(0, field.rows, [&field, curve](int row) {
+        float* heights = &field.at(0, row);
+        for (int i = 0; i < field.columns; ++i) heights[i] = static_cast<float>(curve(heights[i]));
+    });
+}
+
+Heightfield with_border(const Heightfield& field, const Layout& layout) {
+    Heightfield framed = blank_field(layout.x.samples(), layout.z.samples());
+    for (int row = 0; row < field.rows; ++row) {
+        std::copy_n(&field.heights[field.index(0, row)], field.columns,
+                    &framed.at(layout.x.margin, layout.z.margin + row));
+    }
+    return framed;
+}
+
+}  // namespace
 
 ShapedField shape_field(Source source, const ShapeOptions& options, Remarks& remarks) {
     check_shape_options(source, options);
     Heightfield field = std::move(source.field);
+    double datum = 0;
+    if (source.mesh) {
+        TopSurface top =
+            top_surface(source, options.range ? std::optional(options.range->first) : std::nullopt, remarks);
+        source.mesh.reset();
+        field = std::move(top.field);
+        datum = top.datum;
+    }
     const HeightSummary summary = summarise_heights(field);
-    const auto range = options.range.value_or(std::pair<double, double>(summary.lowest, summary.highest));
-    const double span = range.second - range.first;
-    const Layout layout = lay_out(source, field, span, options, remarks);
-    const double scale = span > 0 ? layout.height / span : 0;
-    tbb::parallel_for(0, field.rows, [&](int row) {
-        float* heights = &field.at(0, row);
-        for (int i = 0; i < field.columns; ++i) heights[i] = static_cast<float>((heights[i] - range.first) * scale);
-    });
+
+    const double low = options.range ? options.range->first - datum : summary.lowest;
+    const double high = options.range ? options.range->second - datum : summary.highest;
+    const Layout layout = lay_out(source, field, high - low, options, remarks);
+    const HeightCurve curve{low, high, layout.height, options.invert, options.gamma};
+    check_reach(source, curve, summary.lowest, summary.highest);
+
+    // Measured before the voids are filled, as their heights lie between the levels.
+    const double level = options.deterrace ? terrace_level(field, source.level) : 0;
+    if (summary.voids > 0) replace_voids(field, summary.voids, curve, options, remarks);
+    if (level > 0 && options.range) {
+        deterrace_tile(field, level);
+    } else if (level > 0) {
+        deterrace(field, level);
+    } else if (options.deterrace) {
+        remarks.warnings.emplace_back("its heights come in no small steps, so --deterrace has nothing to smooth");
+    }
+    if (options.blur > 0) field = blur(std::move(field), options.blur);
+    apply_curve(field, curve);
     field = resample(std::move(field), layout.x.cells + 1, layout.z.cells + 1);
+    if (options.border > 0) field = with_border(field, layout);
     field.width = layout.x.length;
     field.depth = layout.z.length;
     return {std::move(field), layout.height};
 }
 
-SourceMesh shape_mesh(Source source, const ShapeOptions&, Remarks&) {
-    throw Error(source.name + ": --mesh keep needs an OBJ; use --mesh adaptive or grid", Error::Kind::usage);
+SourceMesh shape_mesh(Source source, const ShapeOptions& options, Remarks& remarks) {
+    if (!source.mesh) {
+        throw Error(source.name + ": --mesh keep needs an OBJ's triangles; use --mesh adaptive or grid",
+                    Error::Kind::usage);
+    }
+    for (const auto& [is_given, flag] : {std::pair(options.resolution.has_value(), "--resolution"),
+                                         {options.voids != Voids::fill, "--voids"},
+                                         {options.invert, "--invert"},
+                                         {options.blur != 0, "--blur"},
+                                         {options.gamma != 1, "--gamma"},
+                                         {options.border != 0, "--border"},
+                                         {options.deterrace, "--deterrace"}}) {
+        if (!is_given) continue;
+        throw Error(fmt::format("{} works on a grid, and --mesh keep has none; leave one of them out", flag),
+                    Error::Kind::usage);
+    }
+    check_shape_options(source, options);
+
+    const auto [low, high] = ground_corners_of(source);
+    const Heightfield extent{2, 2, high.x - low.x, high.z - low.z};
+    const auto [floor, top] = options.range.value_or(std::pair(low.y, high.y));
+    const Layout layout = lay_out(source, extent, top - floor, options, remarks);
+    const HeightCurve curve{floor, top, layout.height, false, 1};
+    check_reach(source, curve, low.y, high.y);
+    for (glm::dvec3& position : source.mesh->positions) {
+        position = {((position.x - low.x) / extent.width - 0.5) * layout.x.length, curve(position.y),
+                    ((position.z - low.z) / extent.depth - 0.5) * layout.z.length};
+    }
+    return std::move(*source.mesh);
 }
 
 }  // namespace terrabake

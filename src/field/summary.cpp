@@ -56,4 +56,15 @@ HeightSummary summarise_heights(const Heightfield& field) {
     return summary;
 }
 
+double mean_height(const Heightfield& field) {
+    double sum = 0;
+    double count = 0;
+    for (const float height : field.heights) {
+        if (std::isnan(height)) continue;
+        sum += height;
+        ++count;
+    }
+    return sum / count;
+}
+
 }  // namespace terrabake

@@ -15,4 +15,7 @@ struct HeightSummary {
 
 HeightSummary summarise_heights(const Heightfield& field);
 
+/// Of the samples that are not voids, of which there must be one.
+double mean_height(const Heightfield& field);
+
 }  // namespace terrabake

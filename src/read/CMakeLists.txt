@@ -1,3 +1,10 @@
+include(CMakeDependentOption)
+cmake_dependent_option(TERRABAKE_GDAL "Read survey rasters through GDAL, where it is installed at run time" ON UNIX OFF)
+
+find_package(tinyexr REQUIRED)
+find_package(tinyobjloader REQUIRED)
 pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 
-terrabake_module(read terrabake_core TBB::tbb PkgConfig::stb PkgConfig::libdeflate)
+terrabake_module(read terrabake_core TBB::tbb PkgConfig::stb PkgConfig::libdeflate tinyexr::tinyexr
+                 tinyobjloader::tinyobjloader_double ${CMAKE_DL_LIBS})
+set_source_files_properties(gdal_library.cpp PROPERTIES COMPILE_DEFINITIONS TERRABAKE_GDAL=$<BOOL:${TERRABAKE_GDAL}>)

@@ -1,4 +1,4 @@
-// The image decoders. Their errors leave the file's name to the caller.
+// The image decoders. Each refuses a cut file, and leaves the file's name in its errors to the caller.
 #pragma once
 
 #include <optional>
@@ -11,6 +11,15 @@ namespace terrabake {
 
 /// Verifies every checksum.
 Pixels decode_png(Bytes file, SizeCheck check_size);
+
+Pixels decode_jpeg(Bytes file, SizeCheck check_size);
+Pixels decode_tga(Bytes file, SizeCheck check_size);
+
+/// Nothing for a whole file of a variant that is left to GDAL.
+std::optional<Pixels> decode_bmp(Bytes file, SizeCheck check_size);
+
+/// PGM and PPM, as bytes or as text.
+Pixels decode_pnm(Bytes file, SizeCheck check_size);
 
 /// stb_image as it is, for a file that has been checked. `channels` of zero keeps the file's own.
 Pixels decode_with_stb(Bytes file, const std::string& format, int channels);

@@ -63,10 +63,7 @@ bool map_pixels(const Pixels& pixels, Heightfield& field, HeightOf height_of) {
 
 void read_packed(const Pixels& pixels, Encoding encoding, Source& source) {
     const Packing packing = packing_of(encoding);
-    if (pixels.channels < 3 || pixels.bits != 8) {
-        throw Error(fmt::format("--encoding {} needs 8-bit RGB, and this is {}; leave --encoding out", packing.name,
-                                source.sample_type));
-    }
+    if (pixels.channels < 3 || pixels.bits != 8) refuse_encoding(source.sample_type);
     map_pixels(pixels, source.field, [&](const float* pixel) {
         return packing.offset + packing.level * (pixel[0] * 65536.0 + pixel[1] * 256.0 + pixel[2]);
     });
@@ -85,7 +82,11 @@ void read_channel(const Pixels& pixels, std::optional<Channel> channel, Heightfi
         int index = pixels.channels >= 3 ? static_cast<int>(channel.value_or(Channel::r)) : 0;
         if (channel == Channel::a) index = pixels.channels - 1;
         const bool coloured = map_pixels(pixels, field, [index](const float* pixel) { return pixel[index]; });
-        if (coloured && !channel) warn_of_differing_channels("red", remarks);
+        if (coloured && !channel) {
+            remarks.warnings.emplace_back(
+                "its channels differ, and red is read as height; if heights are packed into colours give "
+                "--encoding terrain-rgb, terrarium or rgb24, or else choose with --channel");
+        }
     }
 }
 
@@ -98,11 +99,9 @@ std::shared_ptr<std::uint8_t> pixel_buffer(std::size_t bytes) {
     return {buffer, std::free};
 }
 
-void warn_of_differing_channels(const std::string& what_is_read, Remarks& remarks) {
-    remarks.warnings.push_back(
-        fmt::format("its channels differ, and {} is read as height; if heights are packed into colours give --encoding "
-                    "terrain-rgb, terrarium or rgb24, or else choose with --channel",
-                    what_is_read));
+void refuse_encoding(const std::string& sample_type) {
+    throw Error(
+        fmt::format("--encoding needs an 8-bit RGB image, and its samples are {}; leave --encoding out", sample_type));
 }
 
 void refuse_missing_alpha() {

@@ -33,9 +33,8 @@ std::shared_ptr<std::uint8_t> pixel_buffer(std::size_t bytes);
 Source heights_from_pixels(const Pixels& pixels, const ReadOptions& options, Remarks& remarks);
 Image picture_from_pixels(const Pixels& pixels);
 
-/// The parts of `heights_from_pixels` that floating-point images share.
-void warn_of_differing_channels(const std::string& what_is_read, Remarks& remarks);
 [[noreturn]] void refuse_missing_alpha();
+[[noreturn]] void refuse_encoding(const std::string& sample_type);
 
 /// Rec. 709. Written about green so that a grey pixel keeps its value exactly.
 inline double luma_of(double red, double green, double blue) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include "core/image.h"
 #include "core/remarks.h"
@@ -29,7 +31,15 @@ struct ReadOptions {
     std::optional<double> nodata;
 };
 
+/// Any format that docs/inputs.md lists. The result has at least one sample that is no void, or one triangle.
+/// Several threads may read at once.
 Source read_source(const std::filesystem::path& path, const ReadOptions& options, Remarks& remarks);
+
+/// The files beside a source that reading it may draw on, such as its .prj, in a fixed order.
+std::vector<std::filesystem::path> companion_files(const std::filesystem::path& path);
+
+/// A rough count of a source's samples from its first bytes and its length, for budgeting memory. Zero if unreadable.
+std::uint64_t estimate_samples(const std::filesystem::path& path, const ReadOptions& options);
 
 /// A texture or a mask, in any image format that heights may have.
 Image read_picture(const std::filesystem::path& path);

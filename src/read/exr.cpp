@@ -1,0 +1,152 @@
+// OpenEXR through tinyexr.
+#include <fmt/core.h>
+#include <tinyexr.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "core/units.h"
+#include "read/grids.h"
+#include "read/pixels.h"
+
+namespace terrabake {
+namespace {
+
+// More than any of the compressions that tinyexr reads can achieve.
+constexpr std::uint64_t best_exr_ratio = 2048;
+
+class ExrFile {
+public:
+    ExrFile() {
+        InitEXRHeader(&header);
+        InitEXRImage(&image);
+    }
+    ~ExrFile() {
+        FreeEXRImage(&image);
+        FreeEXRHeader(&header);
+    }
+    ExrFile(const ExrFile&) = delete;
+    ExrFile& operator=(const ExrFile&) = delete;
+
+    EXRHeader header;
+    EXRImage image;
+};
+
+// `call` takes the place for tinyexr's message.
+template <class Call>
+void check_exr(Call call) {
+    const char* message = nullptr;
+    const int status = call(&message);
+    const std::string reason = message ? std::string(message, std::strcspn(message, ".\n")) : "no reason given";
+    if (message) FreeEXRErrorMessage(message);
+    if (status == TINYEXR_SUCCESS) return;
+    throw Error(
+        fmt::format("this EXR is damaged, or of a kind that is not read ({}); save it again as one image "
+                    "with ZIP or PIZ compression",
+                    reason));
+}
+
+void load_exr(Bytes file, ExrFile& exr) {
+    const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
+    EXRHeader& header = exr.header;
+    EXRVersion version;
+    check_exr([&](const char**) { return ParseEXRVersionFromMemory(&version, bytes, file.size()); });
+    if (version.multipart || version.non_image)
+        throw Error("a multi-part or deep EXR is not read; save it as one image");
+    check_exr(
+        [&](const char** message) { return ParseEXRHeaderFromMemory(&header, &version, bytes, file.size(), message); });
+
+    const std::int64_t columns = std::int64_t{header.data_window.max_x} - header.data_window.min_x + 1;
+    const std::int64_t rows = std::int64_t{header.data_window.max_y} - header.data_window.min_y + 1;
+    check_grid(columns, rows);
+    if (static_cast<std::uint64_t>(columns * rows) * header.num_channels * 2 > file.size() * best_exr_ratio)
+        refuse_cut_file();
+    for (int i = 0; i < header.num_channels; ++i) {
+        if (header.pixel_types[i] == TINYEXR_PIXELTYPE_HALF) header.requested_pixel_types[i] = TINYEXR_PIXELTYPE_FLOAT;
+    }
+    // The line order says only how blocks are stored, yet tinyexr would turn the picture upside down for it.
+    header.line_order = 0;
+    check_exr(
+        [&](const char** message) { return LoadEXRImageFromMemory(&exr.image, &header, bytes, file.size(), message); });
+}
+
+// By its whole name, or else by the last part of a layer's, as in "ViewLayer.Combined.R".
+std::optional<int> find_exr_channel(const EXRHeader& header, const std::string& name) {
+    std::optional<int> found;
+    for (int i = header.num_channels - 1; i >= 0; --i) {
+        const std::string candidate = lower_case(header.channels[i].name);
+        if (candidate == name) return i;
+        if (candidate.ends_with('.' + name)) found = i;
+    }
+    return found;
+}
+
+int grey_exr_channel(const EXRHeader& header) {
+    if (header.num_channels == 1) return 0;
+    for (const char* name : {"y", "height", "z", "v", "r"}) {
+        if (const std::optional<int> channel = find_exr_channel(header, name)) return *channel;
+    }
+    throw Error("none of its channels is named R, Y, Z or height; save it as RGB or with one channel");
+}
+
+// Sets each height to `height_of(value)`, where `value(channel)` is that pixel's.
+template <class HeightOf>
+void map_exr_pixels(const ExrFile& exr, Heightfield& field, HeightOf height_of) {
+    const auto map_block = [&](unsigned char** planes, std::int64_t left, std::int64_t top, int width, int height,
+                               int stride) {
+        if (left < 0 || top < 0 || left + width > field.columns || top + height > field.rows) refuse_cut_file();
+        for (int y = 0; y < height; ++y) {
+            for (int x = 0; x < width; ++x) {
+                const std::size_t i = static_cast<std::size_t>(y) * stride + x;
+                field.at(static_cast<int>(left) + x, static_cast<int>(top) + y) = height_of([&](int channel) {
+                    const bool whole = exr.header.pixel_types[channel] == TINYEXR_PIXELTYPE_UINT;
+                    return whole ? static_cast<float>(reinterpret_cast<const std::uint32_t*>(planes[channel])[i])
+                                 : reinterpret_cast<const float*>(planes[channel])[i];
+                });
+            }
+        }
+    };
+    if (exr.image.images) map_block(exr.image.images, 0, 0, field.columns, field.rows, field.columns);
+    for (const EXRTile& tile : std::span(exr.image.tiles, exr.image.num_tiles)) {
+        map_block(tile.images, std::int64_t{tile.offset_x} * exr.header.tile_size_x,
+                  std::int64_t{tile.offset_y} * exr.header.tile_size_y, tile.width, tile.height,
+                  exr.header.tile_size_x);
+    }
+}
+
+}  // namespace
+
+Raster decode_exr(Bytes file, std::optional<Channel> channel, Remarks& remarks) {
+    ExrFile exr;
+    load_exr(file, exr);
+    const std::array<std::optional<int>, 4> rgba{find_exr_channel(exr.header, "r"), find_exr_channel(exr.header, "g"),
+                                                 find_exr_channel(exr.header, "b"), find_exr_channel(exr.header, "a")};
+    if (channel == Channel::a && !rgba[3]) refuse_missing_alpha();
+    const bool is_colour = rgba[0] && rgba[1] && rgba[2];
+    const std::optional<int> named =
+        rgba.at(channel == Channel::luma ? 0 : static_cast<int>(channel.value_or(Channel::r)));
+    const int chosen = named ? *named : grey_exr_channel(exr.header);
+
+    const int type = exr.header.channels[chosen].pixel_type;
+    const int bits = type == TINYEXR_PIXELTYPE_HALF ? 16 : 32;
+    Source source{.format = "EXR",
+                  .field = blank_field(exr.image.width, exr.image.height),
+                  .sample_type = fmt::format("{}-bit{}", bits, type == TINYEXR_PIXELTYPE_UINT ? "" : " float"),
+                  .bits = bits};
+    bool coloured = false;
+    map_exr_pixels(exr, source.field, [&](const auto& value) {
+        if (!is_colour) return value(chosen);
+        const float red = value(*rgba[0]);
+        const float green = value(*rgba[1]);
+        const float blue = value(*rgba[2]);
+        coloured |= std::islessgreater(red, green) || std::islessgreater(red, blue);
+        return channel == Channel::luma ? to_sample(luma_of(red, green, blue)) : value(chosen);
+    });
+    if (coloured && !channel) {
+        remarks.warnings.emplace_back("its channels differ, and red is read as height; choose with --channel");
+    }
+    return {std::move(source)};
+}
+
+}  // namespace terrabake

@@ -1,0 +1,21 @@
+// The readers of grids that are not whole-number images. They leave the file's name in their errors to the caller.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "read/bytes.h"
+#include "read/raster.h"
+#include "read/read.h"
+
+namespace terrabake {
+
+/// `extension` is in lower case with its dot. It and the length decide the layout where none is given.
+Raster decode_raw(Bytes file, std::string_view extension, const std::optional<RawLayout>& given, Remarks& remarks);
+
+Raster decode_exr(Bytes file, std::optional<Channel> channel, Remarks& remarks);
+
+/// An Esri ASCII grid. Its coordinate system, which stands in a file of its own, is left unset.
+Raster decode_asc(Bytes file);
+
+}  // namespace terrabake

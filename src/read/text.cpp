@@ -1,0 +1,65 @@
+#include "read/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace terrabake {
+
+TextLines::TextLines(Bytes file) : rest_(text_of(file)) {
+    if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
+    if (rest_.substr(0, 1024).find('\0') != std::string_view::npos) {
+        throw Error(
+            "it is UTF-16 or binary data where plain text is expected; save it as UTF-8, or correct its extension");
+    }
+}
+
+std::optional<std::string_view> TextLines::next() {
+    if (rest_.empty()) return std::nullopt;
+    const auto end = std::find_if(rest_.begin(), rest_.end(), [](char c) { return c == '\n' || c == '\r'; });
+    const std::string_view line(rest_.begin(), end);
+    rest_.remove_prefix(line.size());
+    if (rest_.starts_with('\r')) rest_.remove_prefix(1);
+    if (rest_.starts_with('\n')) rest_.remove_prefix(1);
+    ++number_;
+    return line;
+}
+
+double TextLines::to_number(std::string_view word) const {
+    const std::string_view digits = word.starts_with('+') && !word.starts_with("+-") ? word.substr(1) : word;
+    double value = 0;
+    const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (failure == std::errc() && end == digits.data() + digits.size()) return value;
+    refuse(fmt::format("{} is not a number; {}", quoted_word(word),
+                       word.find(',') == std::string_view::npos
+                           ? "correct it or export the file again"
+                           : "write decimals with a point, and part numbers with spaces"));
+}
+
+void TextLines::refuse(std::string_view cause_and_remedy) const {
+    refuse_line(number_, cause_and_remedy);
+}
+
+void refuse_line(std::size_t number, std::string_view cause_and_remedy) {
+    throw Error(fmt::format("line {}: {}", number, cause_and_remedy));
+}
+
+std::string_view take_word(std::string_view& text) {
+    const auto is_blank = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
+    const auto first = std::find_if_not(text.begin(), text.end(), is_blank);
+    const auto last = std::find_if(first, text.end(), is_blank);
+    text = {last, text.end()};
+    return {first, last};
+}
+
+std::string quoted_word(std::string_view word) {
+    constexpr std::size_t longest = 24;
+    std::string text = "\"";
+    for (const unsigned char c : word.substr(0, longest)) {
+        text += c >= ' ' && c <= '~' ? std::string(1, static_cast<char>(c)) : fmt::format("\\x{:02X}", c);
+    }
+    return text + (word.size() > longest ? "...\"" : "\"");
+}
+
+}  // namespace terrabake

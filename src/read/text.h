@@ -1,0 +1,41 @@
+// Lines, words and numbers of the text formats, with the line number for errors.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "read/bytes.h"
+
+namespace terrabake {
+
+/// Lines may end in LF, CRLF or CR. A UTF-8 byte-order mark is skipped.
+class TextLines {
+public:
+    explicit TextLines(Bytes file);
+
+    std::optional<std::string_view> next();
+
+    /// Of the line that `next` gave last, from 1.
+    std::size_t number() const { return number_; }
+
+    /// `word` as a number, which may be infinite or NaN. Anything else is an Error on the current line.
+    double to_number(std::string_view word) const;
+
+    [[noreturn]] void refuse(std::string_view cause_and_remedy) const;
+
+private:
+    std::string_view rest_;
+    std::size_t number_ = 0;
+};
+
+[[noreturn]] void refuse_line(std::size_t number, std::string_view cause_and_remedy);
+
+/// Takes the next run of characters other than blanks off the front of `text`. Empty at the end.
+std::string_view take_word(std::string_view& text);
+
+/// Part of a file in quotes, short and printable enough for a message.
+std::string quoted_word(std::string_view word);
+
+}  // namespace terrabake
