@@ -1,15 +1,36 @@
 #include <fmt/core.h>
 
+#include <fstream>
+
 #include "bake/report.h"
 #include "command.h"
 #include "console.h"
+#include "core/file_bytes.h"
+#include "core/units.h"
+#include "info_source.h"
 #include "shared_flags.h"
 #include "summary.h"
+#include "tbk/format.h"
 
 namespace terrabake::cli {
 namespace {
 
+// By its name, so that a damaged one is reported as such, or else by its first bytes.
+bool is_baked(const std::filesystem::path& path) {
+    if (lower_case(path_text(path.extension())) == ".tbk") return true;
+    std::error_code ignored;
+    std::array<std::uint8_t, tbk::magic.size()> start{};
+    if (std::filesystem::is_regular_file(path, ignored)) {
+        std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(start.data()), start.size());
+    }
+    return start == tbk::magic;
+}
+
 int run_info(const Arguments& arguments) {
+    if (!is_baked(arguments.operand)) {
+        describe_source(arguments);
+        return 0;
+    }
     TbkSummary file;
     const Terrain terrain = read_tbk(arguments.operand, &file);
     const Figures figures = measure_terrain(terrain, file);
