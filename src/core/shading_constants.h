@@ -1,6 +1,7 @@
 // Every number that tunes the shading. The preview reads them, and the viewer copies them into a constant buffer.
 #pragma once
 
+#include <algorithm>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
@@ -10,11 +11,11 @@ namespace terrabake {
 
 /// Colours and lights are linear. Each group is one 16-byte shader register, so keep the order in step with the HLSL.
 struct ShadingConstants {
-    glm::vec3 sun_light{1.75F, 1.6F, 1.36F};
+    glm::vec3 sun_light{1.9F, 1.78F, 1.55F};
     float sun_occlusion = 0.5F;  ///< How much of the occlusion map also dims the sun.
 
-    glm::vec3 sky_light{0.42F, 0.5F, 0.66F};
-    float relief_contrast = 6;  ///< Stops by which a texture's highest point outweighs its lowest where layers mix.
+    glm::vec3 sky_light{0.4F, 0.48F, 0.62F};
+    float relief_contrast = 10;  ///< Stops by which a texture's highest point outweighs its lowest where layers mix.
 
     glm::vec3 ground_light{0.24F, 0.22F, 0.19F};
     float least_weight = 0.02F;  ///< Taken from each layer's weight, so that a faint layer costs no fetch.
@@ -22,10 +23,10 @@ struct ShadingConstants {
     glm::vec2 map_fade{0.1F, 0.25F};  ///< The normal's Y over which the maps take over from the vertices.
     glm::vec2 crease{0.6F, 0.85F};  ///< The cosine to the face's normal over which a vertex normal comes to be trusted.
 
-    glm::vec3 backdrop_centre{0.082F, 0.09F, 0.105F};
+    glm::vec3 backdrop_centre{0.058F, 0.063F, 0.072F};
     float least_projection = 0.15F;  ///< As `least_weight`, for projections, as a share of the strongest.
 
-    glm::vec3 backdrop_edge{0.018F, 0.021F, 0.028F};
+    glm::vec3 backdrop_edge{0.014F, 0.016F, 0.02F};
     float floor_shadow = 0.8F;  ///< How dark the floor gets beside the plinth.
 
     glm::vec3 rain_head{0.75F, 1.0F, 0.8F};
@@ -40,13 +41,24 @@ struct ShadingConstants {
     float floor_shadow_width = 0.07F;     ///< As a share of the terrain's longest side.
 
     glm::vec3 wire{0.01F, 0.02F, 0.04F};
+    float tuft_height = 1;  ///< The terrain's own.
+
+    glm::vec3 turf{};  ///< The terrain's own.
     float unused = 0;
+
+    glm::vec2 tuft_pixels{10, 120};      ///< A tuft's height on the screen when it is far, and when it is near.
+    glm::vec2 tuft_colour{0.22F, 0.6F};  ///< How much of its own colour it then has. The rest is the turf's.
 };
 
 static_assert(sizeof(ShadingConstants) % 16 == 0);
 
 inline ShadingConstants shading_constants(const Terrain& terrain) {
     ShadingConstants constants;
+    constants.turf = {terrain.turf_colour[0], terrain.turf_colour[1], terrain.turf_colour[2]};
+    constants.tuft_height = 0;
+    for (const GrassVertex& vertex : terrain.grass.vertices) {
+        constants.tuft_height = std::max(constants.tuft_height, vertex.position[1]);
+    }
     if (terrain.mesh_kind == MeshKind::keep) {
         // Welding rounds the normals of real corners, and the outline may be any shape.
         constants.crease = {0.95F, 0.995F};

@@ -16,13 +16,13 @@ struct ViewOptions {
     int width = 1600;
     int height = 1000;
     ViewMode mode = ViewMode::shaded;
-    float azimuth = 150;  ///< Where the eye stands, seen from the target.
-    float elevation = 30;
+    float azimuth = 152;  ///< Where the eye stands, seen from the target.
+    float elevation = 34;
     float field_of_view = 28;         ///< Vertical.
     std::optional<float> distance;    ///< From the target, in metres. By default the terrain fills the picture.
     std::optional<glm::vec3> target;  ///< By default the middle of the terrain.
-    float sun_azimuth = 235;
-    float sun_elevation = 32;
+    float sun_azimuth = 245;
+    float sun_elevation = 30;
     bool grass = true;
     bool plinth = true;  ///< Whether a terrain with no base is shown on one: see core/plinth.h.
     float time = 0;      ///< Seconds into the animation of `rain`.

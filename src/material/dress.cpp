@@ -4,9 +4,13 @@
 
 #include <algorithm>
 #include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <memory>
 
+#include "core/colour.h"
 #include "core/geometry.h"
+#include "core/shading_constants.h"
+#include "material/block_codec.h"
 #include "material/maps.h"
 #include "material/rules.h"
 
@@ -23,10 +27,21 @@ std::vector<LayerWeights> weigh_vertices(const Geometry& geometry, const LayerRu
     return weights;
 }
 
+/// The last mip of a texture is its mean.
+glm::vec3 mean_albedo(const Layer& layer) {
+    const glm::vec3 tint = glm::make_vec3(layer.tint.data());
+    if (layer.kind == LayerKind::rain) return tint * ShadingConstants{}.rain_ground;
+    if (layer.colour.levels.empty()) return tint;
+    const Rgba8 mean = decompress_level(layer.colour, layer.colour.levels.size() - 1).at(0, 0);
+    return tint * glm::vec3(linear_of_byte(mean[0]), linear_of_byte(mean[1]), linear_of_byte(mean[2]));
+}
+
 }  // namespace
 
 void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options) {
     terrain.base_colour = set.base_colour;
+    const glm::vec3 turf = mean_albedo(std::ranges::max_element(set.layers, {}, &MaterialLayer::grass)->layer);
+    terrain.turf_colour = {turf.r, turf.g, turf.b};
     terrain.layers.clear();
     for (const auto& [layer, tile, grass, rules] : set.layers) {
         const double unit = tile.unit == Level::Unit::share ? std::max(terrain.size[0], terrain.size[2]) : 1;

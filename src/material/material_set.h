@@ -57,7 +57,7 @@ struct MaterialLayer {
 /// Layers, their finished textures and the rules that weight them. One set can dress many terrains at once.
 struct MaterialSet {
     std::vector<MaterialLayer> layers;
-    std::array<float, 3> base_colour{0.035F, 0.033F, 0.031F};  ///< Linear.
+    std::array<float, 3> base_colour{0.2F, 0.17F, 0.135F};  ///< Linear.
     std::vector<std::filesystem::path> files;  ///< Every file that it was read from; none for a built-in set.
 };
 

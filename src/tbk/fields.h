@@ -19,7 +19,7 @@ void transfer_table_entry(auto& io, auto& entry) {
 
 void transfer_description(auto& io, auto& terrain) {
     io(terrain.mesh_kind, terrain.size, terrain.grid, terrain.height_step);
-    io(terrain.max_error, terrain.rms_error, terrain.error_is_estimate, terrain.base_colour);
+    io(terrain.max_error, terrain.rms_error, terrain.error_is_estimate, terrain.base_colour, terrain.turf_colour);
     io.records(terrain.layers, max_layers, [&](auto& layer) {
         io.list(layer.name);
         io(layer.kind, layer.tint, layer.tile_size, layer.sharpness);

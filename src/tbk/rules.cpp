@@ -60,7 +60,7 @@ const char* texture_fault(const Texture& texture) {
 
 const char* description_fault(const Terrain& terrain) {
     if (terrain.mesh_kind > MeshKind::keep) return "the kind of mesh is unknown";
-    if (!all(terrain.size, is_amount) || !all(terrain.base_colour, is_amount) ||
+    if (!all(terrain.size, is_amount) || !all(terrain.base_colour, is_amount) || !all(terrain.turf_colour, is_amount) ||
         !all(std::array{terrain.height_step, terrain.max_error, terrain.rms_error}, is_amount)) {
         return "a size, error or colour is negative or not finite";
     }

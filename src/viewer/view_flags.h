@@ -70,9 +70,9 @@ inline constexpr std::array<ViewFlag, 12> view_flags{{
     {"mode", "shaded|hillshade|wireframe|normals|weights", "What to show. Default: shaded.",
      view_flag_values::set_mode},
     {"size", "WxH", "The picture's size in pixels. Default: 1600x1000.", view_flag_values::set_size},
-    {"azimuth", "DEG", "The eye's bearing from the target: 0 is the image's top, 90 its right. Default: 150.",
+    {"azimuth", "DEG", "The eye's bearing from the target: 0 is the image's top, 90 its right. Default: 152.",
      [](ViewOptions& options, std::string_view text) { options.azimuth = view_flag_values::number(text, -360, 360); }},
-    {"elevation", "DEG", "The eye's angle above the horizon. Default: 30.",
+    {"elevation", "DEG", "The eye's angle above the horizon. Default: 34.",
      [](ViewOptions& options, std::string_view text) { options.elevation = view_flag_values::number(text, -90, 90); }},
     {"fov", "DEG", "The vertical field of view. Default: 28.",
      [](ViewOptions& options, std::string_view text) {
@@ -82,11 +82,11 @@ inline constexpr std::array<ViewFlag, 12> view_flags{{
      view_flag_values::set_distance},
     {"target", "X,Y,Z", "The point to look at, such as 10cm,5cm,-20cm. Default: the terrain's middle.",
      view_flag_values::set_target},
-    {"sun-azimuth", "DEG", "The sun's bearing. Default: 235, or 315 for hillshade.",
+    {"sun-azimuth", "DEG", "The sun's bearing. Default: 245, or 315 for hillshade.",
      [](ViewOptions& options, std::string_view text) {
          options.sun_azimuth = view_flag_values::number(text, -360, 360);
      }},
-    {"sun-elevation", "DEG", "The sun's angle above the horizon. Default: 32, or 45 for hillshade.",
+    {"sun-elevation", "DEG", "The sun's angle above the horizon. Default: 30, or 45 for hillshade.",
      [](ViewOptions& options, std::string_view text) {
          options.sun_elevation = view_flag_values::number(text, 0, 90);
      }},

@@ -194,8 +194,10 @@ private:
                 if (texel.a < 0.5F) return;
                 pixel.depth[sample] = depth;
                 pixel.shows[sample] = PixelSamples::grass;
+                const Fragment fragment{positions * shares[0], positions * shares[1], positions * shares[2],
+                                        normals * shares[0]};
                 buffer.grass_colours[buffer.index(x, y)][sample] =
-                    shader_.grass_colour(positions * shares[0], normals * shares[0], tint * glm::vec3(texel));
+                    shader_.grass_colour(fragment, tint * glm::vec3(texel));
             });
         }
     }

@@ -64,7 +64,13 @@ float4 grass_pixel(Corner corner) : SV_Target {
     // With multisampling the alpha test becomes a coverage that passes one half over the width of a pixel.
     const float soft = saturate((texel.a - 0.5) / max(fwidth(texel.a), 1e-4) + 0.5);
     const float coverage = frame.samples > 1 ? soft : step(0.5, texel.a);
+    const float pixel_size = min(length(ddx(corner.position)), length(ddy(corner.position)));
     clip(coverage - 0.01);
+
+    // Small tufts in their full colours would be speckle.
+    const float nearness = smoothstep(tuning.tuft_pixels.x, tuning.tuft_pixels.y, tuning.tuft_height / max(pixel_size, 1e-12));
+    const float own = lerp(tuning.tuft_colour.x, tuning.tuft_colour.y, nearness);
+    const float3 albedo = lerp(tuning.turf, corner.colour * texel.rgb, own);
     const float3 lit = light(normalize(corner.normal), 1, sun_at(corner.position));
-    return float4(finish(tone_map(corner.colour * texel.rgb * lit)).rgb, coverage);
+    return float4(finish(tone_map(albedo * lit)).rgb, coverage);
 }
