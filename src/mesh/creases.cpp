@@ -10,10 +10,9 @@ namespace terrabake {
 namespace {
 
 // Rough ground and scans bend sharply without being meant to show edges. A modeller's flat polygon, such as a ramp on
-// a floor, is meant to look flat, so a much smaller bend is an edge there.
-constexpr float cosine_of_rough_crease = 0.5F;  // 60 degrees.
-constexpr float cosine_of_flat_crease = 0.94F;  // 20 degrees.
-constexpr float cosine_of_coplanar = 0.99999F;  // A quarter of a degree.
+// a floor, is meant to look flat. So an edge is a crease at 80, 45 or 20 degrees, by how many of its sides are flat.
+constexpr std::array<float, 3> cosine_of_crease{0.174F, 0.707F, 0.94F};
+constexpr float cosine_of_coplanar = 0.999999F;
 
 // More faces than this on one edge are no surface, and pairing them all would take quadratic time.
 constexpr std::ptrdiff_t most_partners = 4;
@@ -91,8 +90,8 @@ std::vector<std::uint32_t> smooth_sets(const Mesh& mesh) {
         return corner;
     };
     index.for_each_neighbouring_pair([&](std::uint32_t a, std::uint32_t b) {
-        const bool flat = in_flat_polygon[a / 3] && in_flat_polygon[b / 3];
-        if (cosine(a, b) < (flat ? cosine_of_flat_crease : cosine_of_rough_crease)) return;
+        const std::size_t flat_sides = (in_flat_polygon[a / 3] ? 1 : 0) + (in_flat_polygon[b / 3] ? 1 : 0);
+        if (cosine(a, b) < cosine_of_crease[flat_sides]) return;
         const std::uint32_t root_a = root(a);
         const std::uint32_t root_b = root(b);
         parent[std::max(root_a, root_b)] = std::min(root_a, root_b);

@@ -10,6 +10,7 @@
 
 #include "core/geometry.h"
 #include "core/vertex_normals.h"
+#include "mesh/grid_patches.h"
 #include "mesh/partition.h"
 #include "mesh/strips.h"
 #include "terrabake/error.h"
@@ -28,10 +29,37 @@ struct PackedChunk {
     std::vector<OpenVertex> open_vertices;
 };
 
+PackedChunk pack_patch(const Mesh& mesh, StripPatch patch) {
+    PackedChunk packed;
+    packed.strips = std::move(patch.strips);
+
+    // Vertices lie in the order of their first use, which suits the GPU's fetches and leaves nothing to store.
+    std::vector<std::uint16_t> renumbered(patch.points.size(), strip_restart);
+    std::vector<std::uint32_t> ordered_points(patch.points.size() + 1);
+    std::uint16_t count = 0;
+    for (std::uint16_t& index : packed.strips) {
+        if (index == strip_restart) continue;
+        const bool is_new = renumbered[index] == strip_restart;
+        ordered_points[count] = patch.points[index];
+        index = renumbered[index] = std::min(renumbered[index], count);
+        count += static_cast<std::uint16_t>(is_new);
+    }
+    packed.vertices.resize(count);
+    for (std::size_t i = 0; i < count; ++i) packed.vertices[i].position = mesh.points[ordered_points[i]];
+
+    packed.open_vertices = derive_normals(mesh.lattice, packed.vertices, packed.strips);
+    for (OpenVertex& open : packed.open_vertices) open.group = ordered_points[open.index] + 1;
+    packed.chunk.vertex_count = count;
+    packed.chunk.index_count = static_cast<std::uint32_t>(packed.strips.size());
+    packed.chunk.triangle_count = static_cast<std::uint32_t>(patch.triangle_count);
+    packed.chunk.bounds = bounds_of(mesh.lattice, packed.vertices);
+    return packed;
+}
+
 // Gathers triangles, numbering their points from zero.
-class ChunkBuilder {
+class PatchBuilder {
 public:
-    explicit ChunkBuilder(std::size_t triangles)
+    explicit PatchBuilder(std::size_t triangles)
         : slots_(std::bit_ceil(std::min(4 * triangles, 2 * max_chunk_vertices)), strip_restart) {
         corners_.reserve(3 * std::min(triangles, chunk_most_triangles));
     }
@@ -46,36 +74,15 @@ public:
         for (const std::uint32_t point : triangle) corners_.push_back(number_of(point));
     }
 
-    PackedChunk finish(const Mesh& mesh) const {
-        PackedChunk packed;
-        packed.strips = make_strips(corners_, points_.size());
-
-        // Vertices lie in the order of their first use, which suits the GPU's fetches and leaves nothing to store.
-        std::vector<std::uint16_t> renumbered(points_.size(), strip_restart);
-        std::vector<std::uint32_t> ordered_points(points_.size() + 1);
-        std::uint16_t count = 0;
-        for (std::uint16_t& index : packed.strips) {
-            if (index == strip_restart) continue;
-            const bool is_new = renumbered[index] == strip_restart;
-            ordered_points[count] = points_[index];
-            index = renumbered[index] = std::min(renumbered[index], count);
-            count += static_cast<std::uint16_t>(is_new);
-        }
-        packed.vertices.resize(count);
-        for (std::size_t i = 0; i < count; ++i) packed.vertices[i].position = mesh.points[ordered_points[i]];
-
-        packed.open_vertices = derive_normals(mesh.lattice, packed.vertices, packed.strips);
-        for (OpenVertex& open : packed.open_vertices) open.group = ordered_points[open.index] + 1;
-        packed.chunk.vertex_count = count;
-        packed.chunk.index_count = static_cast<std::uint32_t>(packed.strips.size());
-        packed.chunk.triangle_count = static_cast<std::uint32_t>(corners_.size() / 3);
-        packed.chunk.bounds = bounds_of(mesh.lattice, packed.vertices);
-        return packed;
+    StripPatch finish() {
+        std::vector<std::uint16_t> strips = make_strips(corners_, points_.size());
+        return {std::move(points_), std::move(strips), corners_.size() / 3};
     }
 
 private:
     std::uint16_t number_of(std::uint32_t point) {
-        for (std::size_t slot = (point * 0x9E3779B97F4A7C15) >> 40;; ++slot) {
+        // A region's points mostly have consecutive numbers, which the first probe keeps apart and in cache.
+        for (std::size_t slot = point;; slot += (point * 0x9E3779B97F4A7C15) >> 40 | 1) {
             std::uint16_t& number = slots_[slot & (slots_.size() - 1)];
             if (number == strip_restart) {
                 number = static_cast<std::uint16_t>(points_.size());
@@ -95,21 +102,27 @@ std::vector<PackedChunk> pack_region(const Mesh& mesh, std::span<const TriangleR
     std::size_t triangles = 0;
     for (const TriangleRun& run : runs) triangles += run.count;
     std::vector<PackedChunk> chunks;
-    ChunkBuilder builder(triangles);
+    PatchBuilder builder(triangles);
     for (const TriangleRun& run : runs) {
         for (const Triangle& triangle : std::span(mesh.triangles).subspan(run.first, run.count)) {
             if (builder.is_full()) {
-                chunks.push_back(builder.finish(mesh));
-                builder = ChunkBuilder(triangles);
+                chunks.push_back(pack_patch(mesh, builder.finish()));
+                builder = PatchBuilder(triangles);
             }
             builder.add(triangle);
         }
     }
-    if (!builder.is_empty()) chunks.push_back(builder.finish(mesh));
+    if (!builder.is_empty()) chunks.push_back(pack_patch(mesh, builder.finish()));
     return chunks;
 }
 
 std::vector<PackedChunk> pack_chunks(const Mesh& mesh) {
+    if (const std::optional<GridPatches> grid = GridPatches::of(mesh, chunk_target_triangles)) {
+        std::vector<PackedChunk> chunks(grid->count());
+        tbb::parallel_for(std::size_t{0}, chunks.size(),
+                          [&](std::size_t i) { chunks[i] = pack_patch(mesh, grid->patch(i)); });
+        return chunks;
+    }
     const std::vector<std::vector<TriangleRun>> regions = partition_triangles(mesh, chunk_target_triangles);
     std::vector<std::vector<PackedChunk>> packed(regions.size());
     tbb::parallel_for(std::size_t{0}, regions.size(),

@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <limits>
 #include <span>
 
 #include "core/random.h"
@@ -28,6 +29,16 @@ PlanCentre plan_centre(const Mesh& mesh, const Triangle& triangle) {
     return {along(0), along(2)};
 }
 
+struct PlanLeaf {
+    std::size_t number = 0;
+    PlanCentre low{};
+    PlanCentre high{};
+
+    bool holds(const PlanCentre& centre) const {
+        return centre[0] >= low[0] && centre[0] < high[0] && centre[1] >= low[1] && centre[1] < high[1];
+    }
+};
+
 class PlanTree {
 public:
     PlanTree(const Mesh& mesh, std::size_t leaf_count)
@@ -41,17 +52,21 @@ public:
         divide(samples, 0, leaf_count);
     }
 
-    std::uint32_t leaf_at(const PlanCentre& centre) const {
-        std::size_t first = 0;
-        for (std::size_t end = cuts_.size(); end - first > 1;) {
-            const std::size_t middle = (first + end) / 2;
-            if (centre[cuts_[middle].axis] < cuts_[middle].place) {
+    PlanLeaf leaf_at(const PlanCentre& centre) const {
+        constexpr std::int64_t far = std::numeric_limits<std::int64_t>::max();
+        PlanLeaf leaf{0, {-far, -far}, {far, far}};
+        for (std::size_t end = cuts_.size(); end - leaf.number > 1;) {
+            const std::size_t middle = (leaf.number + end) / 2;
+            const auto [axis, place] = cuts_[middle];
+            if (centre[axis] < place) {
                 end = middle;
+                leaf.high[axis] = std::min(leaf.high[axis], place);
             } else {
-                first = middle;
+                leaf.number = middle;
+                leaf.low[axis] = std::max(leaf.low[axis], place);
             }
         }
-        return static_cast<std::uint32_t>(first);
+        return leaf;
     }
 
 private:
@@ -90,7 +105,7 @@ private:
 };
 
 struct LeafRun {
-    std::uint32_t leaf = 0;
+    std::size_t leaf = 0;
     TriangleRun run;
 };
 
@@ -105,9 +120,13 @@ std::vector<std::vector<TriangleRun>> partition_triangles(const Mesh& mesh, std:
     std::vector<std::vector<LeafRun>> tasks((count + triangles_per_task - 1) / triangles_per_task);
     tbb::parallel_for(std::size_t{0}, tasks.size(), [&](std::size_t task) {
         std::vector<LeafRun> runs;
+        PlanLeaf leaf;
         for (std::size_t i = task * triangles_per_task; i < std::min(count, (task + 1) * triangles_per_task); ++i) {
-            const std::uint32_t leaf = tree.leaf_at(plan_centre(mesh, mesh.triangles[i]));
-            if (runs.empty() || runs.back().leaf != leaf) runs.push_back({leaf, {static_cast<std::uint32_t>(i), 0}});
+            const PlanCentre centre = plan_centre(mesh, mesh.triangles[i]);
+            if (!leaf.holds(centre)) {
+                leaf = tree.leaf_at(centre);
+                runs.push_back({leaf.number, {static_cast<std::uint32_t>(i), 0}});
+            }
             ++runs.back().run.count;
         }
         tasks[task] = std::move(runs);

@@ -5,6 +5,8 @@
 // Rendering" (1997). That it hugs what is done also makes the strips cheap to store.
 #include "mesh/strips.h"
 
+#include <meshoptimizer.h>
+
 #include <algorithm>
 
 #include "terrabake/terrain.h"
@@ -15,7 +17,10 @@ namespace {
 constexpr std::uint32_t cache_entries = 16;
 
 // Less than the cache, since a row can run ahead of the one beside it.
-constexpr std::uint32_t loads_per_row = 14;
+constexpr std::uint32_t loads_per_row = 10;
+
+// Rows take about 1.65. A narrow or tiny mesh breaks them up, and meshoptimizer, which is slower, then does better.
+constexpr double good_indices_per_triangle = 1.78;
 
 // Bounds the time spent at a vertex with very many triangles, at the cost of shorter strips there.
 constexpr int longest_search = 32;
@@ -49,12 +54,7 @@ public:
     }
 
     std::vector<std::uint16_t> cover() {
-        std::size_t last_row = 0;
-        for (Corner gate = 0; gate != outside_;) {
-            last_row = gates_.size();
-            walk_row(start_of_fan(gate));
-            gate = next_gate(last_row);
-        }
+        for (Corner gate = 0; gate != outside_; gate = next_gate()) walk_row(start_of_fan(gate));
         if (!strips_.empty()) strips_.pop_back();
         return std::move(strips_);
     }
@@ -86,6 +86,11 @@ private:
             pair(corner + 1, vertex_[corner + 2], vertex_[corner]);
             pair(corner + 2, vertex_[corner], vertex_[corner + 1]);
         }
+        for (const Corner first : first_waiting) {
+            for (Corner border = first; border != outside_; border = waiting[border].next) {
+                loaded_at_[vertex_[left_of(border)]] = 1;
+            }
+        }
     }
 
     bool is_open(Corner corner) const { return done_[corner / 4] == 0; }
@@ -110,6 +115,7 @@ private:
     }
 
     void walk_row(Corner tip) {
+        row_first_gate_ = gates_.size();
         // The first triangle of a strip can be left only by its right edge.
         if (!is_open(across_[left_of(tip)])) tip = left_of(tip);
         if (is_open(across_[tip])) gates_.push_back(across_[tip]);
@@ -124,9 +130,11 @@ private:
             const Corner ahead = goes_right ? right : left;
             if (goes_right && is_open(left)) gates_.push_back(left);
 
+            // A full row goes on if it has passed no way by, or is about to join what is done or a border.
+            const bool is_full = clock_ + (is_cached(vertex_[tip]) ? 0 : 1) >= row_end;
+            const bool ends =
+                !is_open(ahead) || (is_full && loaded_at_[vertex_[ahead]] == 0 && gates_.size() > row_first_gate_);
             const std::uint16_t kept = vertex_[goes_right ? right_of(tip) : left_of(tip)];
-            const std::uint32_t clock_after = clock_ + (is_cached(vertex_[tip]) ? 0 : 1);
-            const bool ends = !is_open(ahead) || (clock_after >= row_end && !is_cached(vertex_[ahead]));
             if (!ends && kept != strips_.back()) draw(kept);
             draw(vertex_[tip]);
             if (ends) {
@@ -138,9 +146,13 @@ private:
         strips_.push_back(strip_restart);
     }
 
-    Corner next_gate(std::size_t last_row) {
-        for (std::size_t i = last_row; i < gates_.size(); ++i) {
+    Corner next_gate() {
+        for (std::size_t i = row_first_gate_; i < gates_.size(); ++i) {
             if (is_open(gates_[i])) return gates_[i];
+        }
+        for (std::size_t i = row_first_gate_ - std::min<std::size_t>(row_first_gate_, cache_entries);
+             i < row_first_gate_; ++i) {
+            if (is_open(gates_[i]) && is_cached(vertex_[left_of(gates_[i])])) return gates_[i];
         }
         // A new band begins beside the oldest, and a new part of the mesh at its first triangle.
         for (; oldest_gate_ < gates_.size(); ++oldest_gate_) {
@@ -155,20 +167,33 @@ private:
     std::vector<Corner> across_;
     std::vector<std::uint8_t> done_;
 
-    std::uint32_t clock_ = cache_entries;  // Counts the loads of a first-in, first-out cache.
-    std::vector<std::uint32_t> loaded_at_;
+    std::uint32_t clock_ = cache_entries + 1;  // Counts the loads of a first-in, first-out cache.
+    std::vector<std::uint32_t> loaded_at_;     // Zero until a vertex is reached, unless it lies on a border.
 
     std::vector<Corner> gates_;  // The ways that rows passed by, in order.
+    std::size_t row_first_gate_ = 0;
     std::size_t oldest_gate_ = 0;
     Corner first_open_ = 0;
 
     std::vector<std::uint16_t> strips_;
 };
 
+std::vector<std::uint16_t> meshopt_strips(std::span<const std::uint16_t> corners, std::size_t vertex_count) {
+    std::vector<unsigned> list(corners.begin(), corners.end());
+    meshopt_optimizeVertexCacheStrip(list.data(), list.data(), list.size(), vertex_count);
+    std::vector<unsigned> strips(meshopt_stripifyBound(list.size()));
+    strips.resize(meshopt_stripify(strips.data(), list.data(), list.size(), vertex_count, strip_restart));
+    return {strips.begin(), strips.end()};
+}
+
 }  // namespace
 
 std::vector<std::uint16_t> make_strips(std::span<const std::uint16_t> corners, std::size_t vertex_count) {
-    return StripWalk(corners, vertex_count).cover();
+    std::vector<std::uint16_t> rows = StripWalk(corners, vertex_count).cover();
+    if (3 * static_cast<double>(rows.size()) <= good_indices_per_triangle * static_cast<double>(corners.size()))
+        return rows;
+    std::vector<std::uint16_t> other = meshopt_strips(corners, vertex_count);
+    return other.size() < rows.size() ? other : rows;
 }
 
 }  // namespace terrabake

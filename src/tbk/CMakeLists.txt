@@ -4,7 +4,7 @@ endif()
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # The reader is portable C++ with no threads, since the viewer takes it to Windows and HoloLens.
-file(GLOB reader_sources CONFIGURE_DEPENDS *.cpp decode/*.cpp)
+file(GLOB reader_sources CONFIGURE_DEPENDS *.cpp decode/*.cpp surface/*.cpp)
 add_library(terrabake_tbk STATIC ${reader_sources})
 terrabake_configure(terrabake_tbk)
 target_include_directories(terrabake_tbk SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

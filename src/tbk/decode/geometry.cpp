@@ -4,6 +4,7 @@
 
 #include "core/vertex_normals.h"
 #include "tbk/decode/meshopt_streams.h"
+#include "tbk/decode/predicted_chunk.h"
 #include "tbk/fields.h"
 #include "tbk/rules.h"
 
@@ -35,9 +36,13 @@ Geometry read_chunk_list(Container& container) {
 
 void read_chunk(ByteReader in, const Chunk& chunk, std::span<Vertex> vertices, std::span<std::uint16_t> strips) {
     const auto coding = in.next<ChunkCoding>();
-    require(coding == ChunkCoding::meshopt, "a chunk's coding is unknown");
-    read_rows(in, std::as_writable_bytes(vertices), sizeof(Vertex));
-    read_indices(in, strips);
+    if (coding == ChunkCoding::predicted) {
+        read_predicted_chunk(in, vertices, strips);
+    } else {
+        require(coding == ChunkCoding::meshopt, "a chunk's coding is unknown");
+        read_rows(in, std::as_writable_bytes(vertices), sizeof(Vertex));
+        read_indices(in, strips);
+    }
     in.finish();
     if (const char* fault = strips_fault(chunk, strips)) damaged(fault);
 }

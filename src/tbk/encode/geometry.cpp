@@ -9,12 +9,16 @@
 
 #include "core/vertex_normals.h"
 #include "tbk/encode/meshopt_streams.h"
+#include "tbk/encode/predicted_chunk.h"
 #include "tbk/fields.h"
 #include "tbk/rules.h"
 #include "terrabake/error.h"
 
 namespace terrabake::tbk {
 namespace {
+
+// A smaller chunk does not repay its tables.
+constexpr std::size_t fewest_vertices_to_predict = 64;
 
 struct StoredChunk {
     StoredSection section;
@@ -40,6 +44,13 @@ StoredChunk store_chunk(const Geometry& geometry, std::size_t item) {
     StoredChunk stored;
     std::vector<Vertex> derived(vertices.begin(), vertices.end());
     stored.open_vertices = derive_normals(geometry.lattice, derived, strips);
+
+    std::optional<Bytes> content;
+    if (vertices.size() >= fewest_vertices_to_predict)
+        content = encode_predicted_chunk(vertices, strips, stored.open_vertices);
+    stored.section =
+        store_section(SectionType::chunk, item, content ? std::move(*content) : encode_meshopt_chunk(derived, strips));
+
     for (OpenVertex& open : stored.open_vertices) {
         derived[open.index] = vertices[open.index];
         open.index += chunk.first_vertex;
@@ -48,7 +59,6 @@ StoredChunk store_chunk(const Geometry& geometry, std::size_t item) {
         if (derived[i].normal != vertices[i].normal)
             stored.overrides.push_back({chunk.first_vertex + i, vertices[i].normal});
     }
-    stored.section = store_section(SectionType::chunk, item, encode_meshopt_chunk(std::move(derived), strips));
     return stored;
 }
 

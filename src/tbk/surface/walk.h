@@ -1,0 +1,181 @@
+// What the reader and the writer both know, part of the way along a chunk's strips.
+//
+// A strip is a walk from triangle to triangle. It enters each through a gate, an edge with a left and a right end, and
+// the corner opposite is the tip. The edges that have a triangle on one side only so far make up the front. A tip is
+// nearly always a new point or the gate's neighbour on the front, so it costs a bit or two in place of an index.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace terrabake::tbk {
+
+/// Points are the chunk's distinct positions, numbered in the order of their first use.
+using Point = std::uint16_t;
+
+enum class Tip : std::uint8_t { fresh, right, left, other };
+enum class Exit : std::uint8_t { right, left, end };
+
+/// Any other point is named by how many steps along the front it lies from a known one, or by one of these.
+inline constexpr unsigned most_front_steps = 8;
+inline constexpr unsigned name_fresh = most_front_steps + 1;
+inline constexpr unsigned name_by_age = most_front_steps + 2;
+
+/// The earlier points from which a new one is predicted.
+struct Stencil {
+    static constexpr std::uint16_t partial = 3;
+    static constexpr std::size_t shape_count = 4;
+
+    Point left = 0;
+    Point right = 0;
+    Point behind = 0;               ///< Across the gate from the new point.
+    Point ahead = 0;                ///< Along the front to the right.
+    std::uint16_t shape = partial;  ///< Otherwise how many more triangles joined it to the front at once, up to 2.
+};
+
+class Walk {
+public:
+    static constexpr std::size_t situation_count = 7 * 4 * 2;
+
+    explicit Walk(Point point_count)
+        : none_(point_count),
+          nodes_(point_count + 1, Node{{none_, none_}, {none_, none_}, none_}),
+          stencils_(point_count),
+          anchor_(none_) {}
+
+    Point none() const { return none_; }
+    Point fresh() const { return fresh_; }
+    Point newest() const { return fresh_ == 0 ? fresh_ : static_cast<Point>(fresh_ - 1); }
+    Point left() const { return left_; }
+    Point right() const { return right_; }
+    Point left_of(Point point) const { return nodes_[point].to[0]; }
+    Point right_of(Point point) const { return nodes_[point].from[0]; }
+
+    /// The first fresh tip of the last strip that had one. The next strip mostly begins a little to its left.
+    Point anchor() const { return anchor_; }
+
+    /// What bears most on the next step: how far round the right point is, the last steps, and the strip's length.
+    std::size_t situation() const {
+        const bool is_long = fresh_ - strip_first_fresh_ >= 7;
+        return (std::min<std::size_t>(nodes_[right_].triangles, 6) * 4 + history_) * 2 + (is_long ? 1 : 0);
+    }
+
+    const std::vector<Stencil>& stencils() const { return stencils_; }
+
+    /// Takes the fresh point for an end of a strip's first gate.
+    Point add_lone_point(Point near) {
+        stencils_[fresh_] = {near, near, near, near};
+        return fresh_++;
+    }
+
+    void begin_strip(Point left, Point right) {
+        left_ = left;
+        right_ = right;
+        behind_ = left_of(right) == left ? nodes_[right].behind : none_;
+        history_ = after_other;
+        strip_first_fresh_ = fresh_;
+        at_first_gate_ = true;
+    }
+
+    void step(Tip kind, Point tip, Exit exit) {
+        if (kind == Tip::fresh) {
+            add_fresh_tip();
+        } else if (kind != Tip::right || history_ == after_other) {
+            history_ = after_other;
+        } else {
+            Stencil& stencil = stencils_[fresh_ - 1];
+            if (stencil.shape < 2) {
+                ++stencil.shape;
+                stencil.ahead = tip;
+            }
+            history_ = history_ == after_fresh ? after_one_right : after_more_right;
+        }
+        ++nodes_[left_].triangles;
+        ++nodes_[right_].triangles;
+        ++nodes_[tip].triangles;
+
+        // The edge by which the walk leaves is about to be closed, so it never joins the front.
+        if (at_first_gate_) add_edge(left_, right_, tip, false);
+        at_first_gate_ = false;
+        if (exit != Exit::left) add_edge(tip, left_, right_, true);
+        if (exit != Exit::right) add_edge(right_, tip, left_, false);
+        if (exit == Exit::right) {
+            behind_ = left_;
+            left_ = tip;
+        } else {
+            behind_ = right_;
+            right_ = tip;
+        }
+    }
+
+private:
+    enum History : std::uint8_t { after_fresh, after_one_right, after_more_right, after_other };
+
+    using Slots = std::array<Point, 2>;
+
+    // The front runs from right to left, and may pass a point twice. Further passes are forgotten.
+    struct Node {
+        Slots to;
+        Slots from;
+        Point behind;  // The third corner of the triangle on the newest edge from here.
+        std::uint16_t triangles = 0;
+    };
+
+    void add_fresh_tip() {
+        const Point ahead = right_of(right_);
+        const bool is_whole = behind_ != none_ && ahead != none_;
+        const Point behind = behind_ != none_ ? behind_ : right_;
+        stencils_[fresh_] = {left_, right_, behind, is_whole ? ahead : behind,
+                             is_whole ? std::uint16_t{0} : Stencil::partial};
+        if (fresh_ == strip_first_fresh_) anchor_ = fresh_;
+        ++fresh_;
+        history_ = after_fresh;
+    }
+
+    bool remove(Slots& slots, Point point) const {
+        if (slots[0] == point) {
+            slots[0] = slots[1];
+        } else if (slots[1] != point) {
+            return false;
+        }
+        slots[1] = none_;
+        return true;
+    }
+
+    // Where a tip is on the front already, the walk goes on beside the pass that was there, so that stays on top.
+    void insert(Slots& slots, Point point, bool underneath) const {
+        if (underneath && slots[0] != none_) {
+            slots[1] = point;
+        } else {
+            slots[1] = slots[0];
+            slots[0] = point;
+        }
+    }
+
+    void add_edge(Point from, Point to, Point third, bool from_is_tip) {
+        if (remove(nodes_[to].to, from)) {
+            remove(nodes_[from].from, to);
+            return;
+        }
+        insert(nodes_[from].to, to, from_is_tip);
+        insert(nodes_[to].from, from, !from_is_tip);
+        nodes_[from].behind = third;
+    }
+
+    Point none_;
+    std::vector<Node> nodes_;
+    std::vector<Stencil> stencils_;
+    Point fresh_ = 0;
+    Point strip_first_fresh_ = 0;
+    Point anchor_;
+    Point left_ = 0;
+    Point right_ = 0;
+    Point behind_ = 0;
+    History history_ = after_other;
+    bool at_first_gate_ = false;
+};
+
+}  // namespace terrabake::tbk

@@ -1,0 +1,1 @@
+terrabake_test(mesh terrabake_mesh)
