@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(terrabake_cli EXCLUDE_FROM_ALL ${sources})
+add_executable(terrabake_cli ${sources})
 terrabake_configure(terrabake_cli)
 target_link_libraries(terrabake_cli PRIVATE terrabake_bake CLI11::CLI11 Threads::Threads)
 set_target_properties(terrabake_cli PROPERTIES OUTPUT_NAME terrabake RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -121,7 +121,10 @@ constexpr Option option_table[] = {
      [](Recipe& recipe, const Setting& value) { recipe.shape.exaggeration = parse_factor(value.text); }},
     {"range", "LO:HI", size_group,
      "The source values that map to 0 and to the height, so that tiles share one scale. Default: the source's own.",
-     [](Recipe& recipe, const Setting& value) { recipe.shape.range = parse_source_range(value.text); }},
+     [](Recipe& recipe, const Setting& value) {
+         recipe.shape.range = parse_source_range(value.text);
+         recipe.dress.shared_scale = true;
+     }},
     {"resolution", "N", size_group, "Grid vertices per centimetre. Default: the source's samples.",
      [](Recipe& recipe, const Setting& value) { recipe.shape.resolution = parse_number(value.text, 1e-9, 1e9); }},
 

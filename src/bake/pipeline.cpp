@@ -150,13 +150,14 @@ private:
         GrassOptions options = recipe_.grass;
         options.count = tuft_count(recipe_, tuft_triangles(), triangle_count(terrain_.geometry));
         announce("Growing grass");
-        const GrassSuitability suitability = grass_suitability(terrain_, field(), materials, options.seed);
+        const GrassSuitability suitability =
+            grass_suitability(terrain_, field(), materials, options.seed, recipe_.dress.shared_scale);
         terrain_.grass = grow_grass(terrain_, suitability, options, assets_, remarks_);
         seconds_.grass += clock_.lap();
     }
 
     const Heightfield* field() const { return field_ ? &*field_ : nullptr; }
-    std::size_t tuft_triangles() const { return assets_.tuft ? assets_.tuft->indices.size() / 3 : 5; }
+    std::size_t tuft_triangles() const { return tuft_triangle_count(assets_); }
 
     const Recipe& recipe_;
     Remarks& remarks_;

@@ -2,6 +2,8 @@
 
 #include <meshoptimizer.h>
 
+#include <numeric>
+
 #include "core/geometry.h"
 
 namespace terrabake {
@@ -10,8 +12,11 @@ namespace {
 std::size_t count_distinct_points(const std::vector<Vertex>& vertices) {
     if (vertices.empty()) return 0;
     const meshopt_Stream positions{&vertices.front().position, sizeof(Vertex::position), sizeof(Vertex)};
+    // meshoptimizer takes whole triangles, so the list is padded with vertex 0.
+    std::vector<unsigned> all((vertices.size() + 2) / 3 * 3);
+    std::iota(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(vertices.size()), 0U);
     std::vector<unsigned> remap(vertices.size());
-    return meshopt_generateVertexRemapMulti(remap.data(), nullptr, vertices.size(), vertices.size(), &positions, 1);
+    return meshopt_generateVertexRemapMulti(remap.data(), all.data(), all.size(), vertices.size(), &positions, 1);
 }
 
 }  // namespace
