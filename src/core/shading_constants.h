@@ -23,10 +23,10 @@ struct ShadingConstants {
     glm::vec2 map_fade{0.1F, 0.25F};  ///< The normal's Y over which the maps take over from the vertices.
     glm::vec2 crease{0.6F, 0.85F};  ///< The cosine to the face's normal over which a vertex normal comes to be trusted.
 
-    glm::vec3 backdrop_centre{0.058F, 0.063F, 0.072F};
+    glm::vec3 backdrop_centre{0.6F, 0.59F, 0.57F};
     float least_projection = 0.15F;  ///< As `least_weight`, for projections, as a share of the strongest.
 
-    glm::vec3 backdrop_edge{0.014F, 0.016F, 0.02F};
+    glm::vec3 backdrop_edge{0.34F, 0.34F, 0.345F};
     float floor_shadow = 0.8F;  ///< How dark the floor gets beside the plinth.
 
     glm::vec3 rain_head{0.75F, 1.0F, 0.8F};
@@ -43,8 +43,8 @@ struct ShadingConstants {
     glm::vec3 wire{0.01F, 0.02F, 0.04F};
     float tuft_height = 1;  ///< The terrain's own.
 
-    glm::vec3 turf{};  ///< The terrain's own.
-    float unused = 0;
+    glm::vec3 turf{};         ///< The terrain's own.
+    float foot_shade = 0.6F;  ///< How much light the base's walls lose at the floor.
 
     glm::vec2 tuft_pixels{10, 120};      ///< A tuft's height on the screen when it is far, and when it is near.
     glm::vec2 tuft_colour{0.22F, 0.6F};  ///< How much of its own colour it then has. The rest is the turf's.

@@ -83,9 +83,12 @@ void adjust_normals(Image& normals, float bump, bool flip_green) {
     for (Rgba8& pixel : normals.pixels) pixel = {scaled(pixel[0], bump), scaled(pixel[1], flip_green ? -bump : bump)};
 }
 
+enum class Images { load, only_list };
+
 class SetReader {
 public:
-    SetReader(std::string name, std::filesystem::path folder) : name_(std::move(name)), folder_(std::move(folder)) {}
+    SetReader(std::string name, std::filesystem::path folder, Images images)
+        : name_(std::move(name)), folder_(std::move(folder)), images_(images) {}
 
     MaterialSet read(std::string_view text) && {
         const toml::table document = parse_document(text);
@@ -117,7 +120,7 @@ private:
             }
             std::ranges::replace(text, '\\', '/');
             set_.files.push_back(folder_ / std::u8string(text.begin(), text.end()));
-            return read_picture(set_.files.back());
+            return images_ == Images::load ? read_picture(set_.files.back()) : Image{1, 1, {Rgba8{}}};
         });
     }
 
@@ -199,6 +202,8 @@ private:
                 table.fail(key, "a layer has either a pattern or its own images; remove one");
         }
 
+        if (pattern && images_ == Images::only_list) return;
+
         Pattern images;
         if (pattern == patterns.size() - 1) {
             layer.kind = LayerKind::rain;
@@ -240,20 +245,13 @@ private:
 
     std::string name_;
     std::filesystem::path folder_;
+    Images images_;
     MaterialSet set_;
 };
 
-}  // namespace
-
-std::vector<std::string> builtin_material_names() {
-    std::vector<std::string> names;
-    for (const auto& [name, text] : builtin_sets()) names.emplace_back(name);
-    return names;
-}
-
-MaterialSet load_material_set(const std::string& name_or_path) {
+MaterialSet read_set(const std::string& name_or_path, Images images) {
     if (const auto builtin = builtin_sets().find(lower_case(name_or_path)); builtin != builtin_sets().end()) {
-        return SetReader(name_or_path, {}).read(builtin->second);
+        return SetReader(name_or_path, {}, images).read(builtin->second);
     }
     const std::filesystem::path path(std::u8string(name_or_path.begin(), name_or_path.end()));
     std::error_code unreadable;
@@ -265,10 +263,26 @@ MaterialSet load_material_set(const std::string& name_or_path) {
                     Error::Kind::usage);
     }
     const std::vector<std::byte> bytes = read_file_bytes(path, max_set_bytes);
-    MaterialSet set =
-        SetReader(name_or_path, path.parent_path()).read({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    MaterialSet set = SetReader(name_or_path, path.parent_path(), images)
+                          .read({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     set.files.insert(set.files.begin(), path);
     return set;
+}
+
+}  // namespace
+
+std::vector<std::string> builtin_material_names() {
+    std::vector<std::string> names;
+    for (const auto& [name, text] : builtin_sets()) names.emplace_back(name);
+    return names;
+}
+
+MaterialSet load_material_set(const std::string& name_or_path) {
+    return read_set(name_or_path, Images::load);
+}
+
+std::vector<std::filesystem::path> material_set_files(const std::string& name_or_path) {
+    return read_set(name_or_path, Images::only_list).files;
 }
 
 }  // namespace terrabake

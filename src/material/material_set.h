@@ -57,7 +57,7 @@ struct MaterialLayer {
 /// Layers, their finished textures and the rules that weight them. One set can dress many terrains at once.
 struct MaterialSet {
     std::vector<MaterialLayer> layers;
-    std::array<float, 3> base_colour{0.2F, 0.17F, 0.135F};  ///< Linear.
+    std::array<float, 3> base_colour{0.075F, 0.062F, 0.052F};  ///< Linear.
     std::vector<std::filesystem::path> files;  ///< Every file that it was read from; none for a built-in set.
 };
 
@@ -66,5 +66,8 @@ std::vector<std::string> builtin_material_names();
 
 /// A built-in set by name, or else a TOML file with the images that it names.
 MaterialSet load_material_set(const std::string& name_or_path);
+
+/// The `files` that it would have, found without opening any image.
+std::vector<std::filesystem::path> material_set_files(const std::string& name_or_path);
 
 }  // namespace terrabake

@@ -246,7 +246,7 @@ private:
             ++count;
         }
         const Fragment fragment = fragment_of(face, centre + middle / static_cast<double>(count));
-        if (face.is_base) return shader_.base_colour(fragment.normal) * static_cast<float>(count);
+        if (face.is_base) return shader_.base_colour(fragment) * static_cast<float>(count);
 
         const float reach = glm::length(fragment.dx) + glm::length(fragment.dy);
         for (int i = first; i < pixel_samples && terrain_.mesh_kind != MeshKind::keep; ++i) {

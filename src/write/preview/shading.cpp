@@ -190,8 +190,11 @@ vec3 PixelShader::terrain_colour(const Fragment& fragment) const {
     return tone_map(surface.albedo * lit + surface.glow * (0.3F + 0.6F * lit.g));
 }
 
-vec3 PixelShader::base_colour(const vec3& normal) const {
-    return tone_map(glm::make_vec3(terrain_.base_colour.data()) * light(glm::normalize(normal), 1, 1));
+vec3 PixelShader::base_colour(const Fragment& fragment) const {
+    const auto side = static_cast<float>(std::max(terrain_.size[0], terrain_.size[2]));
+    const float rise = std::max(fragment.position.y - floor_height_, 0.0F) / (tuning_.floor_shadow_width * side);
+    const float open = 1 - tuning_.foot_shade * std::exp2(-rise);
+    return tone_map(glm::make_vec3(terrain_.base_colour.data()) * light(glm::normalize(fragment.normal), open, open));
 }
 
 vec3 PixelShader::grass_colour(const Fragment& fragment, const vec3& albedo) const {

@@ -60,7 +60,7 @@ public:
     PixelShader(const Terrain& terrain, const ViewOptions& options);
 
     glm::vec3 terrain_colour(const Fragment& fragment) const;
-    glm::vec3 base_colour(const glm::vec3& normal) const;
+    glm::vec3 base_colour(const Fragment& fragment) const;
     /// `albedo` is the instance's colour times the texture's. Both sides of a blade share its normal.
     glm::vec3 grass_colour(const Fragment& fragment, const glm::vec3& albedo) const;
     /// `screen` runs from -1 to 1, with Y up. The pixel's ray leaves `eye` along `ray`.

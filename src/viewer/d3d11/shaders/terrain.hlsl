@@ -57,7 +57,10 @@ float4 inspection_pixel(Corner corner) : SV_Target {
 }
 
 float4 base_pixel(Corner corner) : SV_Target {
-    return finish(tone_map(terrain.base_colour * light(normalize(corner.normal), 1, 1)));
+    const float side = max(terrain.width, terrain.depth);
+    const float rise = max(corner.position.y - terrain.floor_height, 0) / (tuning.floor_shadow_width * side);
+    const float open = 1 - tuning.foot_shade * exp2(-rise);
+    return finish(tone_map(terrain.base_colour * light(normalize(corner.normal), open, open)));
 }
 
 float4 wire_pixel(Corner corner) : SV_Target {
