@@ -24,7 +24,8 @@ std::vector<Vertex> rim_side(std::span<const Vertex> surface, const glm::ivec3& 
     std::vector<Vertex> side;
     std::ranges::copy_if(surface, std::back_inserter(side), [&](const Vertex& v) { return reach(v) == rim; });
     std::ranges::sort(side, {}, rightward);
-    side.erase(std::ranges::unique(side, {}, rightward).begin(), side.end());
+    const auto coincide = [&](const auto& a, const auto& b) { return rightward(a) == rightward(b); };
+    side.erase(std::unique(side.begin(), side.end(), coincide), side.end());
     return side;
 }
 

@@ -76,7 +76,7 @@ private:
             probe(plot);
             return;
         }
-        std::ranges::rotate(plot.corners, plot.corners.begin() + (longest - edges.begin()));
+        std::rotate(plot.corners.begin(), plot.corners.begin() + (longest - edges.begin()), plot.corners.end());
         const glm::vec3 middle = (a + b) / 2.0F;
         cut({{a, middle, c}, plot.face, 0, plot.area / 2});
         cut({{middle, b, c}, plot.face, 0, plot.area / 2});
