@@ -73,5 +73,6 @@ Command bake_command();
 Command info_command();
 Command export_command();
 Command preview_command();
+Command deploy_command();
 
 }  // namespace terrabake::cli

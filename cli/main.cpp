@@ -19,6 +19,7 @@ std::vector<Command> all_commands() {
         info_command(),
         export_command(),
         preview_command(),
+        deploy_command(),
     };
 }
 

@@ -7,7 +7,7 @@ source scripts/packages.sh
 install_packages "${BUILD_PACKAGES[@]}"
 # The tests need packages that baking does not, so a new build folder leaves them out; scripts/test.sh turns them on.
 [[ -e build/CMakeCache.txt ]] || configure build -DTERRABAKE_TESTS=OFF
-build build terrabake
+build build terrabake_cli
 
 as_caller mkdir -p baked
 as_caller build/terrabake bake data/mountain.png -o baked/mountain.tbk -o baked/mountain.png

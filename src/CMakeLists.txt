@@ -1,4 +1,4 @@
-foreach(folder core tbk read field mesh material grass write bake viewer)
+foreach(folder core tbk read field mesh material grass write bake deploy viewer)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()
