@@ -10,6 +10,7 @@
 #include "viewer/desktop/capture.h"
 #include "viewer/desktop/interactive.h"
 #include "viewer/desktop/scene.h"
+#include "viewer/xr/host/host.h"
 
 namespace terrabake::viewer {
 namespace {
@@ -42,6 +43,10 @@ std::filesystem::path bundled_sample() {
 void run(const std::vector<std::string>& arguments) {
     std::optional<Options> options = parse_options(arguments);
     if (!options) return;
+    if (options->xr) {
+        xr::run_headset(options->file.empty() ? "." : options->file, bundled_sample(), report);
+        return;
+    }
     if (options->file.empty()) {
         options->file = bundled_sample();
         if (!std::filesystem::exists(options->file)) throw Error("name a .tbk file; see --help", Error::Kind::usage);

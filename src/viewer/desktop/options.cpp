@@ -91,6 +91,19 @@ void add_view_flags(CLI::App& app, std::map<std::string, std::string>& given) {
     }
 }
 
+/// It excludes every other flag: in a headset, the wearer is the camera.
+void add_headset_flag(CLI::App& app, Options& options) {
+    CLI::Option* xr = app.add_flag("--xr", options.xr,
+                                   "Show it in an OpenXR headset. FILE may then be a folder, whose newest terrain is "
+                                   "shown; by default, the current one.");
+    app.callback([&app, xr] {
+        for (const CLI::Option* other : app.get_options()) {
+            if (*xr && *other && other != xr && other->nonpositional())
+                throw CLI::ExcludesError("--xr", other->get_name());
+        }
+    });
+}
+
 }  // namespace
 
 std::optional<Options> parse_options(std::vector<std::string> arguments) {
@@ -104,6 +117,7 @@ std::optional<Options> parse_options(std::vector<std::string> arguments) {
     std::map<std::string, std::string> given;
     add_viewer_flags(app, options);
     add_view_flags(app, given);
+    add_headset_flag(app, options);
     try {
         std::ranges::reverse(arguments);  // CLI11 takes them from the back.
         app.parse(arguments);

@@ -13,6 +13,7 @@ struct Options {
     std::filesystem::path file;     ///< Empty if none was named.
     std::filesystem::path capture;  ///< Empty for a window.
     ViewOptions view;
+    bool xr = false;
     bool walk = false;
     std::optional<float> eye_height;
     int samples = 4;

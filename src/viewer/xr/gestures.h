@@ -1,0 +1,40 @@
+// One pinching hand moves the hologram; two turn and scale it; a double tap asks for it back.
+#pragma once
+
+#include <array>
+#include <glm/vec3.hpp>
+#include <optional>
+
+#include "viewer/xr/placement.h"
+
+namespace terrabake::xr {
+
+/// A hand, or a controller whose select button is the pinch.
+struct Hand {
+    std::optional<glm::vec3> position;  ///< Nothing while it is not tracked.
+    bool pinching = false;
+};
+
+using Hands = std::array<Hand, 2>;
+
+enum class Gesture { none, holding, double_tap };
+
+class Gestures {
+public:
+    /// Call once a frame. While the result is `holding`, it has moved `placement` with the hands, keeping it level.
+    /// `radius` is the terrain's at scale 1, which limits how far it shrinks and grows.
+    Gesture update(const Hands& hands, double seconds, float radius, Placement& placement);
+
+private:
+    /// Where each hand is, if it pinches.
+    using Pinches = std::array<std::optional<glm::vec3>, 2>;
+
+    Gesture let_go(bool hand_in_sight, double seconds, Placement& placement);
+
+    Pinches followed_;  ///< As they were when the hologram last moved with them.
+    bool holding_ = false;
+    double pinched_at_ = 0;
+    std::optional<double> tapped_at_;
+};
+
+}  // namespace terrabake::xr

@@ -1,0 +1,1 @@
+terrabake_test(xr terrabake_viewing terrabake_tbk_writer)
