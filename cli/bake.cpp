@@ -4,7 +4,6 @@
 
 #include "bake/depfile.h"
 #include "bake/pipeline.h"
-#include "bake/settings_file.h"
 #include "bake/stopwatch.h"
 #include "bake/threads.h"
 #include "command.h"
@@ -44,15 +43,9 @@ SettingsTable gather_settings(const Arguments& arguments) {
 BakeRequest read_bake_request(const Arguments& arguments) {
     SettingsTable table = gather_settings(arguments);
     BakeRequest request{.input = arguments.operand, .config = arguments.value("config")};
-    if (const auto entry = table.settings.extract("threads")) {
-        request.threads = parse_setting(entry.key(), entry.mapped(), parse_thread_count);
-    }
-    if (const auto entry = table.settings.extract("json")) {
-        request.json = parse_setting(entry.key(), entry.mapped(), parse_switch);
-    }
-    if (const auto entry = table.settings.extract("quiet")) {
-        request.quiet = parse_setting(entry.key(), entry.mapped(), parse_switch);
-    }
+    request.threads = take_setting(table.settings, "threads", parse_thread_count);
+    request.json = take_setting(table.settings, "json", parse_switch).value_or(false);
+    request.quiet = take_setting(table.settings, "quiet", parse_switch).value_or(false);
     if (const auto entry = table.settings.extract("depfile")) request.depfile = entry.mapped().path();
     request.recipe = make_recipe(table.settings);
 
@@ -66,29 +59,26 @@ BakeRequest read_bake_request(const Arguments& arguments) {
 }
 
 BakeReport bake_and_publish(const BakeRequest& request, std::shared_mutex& interrupts) {
-    ProgressLine line(!request.quiet);
-    const Progress progress = [&](std::string_view activity, double fraction) { line.show(activity, fraction); };
-    BakeReport report;
-
-    // A mesh alone needs no dressing, unless it is for the figures or to learn which files the user's set names.
-    std::optional<MaterialSet> materials;
-    const bool dressed = request.json || needs_dressing(request.outputs);
-    if (dressed || request.recipe.materials != Recipe{}.materials) {
-        Stopwatch clock;
-        materials = load_material_set(request.recipe.materials);
-        report.seconds.materials = clock.lap();
-    }
-
-    auto inputs = files_read_by(request.input, request.recipe, materials ? &*materials : nullptr);
+    const Recipe& recipe = request.recipe;
+    auto inputs = files_read_by(request.input, recipe, material_set_files(recipe.materials));
     if (request.config) inputs.push_back(*request.config);
     std::vector<std::filesystem::path> paths = paths_of(request.outputs);
     if (request.depfile) paths.push_back(*request.depfile);
     OutputFiles files(paths, inputs);
     if (request.depfile) files.write(*request.depfile, depfile_text(paths_of(request.outputs), inputs));
 
-    const Terrain terrain =
-        bake_terrain(request.input, request.recipe, dressed ? &*materials : nullptr, report, progress);
-    write_outputs(terrain, request.outputs, request.recipe.glb_plain, files, report, progress);
+    ProgressLine line(!request.quiet);
+    const Progress progress = [&](std::string_view activity, double fraction) { line.show(activity, fraction); };
+    BakeReport report;
+    // JSON always has the figures of a whole .tbk, even where only the mesh is written.
+    std::optional<MaterialSet> materials;
+    if (request.json || needs_dressing(request.outputs)) {
+        Stopwatch clock;
+        materials = load_material_set(recipe.materials);
+        report.seconds.materials = clock.lap();
+    }
+    const Terrain terrain = bake_terrain(request.input, recipe, materials ? &*materials : nullptr, report, progress);
+    write_outputs(terrain, request.outputs, recipe.glb_plain, files, report, progress);
     files.publish(&interrupts);
     return report;
 }

@@ -74,5 +74,6 @@ Command info_command();
 Command export_command();
 Command preview_command();
 Command deploy_command();
+Command batch_command();
 
 }  // namespace terrabake::cli

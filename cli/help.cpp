@@ -43,6 +43,10 @@ std::string usage_of(const Command& command) {
     return command.flags.empty() ? usage : usage + " [options]";
 }
 
+std::string spelling_of(const Flag& flag) {
+    return flag.letter != 0 ? fmt::format("-{}, --{}", flag.letter, flag.name) : "--" + flag.name;
+}
+
 std::vector<std::string> groups_of(const Command& command) {
     std::vector<std::string> groups;
     for (const Flag& flag : command.flags) {
@@ -60,7 +64,9 @@ std::string program_help(const std::vector<Command>& commands) {
     }
     text += "\nOptions:\n" +
             wrapped("  -h, --help", "This text. After a command, that command's options", help_column) +
-            wrapped("  -V, --version", "The program's version", help_column) + "\nExamples:\n";
+            wrapped("  -V, --version", "The program's version", help_column) +
+            wrapped("  --completion bash|zsh|fish", "Prints a shell's completion script", help_column) +
+            wrapped("  --man-page", "Prints the manual page", help_column) + "\nExamples:\n";
     for (const Command& command : commands) {
         if (!command.examples.empty()) text += example_text(command.examples.front());
     }
@@ -73,9 +79,8 @@ std::string command_help(const Command& command) {
         text += fmt::format("\n{}:\n", group);
         for (const Flag& flag : command.flags) {
             if (flag.group != group) continue;
-            const std::string letter = flag.letter != 0 ? fmt::format("-{}, ", flag.letter) : "";
             const std::string value = flag.value.empty() ? "" : " " + flag.value;
-            text += wrapped(fmt::format("  {}--{}{}", letter, flag.name, value), flag.help, help_column);
+            text += wrapped("  " + spelling_of(flag) + value, flag.help, help_column);
         }
     }
     if (!command.examples.empty()) text += "\nExamples:\n";

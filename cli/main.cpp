@@ -7,6 +7,7 @@
 #include "console.h"
 #include "core/units.h"
 #include "help.h"
+#include "manual.h"
 #include "parse.h"
 #include "terrabake/bake.h"
 
@@ -20,6 +21,7 @@ std::vector<Command> all_commands() {
         export_command(),
         preview_command(),
         deploy_command(),
+        bake_command(), info_command(), export_command(), preview_command(), batch_command(),
     };
 }
 
@@ -43,6 +45,10 @@ int run_program(const std::vector<std::string>& words) {
         print_result(fmt::format("terrabake {}\n", version()));
     } else if (first == "--help" || first == "-h" || first == "help") {
         print_result(words.size() > 1 ? command_help(find_command(commands, words[1])) : program_help(commands));
+    } else if (first == "--man-page") {
+        print_result(manual_page(commands));
+    } else if (first == "--completion") {
+        print_result(completion_script(commands, words.size() > 1 ? words[1] : "bash"));
     } else {
         const Command& command = find_command(commands, first);
         const std::optional<Arguments> arguments = parse_arguments(command, {words.begin() + 1, words.end()});

@@ -70,13 +70,6 @@ std::pair<double, double> parse_source_range(std::string_view text) {
     return range;
 }
 
-ErrorBound parse_error_bound(std::string_view text) {
-    if (text.find('%') == std::string_view::npos) return {parse_length_from(text, 0), false};
-    const double fraction = parse_percentage(text);
-    if (fraction < 0 || fraction > 1) refuse_value(text, "is out of range; give from 0% to 100% of the height");
-    return {fraction, true};
-}
-
 RawLayout parse_raw_layout(std::string_view text) {
     constexpr std::string_view example = "1025x513:u16le";
     const auto [shape, type] = split_pair(text, ':', example);
@@ -253,9 +246,11 @@ void refuse_contradictions(const Recipe& recipe, const Settings& settings) {
 
 }  // namespace
 
-std::filesystem::path Setting::path() const {
-    if (text.empty()) throw Error("the file's name is empty; give a path", Error::Kind::usage);
-    return folder / text;
+ErrorBound parse_error_bound(std::string_view text) {
+    if (text.find('%') == std::string_view::npos) return {parse_length_from(text, 0), false};
+    const double fraction = parse_percentage(text);
+    if (fraction < 0 || fraction > 1) refuse_value(text, "is out of range; give from 0% to 100% of the height");
+    return {fraction, true};
 }
 
 std::span<const Option> recipe_options() {
@@ -283,15 +278,6 @@ Recipe make_recipe(const Settings& settings) {
     }
     refuse_contradictions(recipe, settings);
     return recipe;
-}
-
-Error setting_error(std::string_view name, const Setting& setting, std::string_view reason) {
-    if (setting.origin.empty()) return Error(fmt::format("--{}: {}", name, reason), Error::Kind::usage);
-    return Error(fmt::format("{}: {}: {}", setting.origin, name, reason));
-}
-
-bool parse_switch(std::string_view text) {
-    return parse_choice(text, {"true", "false", "on", "off"}) % 2 == 0;
 }
 
 }  // namespace terrabake

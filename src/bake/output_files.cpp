@@ -11,6 +11,7 @@
 #include <streambuf>
 
 #include "bake/descriptor.h"
+#include "bake/digest.h"
 #include "core/file_bytes.h"
 #include "terrabake/error.h"
 
@@ -170,9 +171,12 @@ OutputFiles::OutputFiles(const std::vector<fs::path>& paths, const std::vector<f
 
 OutputFiles::~OutputFiles() = default;
 
+const OutputFiles::Pending& OutputFiles::pending_at(const fs::path& path) const {
+    return files_.at(std::ranges::find(files_, path, &Pending::path) - files_.begin());
+}
+
 std::uint64_t OutputFiles::write(const fs::path& path, const std::function<void(std::ostream&)>& produce) {
-    const Pending& pending = files_.at(std::ranges::find(files_, path, &Pending::path) - files_.begin());
-    DescriptorBuffer buffer(pending.file);
+    DescriptorBuffer buffer(pending_at(path).file);
     std::ostream stream(&buffer);
     produce(stream);
     if (!stream.flush()) throw write_error(path, buffer.failure() != 0 ? buffer.failure() : EIO);
@@ -181,6 +185,10 @@ std::uint64_t OutputFiles::write(const fs::path& path, const std::function<void(
 
 std::uint64_t OutputFiles::write(const fs::path& path, std::string_view content) {
     return write(path, [&](std::ostream& out) { out << content; });
+}
+
+std::string OutputFiles::digest(const fs::path& path) const {
+    return digest_of(pending_at(path).file);
 }
 
 void OutputFiles::publish(std::shared_mutex* interrupts) {
@@ -212,9 +220,15 @@ fs::path resolved_path(const fs::path& path) {
     return failure ? target : resolved;
 }
 
+void make_folder(const fs::path& folder) {
+    std::error_code failure;
+    if (!folder.empty()) create_directories(folder, failure);
+    if (failure) throw write_error(folder, failure.value());
+}
+
 void remove_unpublished(const fs::path& folder) {
     std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
         if (entry.path().filename().string().starts_with(passing_prefix)) fs::remove(entry.path(), ignored);
     }
 }

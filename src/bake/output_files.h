@@ -6,6 +6,7 @@
 #include <functional>
 #include <ostream>
 #include <shared_mutex>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,16 +27,24 @@ public:
     std::uint64_t write(const std::filesystem::path& path, const std::function<void(std::ostream&)>& produce);
     std::uint64_t write(const std::filesystem::path& path, std::string_view content);
 
+    /// Of what was written, as in digest.h.
+    std::string digest(const std::filesystem::path& path) const;
+
     /// Replaces all of the paths, or throws Error and replaces none. Holds `interrupts` shared meanwhile, if given.
     void publish(std::shared_mutex* interrupts = nullptr);
 
 private:
     struct Pending;
+    const Pending& pending_at(const std::filesystem::path& path) const;
+
     std::vector<Pending> files_;
 };
 
 /// The absolute path that writing to `path` would reach, through every link.
 std::filesystem::path resolved_path(const std::filesystem::path& path);
+
+/// Makes a folder and those above it, where they are missing. An empty path is the current folder.
+void make_folder(const std::filesystem::path& folder);
 
 /// Removes what a process left in `folder` if it was killed within `publish`. No other may be publishing there.
 void remove_unpublished(const std::filesystem::path& folder);

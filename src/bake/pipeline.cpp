@@ -105,8 +105,7 @@ private:
 
     MeshOptions mesh_options(double height) const {
         MeshOptions options;
-        if (const auto& bound = recipe_.max_error)
-            options.max_error = bound->amount * (bound->is_of_height ? height : 1);
+        if (recipe_.max_error) options.max_error = recipe_.max_error->metres(height);
         options.max_triangles = triangle_cap(recipe_, tuft_triangles());
         options.with_base = recipe_.base.has_value();
         options.effort = recipe_.effort;
@@ -172,9 +171,10 @@ private:
 }  // namespace
 
 std::vector<std::filesystem::path> files_read_by(const std::filesystem::path& input, const Recipe& recipe,
-                                                 const MaterialSet* materials) {
-    std::vector<std::filesystem::path> files{input};
-    if (materials != nullptr) files.insert(files.end(), materials->files.begin(), materials->files.end());
+                                                 const std::vector<std::filesystem::path>& material_files) {
+    std::vector<std::filesystem::path> files = companion_files(input);
+    files.insert(files.begin(), input);
+    files.insert(files.end(), material_files.begin(), material_files.end());
     for (const auto& file : {recipe.grass_mask, recipe.grass_mesh, recipe.grass_texture}) {
         if (file) files.push_back(*file);
     }

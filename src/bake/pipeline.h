@@ -16,9 +16,9 @@ namespace terrabake {
 /// Told of each stage as it starts, and of the fraction done where that is known. Called by one thread at a time.
 using Progress = std::function<void(std::string_view activity, double fraction)>;
 
-/// Every file that a bake reads. `materials` is null if they are not needed.
+/// Every file that a bake reads, the input first.
 std::vector<std::filesystem::path> files_read_by(const std::filesystem::path& input, const Recipe& recipe,
-                                                 const MaterialSet* materials);
+                                                 const std::vector<std::filesystem::path>& material_files);
 
 /// Whether any of them shows more than the mesh.
 bool needs_dressing(const std::vector<Output>& outputs);

@@ -1,25 +1,9 @@
 #include "bake/report.h"
 
-#include <meshoptimizer.h>
-
-#include <numeric>
-
 #include "core/geometry.h"
+#include "write/weld.h"
 
 namespace terrabake {
-namespace {
-
-std::size_t count_distinct_points(const std::vector<Vertex>& vertices) {
-    if (vertices.empty()) return 0;
-    const meshopt_Stream positions{&vertices.front().position, sizeof(Vertex::position), sizeof(Vertex)};
-    // meshoptimizer takes whole triangles, so the list is padded with vertex 0.
-    std::vector<unsigned> all((vertices.size() + 2) / 3 * 3);
-    std::iota(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(vertices.size()), 0U);
-    std::vector<unsigned> remap(vertices.size());
-    return meshopt_generateVertexRemapMulti(remap.data(), all.data(), all.size(), vertices.size(), &positions, 1);
-}
-
-}  // namespace
 
 Figures measure_terrain(const Terrain& terrain, const TbkSummary& file) {
     const Geometry& geometry = terrain.geometry;
@@ -28,7 +12,7 @@ Figures measure_terrain(const Terrain& terrain, const TbkSummary& file) {
         .mesh = terrain.mesh_kind,
         .size = terrain.size,
         .grid = terrain.grid,
-        .vertices = count_distinct_points(geometry.vertices),
+        .vertices = weld_vertices(geometry, WeldBy::position).vertex_of.size(),
         .stored_vertices = geometry.vertices.size(),
         .triangles = triangle_count(geometry),
         .strip_indices = geometry.strips.size(),

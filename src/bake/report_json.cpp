@@ -37,6 +37,10 @@ std::string json_text(const Json& document) {
     return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+std::string valid_utf8(const std::string& text) {
+    return Json::parse(json_text(text));
+}
+
 void to_json(Json& object, const Figures& figures) {
     for_each_figure(figures, [&](const char* key, const auto& value) { object[Json::json_pointer(key)] = value; });
     object["mesh"] = name_of(figures.mesh);

@@ -13,6 +13,9 @@ using Json = nlohmann::ordered_json;
 /// Indented, with a final newline. A byte that is not UTF-8, as a file's name may have, becomes U+FFFD.
 std::string json_text(const Json& document);
 
+/// With the same replacement.
+std::string valid_utf8(const std::string& text);
+
 // Each adds its keys to an object.
 void to_json(Json& object, const Figures& figures);
 void to_json(Json& object, const Remarks& remarks);

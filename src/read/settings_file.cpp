@@ -1,4 +1,4 @@
-#include "bake/settings_file.h"
+#include "read/settings_file.h"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
@@ -91,17 +91,34 @@ SettingsTable table_from(const std::filesystem::path& path, const toml::table& t
 
 }  // namespace
 
-SettingsTable read_settings_file(const std::filesystem::path& path, const SettingsSchema& schema) {
-    std::error_code unreadable;
-    if (file_size(path, unreadable) == 0) return {};
-    const std::vector<std::byte> bytes = read_file_bytes(path, largest_settings_file);
+std::filesystem::path Setting::path() const {
+    if (text.empty()) throw Error("the file's name is empty; give a path", Error::Kind::usage);
+    return folder / text;
+}
+
+Error setting_error(std::string_view name, const Setting& setting, std::string_view reason) {
+    if (setting.origin.empty()) return Error(fmt::format("--{}: {}", name, reason), Error::Kind::usage);
+    return Error(fmt::format("{}: {}: {}", setting.origin, name, reason));
+}
+
+bool parse_switch(std::string_view text) {
+    return parse_choice(text, {"true", "false", "on", "off"}) % 2 == 0;
+}
+
+SettingsTable parse_settings(const std::filesystem::path& path, std::string_view text, const SettingsSchema& schema) {
     try {
-        const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
         return table_from(path, toml::parse(text), schema);
     } catch (const toml::parse_error& error) {
         throw Error(fmt::format("{}: {}; write TOML in UTF-8, with text in quotes as in size = \"1m\"",
                                 origin_of(path, error.source()), error.description()));
     }
+}
+
+SettingsTable read_settings_file(const std::filesystem::path& path, const SettingsSchema& schema) {
+    std::error_code unreadable;
+    if (file_size(path, unreadable) == 0) return {};
+    const std::vector<std::byte> bytes = read_file_bytes(path, largest_settings_file);
+    return parse_settings(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}, schema);
 }
 
 }  // namespace terrabake

@@ -1,0 +1,243 @@
+#include "bake/batch/batch.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <tbb/collaborative_call_once.h>
+#include <tbb/parallel_for.h>
+
+#include <mutex>
+#include <set>
+
+#include "bake/batch/record.h"
+#include "bake/batch/schedule.h"
+#include "bake/batch/thumbnail.h"
+#include "bake/digest.h"
+#include "bake/pipeline.h"
+#include "core/file_bytes.h"
+#include "core/units.h"
+#include "terrabake/bake.h"
+
+namespace terrabake {
+namespace {
+
+std::vector<Fingerprint> fingerprint_files(const std::vector<std::filesystem::path>& files) {
+    std::vector<Fingerprint> prints;
+    prints.reserve(files.size());
+    for (const std::filesystem::path& file : files) prints.push_back({path_text(file.filename()), digest_of(file)});
+    return prints;
+}
+
+/// Empty if the job's outputs are just what baking it would give.
+std::string reason_to_bake(const Job& job, const CacheKey& key, const std::optional<Record>& record) {
+    std::error_code ignored;
+    if (!record) return exists(job.outputs.front().path, ignored) ? "its record is missing or damaged" : "it is new";
+    if (std::string change = describe_change(record->key, key); !change.empty()) return change;
+    const std::vector<Fingerprint> outputs = fingerprint_files(paths_of(job.outputs));
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        if (outputs[i].digest.empty()) return outputs[i].name + " is missing";
+        if (outputs[i].digest != record->outputs.at(i).digest) return outputs[i].name + " is damaged or was changed";
+    }
+    return "";
+}
+
+/// Runs share the output folder. One that finds itself alone clears up after any that was killed.
+Descriptor enter_output_folder(const Manifest& manifest) {
+    make_folder(manifest.out);
+    Descriptor folder(::open(manifest.out.empty() ? "." : manifest.out.c_str(), O_RDONLY | O_CLOEXEC));
+    if (::flock(folder.get(), LOCK_EX | LOCK_NB) == 0) {
+        std::set<std::filesystem::path> folders;
+        for (const Job& job : manifest.jobs) {
+            folders.insert({job.outputs.front().path.parent_path(), job.record.parent_path()});
+        }
+        for (const std::filesystem::path& each : folders) remove_unpublished(each);
+    }
+    ::flock(folder.get(), LOCK_SH);
+    return folder;
+}
+
+/// A warning is shown under its terrain's name, and a record must not depend on where the checkout lies.
+void drop_input_name(Remarks& remarks, const std::filesystem::path& input) {
+    const std::string prefix = path_text(input) + ": ";
+    for (std::string& warning : remarks.warnings) {
+        if (warning.starts_with(prefix)) warning.erase(0, prefix.size());
+    }
+}
+
+class Batch {
+public:
+    Batch(const Manifest& manifest, const BatchOptions& options) : manifest_(manifest), options_(options) {
+        for (const Job& job : manifest.jobs) {
+            if (stable_hash(job.name) % options.shard.count != options.shard.index - 1) continue;
+            entries_.push_back({&job, {job.name, path_text(job.input)}});
+            materials_.try_emplace(job.recipe.materials);
+        }
+    }
+
+    std::vector<Outcome> run() {
+        const Descriptor folder = options_.dry_run ? Descriptor() : enter_output_folder(manifest_);
+        tbb::parallel_for(std::size_t{0}, entries_.size(),
+                          [&](std::size_t i) { attempt(&Batch::examine, entries_[i]); });
+        if (!options_.dry_run) bake_out_of_date();
+        if (options_.pictures) add_missing_pictures();
+
+        std::vector<Outcome> outcomes;
+        outcomes.reserve(entries_.size());
+        for (Entry& entry : entries_) {
+            if (options_.pictures && entry.outcome.report) entry.outcome.picture = std::move(entry.record.picture);
+            outcomes.push_back(std::move(entry.outcome));
+        }
+        return outcomes;
+    }
+
+private:
+    struct Entry {
+        const Job* job;
+        Outcome outcome;
+        Record record;
+    };
+
+    struct SharedMaterials {
+        tbb::collaborative_once_flag loaded;
+        MaterialSet set;
+    };
+
+    void attempt(void (Batch::*step)(Entry&), Entry& entry) {
+        const auto fail = [&](std::string error) {
+            entry.outcome.status = Status::failed;
+            entry.outcome.error = std::move(error);
+        };
+        try {
+            (this->*step)(entry);
+        } catch (const Error& error) {
+            fail(error.what());
+        } catch (const std::bad_alloc&) {
+            fail(entry.outcome.input + ": out of memory; lower --memory or --threads, or the terrain's resolution");
+        } catch (const std::exception& error) {
+            fail(entry.outcome.input + ": " + error.what());
+        }
+    }
+
+    void examine(Entry& entry) {
+        const Job& job = *entry.job;
+        if (!job.failure.empty()) throw Error(job.failure);
+        entry.record.key = {std::string(version()), job.options, fingerprint_files(job.files_read)};
+        std::optional<Record> earlier = read_record(job.record);
+        entry.outcome.reason = options_.force ? "it is forced" : reason_to_bake(job, entry.record.key, earlier);
+        entry.outcome.status = Status::out_of_date;
+        if (!earlier || !entry.outcome.reason.empty()) return;
+
+        entry.record = std::move(*earlier);
+        BakeReport report{entry.outcome.input, {}, entry.record.figures, entry.record.remarks};
+        for (const Output& output : job.outputs)
+            report.outputs.push_back({path_text(output.path), file_size(output.path)});
+        judge(entry, Status::skipped, std::move(report));
+    }
+
+    void bake_out_of_date() {
+        std::vector<Entry*> due;
+        std::vector<std::uint64_t> needs;
+        for (Entry& entry : entries_) {
+            if (entry.outcome.status != Status::out_of_date) continue;
+            due.push_back(&entry);
+            needs.push_back(estimate_memory(entry.job->input, entry.job->recipe));
+        }
+        if (due.empty()) return;
+        if (options_.progress) options_.progress(nullptr, 0, due.size());
+        std::mutex reporting;
+        std::size_t done = 0;
+        run_within_budget(needs, memory_budget(), [&](std::size_t i) {
+            attempt(&Batch::bake_one, *due[i]);
+            const std::lock_guard lock(reporting);
+            if (options_.progress) options_.progress(&due[i]->outcome, ++done, due.size());
+        });
+    }
+
+    void bake_one(Entry& entry) {
+        const Job& job = *entry.job;
+        // The record goes last, so that it never speaks of outputs that are not there yet.
+        std::vector<std::filesystem::path> paths = paths_of(job.outputs);
+        paths.push_back(job.record);
+        for (const std::filesystem::path& path : paths) make_folder(path.parent_path());
+        OutputFiles files(paths, job.files_read);
+
+        BakeReport report;
+        const Terrain terrain = bake_terrain(job.input, job.recipe, &materials_for(job), report);
+        write_outputs(terrain, job.outputs, job.recipe.glb_plain, files, report);
+        drop_input_name(report.remarks, job.input);
+
+        Record& record = entry.record;
+        if (fingerprint_files(job.files_read) != record.key.files) {
+            throw Error(entry.outcome.input + ": it, or a file that it draws on, changed during the bake; run again");
+        }
+        for (const Output& output : job.outputs) {
+            record.outputs.push_back({path_text(output.path.filename()), files.digest(output.path)});
+        }
+        record.figures = report.figures;
+        record.remarks = report.remarks;
+        // Without a .tbk, a later contact sheet would have nothing to draw from.
+        if (options_.pictures || job.outputs.front().format != Format::tbk) record.picture = thumbnail_of(terrain);
+        files.write(job.record, record_text(record));
+        files.publish(options_.interrupts);
+        judge(entry, Status::baked, std::move(report));
+    }
+
+    static void judge(Entry& entry, Status status, BakeReport report) {
+        Outcome& outcome = entry.outcome;
+        for (const std::string& unmet : unmet_gates(entry.job->gates, report)) {
+            outcome.error += fmt::format("{}{}", outcome.error.empty() ? outcome.input + ": " : ". Also, ", unmet);
+        }
+        outcome.status = outcome.error.empty() ? status : Status::failed;
+        outcome.report = std::move(report);
+    }
+
+    void add_missing_pictures() {
+        std::vector<Entry*> due;
+        std::vector<std::uint64_t> needs;
+        for (Entry& entry : entries_) {
+            if (!entry.outcome.report || !entry.record.picture.empty()) continue;
+            due.push_back(&entry);
+            needs.push_back(estimate_memory(entry.job->input, entry.job->recipe));
+        }
+        run_within_budget(needs, memory_budget(), [&](std::size_t i) { attempt(&Batch::add_picture, *due[i]); });
+    }
+
+    void add_picture(Entry& entry) {
+        const Job& job = *entry.job;
+        entry.record.picture = thumbnail_of(read_tbk(job.outputs.front().path));
+        if (options_.dry_run) return;
+        OutputFiles files({job.record}, job.files_read);
+        files.write(job.record, record_text(entry.record));
+        files.publish(options_.interrupts);
+    }
+
+    const MaterialSet& materials_for(const Job& job) {
+        SharedMaterials& shared = materials_.at(job.recipe.materials);
+        tbb::collaborative_call_once(shared.loaded, [&] { shared.set = load_material_set(job.recipe.materials); });
+        return shared.set;
+    }
+
+    std::uint64_t memory_budget() const { return options_.memory.value_or(default_memory_budget()); }
+
+    const Manifest& manifest_;
+    const BatchOptions& options_;
+    std::vector<Entry> entries_;
+    std::map<std::string, SharedMaterials> materials_;
+};
+
+}  // namespace
+
+Shard parse_shard(std::string_view text) {
+    const auto [index, count] = split_pair(text, '/', "1/4");
+    const Shard shard{parse_count(index), parse_count(count)};
+    if (shard.index < 1 || shard.index > shard.count) {
+        throw Error(fmt::format("\"{}\" is no shard; they count from 1, as in 1/4 to 4/4", text), Error::Kind::usage);
+    }
+    return shard;
+}
+
+std::vector<Outcome> run_batch(const Manifest& manifest, const BatchOptions& options) {
+    return Batch(manifest, options).run();
+}
+
+}  // namespace terrabake

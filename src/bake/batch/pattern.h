@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace terrabake {
+
+/// The files that `pattern` names from `folder`, sorted. `*`, `?` and `[a-z]` match within a name, and `**` any depth
+/// of folders. An extension matches in any letter case. No wildcard matches a hidden name or enters `shunned`.
+std::vector<std::filesystem::path> match_files(const std::filesystem::path& folder, const std::string& pattern,
+                                               const std::filesystem::path& shunned);
+
+}  // namespace terrabake

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "bake/descriptor.h"
+
+namespace terrabake {
+
+/// A file's 128-bit XXH3 in hexadecimal, or "" if it cannot be read.
+std::string digest_of(const Descriptor& file);
+std::string digest_of(const std::filesystem::path& path);
+
+/// The same on every machine and in every version.
+std::uint64_t stable_hash(std::string_view text);
+
+}  // namespace terrabake
