@@ -2,105 +2,102 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
-#include "mesh/adaptive/scan.h"
 #include "mesh/adaptive/squares.h"
+#include "mesh/adaptive/triangle_scan.h"
 
 namespace terrabake::adaptive {
 namespace {
 
+constexpr std::size_t blocks_per_share = 64;
+
+// A run of blocks, and where its points and triangles go.
 struct Share {
+    std::span<const Slots> blocks;
+    std::size_t points = 0;
+    std::size_t triangles = 0;
     std::size_t first_point = 0;
     std::size_t first_triangle = 0;
-    std::size_t triangles = 0;
-    double largest_error = 0;
-    double squared_errors = 0;
+    ErrorSums errors;
 };
 
-bool reads_before(const Node& a, const Node& b) {
-    return (static_cast<unsigned>(a.z) << 16 | a.x) < (static_cast<unsigned>(b.z) << 16 | b.x);
-}
-
-// Calls `visit(EdgeId)` for each face whose first corner in reading order is this node.
-template <class Visit>
-void for_each_own_face(const Triangulation& mesh, NodeId id, Visit visit) {
-    const Node& node = mesh.node(id);
-    mesh.for_each_spoke(id, [&](EdgeId spoke) {
-        if (reads_before(node, mesh.node(mesh.to(spoke))) && reads_before(node, mesh.node(mesh.apex(spoke))))
-            visit(spoke);
-    });
-}
-
-// The samples on an inner edge count for just one of its faces.
-ScanTriangle without_shared_samples(const Triangulation& mesh, EdgeId edge) {
-    ScanTriangle triangle{};
-    for (unsigned i = 0; i < 3; ++i, edge = next(edge)) {
-        triangle.corners[i] = mesh.point(mesh.from(edge));
-        triangle.open_edges[i] =
-            mesh.twin(edge) != none && reads_before(mesh.node(mesh.from(edge)), mesh.node(mesh.to(edge)));
+void count(const Triangulation& mesh, Share& share) {
+    for (const Slots& block : share.blocks) {
+        for (NodeId id = block.next; id < block.end; ++id) share.points += mesh.has_node(id) ? 1 : 0;
+        for (FaceId id = 2 * block.next; id < 2 * block.end; ++id) share.triangles += mesh.has_face(id) ? 1 : 0;
     }
-    return triangle;
 }
 
-void write_share(const Triangulation& mesh, const Tolerance& tolerance, const Task& task, Share& share, Mesh& out) {
-    const Samples& samples = tolerance.land().samples;
-    ErrorSums sums;
+// Leaves each node's number in its mark.
+void write_points(Triangulation& mesh, const Tolerance& tolerance, Share& share, Mesh& out) {
+    auto number = static_cast<std::uint32_t>(share.first_point);
+    for (const Slots& block : share.blocks) {
+        for (NodeId id = block.next; id < block.end; ++id) {
+            if (!mesh.has_node(id)) continue;
+            Node& node = mesh.node(id);
+            node.mark = number++;
+            const std::int32_t y = tolerance.lattice().stored_coordinate(node.y);
+            out.points[node.mark] = {node.x, y, node.z};
+            const double error = y * out.lattice.step[1] - tolerance.land().samples.at(node.x, node.z);
+            share.errors.add({std::abs(error), error * error});
+        }
+    }
+}
+
+void write_triangles(const Triangulation& mesh, const Samples& samples, Share& share, Mesh& out) {
     Triangle* triangle = out.triangles.data() + share.first_triangle;
-    for (const NodeId id : task.work) {
-        const Node& node = mesh.node(id);
-        const std::int32_t y = tolerance.lattice().stored_coordinate(node.y);
-        out.points[node.mark] = {node.x, y, node.z};
-        const double error = std::abs(y * out.lattice.step[1] - samples.at(node.x, node.z));
-        share.largest_error = std::max(share.largest_error, error);
-        share.squared_errors += error * error;
-        for_each_own_face(mesh, id, [&](EdgeId spoke) {
+    std::vector<ScanTriangle> scans;
+    for (const Slots& block : share.blocks) {
+        scans.clear();
+        for (FaceId id = 2 * block.next; id < 2 * block.end; ++id) {
+            if (!mesh.has_face(id)) continue;
+            const Node& a = mesh.node(mesh.from(edge_of(id, 0)));
+            const Node& b = mesh.node(mesh.from(edge_of(id, 1)));
+            const Node& c = mesh.node(mesh.from(edge_of(id, 2)));
             // Rows run along +Z, so the mesher's winding is clockwise seen from above.
-            *triangle++ = {node.mark, mesh.node(mesh.apex(spoke)).mark, mesh.node(mesh.to(spoke)).mark};
-            add_errors(samples, without_shared_samples(mesh, spoke), sums);
-        });
+            *triangle++ = {a.mark, c.mark, b.mark};
+            // The samples on an inner edge count for just one of its faces.
+            const auto open = [&](unsigned i, const Node& from, const Node& to) {
+                return mesh.twin(edge_of(id, i)) != none && from.mark < to.mark;
+            };
+            scans.push_back({mesh.corners(id), {open(0, a, b), open(1, b, c), open(2, c, a)}});
+        }
+        share.errors.add(measure_errors(samples, scans));
     }
-    share.largest_error = std::max<double>(share.largest_error, sums.largest);
-    share.squared_errors = std::accumulate(sums.squares.begin(), sums.squares.end(), share.squared_errors);
 }
 
 }  // namespace
 
-MeshResult extract(Triangulation& mesh, const Tolerance& tolerance) {
-    Phase phase(tolerance.land().samples, 256, 0);
-    for (const NodeId id : mesh.live_nodes()) phase.add(mesh.node(id), id);
-    std::vector<Task> tasks = phase.take_tasks(unlimited);
-
-    std::vector<Share> shares(tasks.size() + 1);
-    for (std::size_t i = 0; i < tasks.size(); ++i)
-        shares[i + 1].first_point = shares[i].first_point + tasks[i].work.size();
-    run_in_parallel(tasks.size(), [&](std::size_t i) {
-        sort_by_place(mesh, tasks[i]);
-        auto number = static_cast<std::uint32_t>(shares[i].first_point);
-        std::size_t triangles = 0;
-        for (const NodeId id : tasks[i].work) {
-            mesh.node(id).mark = number++;
-            for_each_own_face(mesh, id, [&](EdgeId) { ++triangles; });
-        }
-        shares[i].triangles = triangles;
-    });
-    for (std::size_t i = 0; i < tasks.size(); ++i)
-        shares[i + 1].first_triangle = shares[i].first_triangle + shares[i].triangles;
+MeshResult extract(Draft& draft, const Tolerance& tolerance) {
+    std::vector<Share> shares;
+    for (std::size_t first = 0; first < draft.blocks.size(); first += blocks_per_share) {
+        shares.push_back(
+            {std::span(draft.blocks).subspan(first, std::min(blocks_per_share, draft.blocks.size() - first))});
+    }
+    run_in_parallel(shares.size(), [&](std::size_t i) { count(draft.mesh, shares[i]); });
+    std::size_t points = 0;
+    std::size_t triangles = 0;
+    for (Share& share : shares) {
+        share.first_point = points;
+        share.first_triangle = triangles;
+        points += share.points;
+        triangles += share.triangles;
+    }
 
     MeshResult result{.mesh = {.lattice = tolerance.lattice().stored()}, .height_step = tolerance.lattice().step()};
-    run_in_parallel(2, [&](std::size_t array) {
-        if (array == 0) result.mesh.points.resize(shares.back().first_point);
-        if (array == 1) result.mesh.triangles.resize(shares.back().first_triangle);
+    Mesh& out = result.mesh;
+    run_in_parallel(2, [&](std::size_t job) {
+        if (job == 0) return out.triangles.resize(triangles);
+        out.points.resize(points);
+        run_in_parallel(shares.size(), [&](std::size_t i) { write_points(draft.mesh, tolerance, shares[i], out); });
     });
-    run_in_parallel(tasks.size(),
-                    [&](std::size_t i) { write_share(mesh, tolerance, tasks[i], shares[i], result.mesh); });
+    run_in_parallel(shares.size(),
+                    [&](std::size_t i) { write_triangles(draft.mesh, tolerance.land().samples, shares[i], out); });
 
-    double squared_errors = 0;
-    for (const Share& share : shares) {
-        result.max_error = std::max(result.max_error, share.largest_error);
-        squared_errors += share.squared_errors;
-    }
-    result.rms_error = std::sqrt(squared_errors / static_cast<double>(tolerance.land().field.heights.size()));
+    ErrorSums errors;
+    for (const Share& share : shares) errors.add(share.errors);
+    result.max_error = errors.largest;
+    result.rms_error = std::sqrt(errors.squares / static_cast<double>(tolerance.land().field.heights.size()));
     return result;
 }
 

@@ -14,14 +14,21 @@ struct CollapseOptions {
     std::int64_t least_triangles = 0;  ///< Stops rather than go below this.
     bool free_rim = false;             ///< Lets rim vertices go, which neighbouring tiles cannot follow.
     bool allow_slivers = false;
-    bool thorough = false;  ///< Tries more places for the merged vertex.
+    int edges_per_vertex = 1000;   ///< The shortest so many are tried.
+    int merges_per_vertex = 1000;  ///< How often in a row one vertex may swallow a neighbour.
+    int extra_places = 0;          ///< For the merged vertex, beyond the edge's ends and middle.
+};
+
+struct RelaxOptions {
+    bool flip = true;
+    int directions = 2;  ///< Along which each vertex tries a step, from 0 to 4.
 };
 
 /// Replaces the two ends of each edge by one vertex, wherever some height for it keeps the tolerance.
 void collapse_edges(Draft& draft, const Tolerance& tolerance, const CollapseOptions& options);
 
 /// Flips edges and moves vertices to lower the largest errors, which makes room for more collapses.
-void relax(Draft& draft, const Tolerance& tolerance);
+void relax(Draft& draft, const Tolerance& tolerance, const RelaxOptions& options);
 
 /// Runs `edit` on squares of nodes, sorted by place, until it has left none for later.
 void sweep_nodes(Draft& draft, const Samples& samples, std::int64_t least_triangles,

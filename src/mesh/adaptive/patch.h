@@ -4,46 +4,80 @@
 #include <algorithm>
 #include <vector>
 
-#include "mesh/adaptive/plan.h"
+#include "mesh/adaptive/fan.h"
 #include "mesh/adaptive/squares.h"
 #include "mesh/adaptive/triangulation.h"
 
 namespace terrabake::adaptive {
 
-struct Patch {
-    std::vector<HoleEdge> outline;  ///< In winding order.
-    std::vector<FaceId> faces;      ///< For a vertex, one for each edge of the outline.
-    std::vector<Point> ring;        ///< The outline's points, as a Fan takes them.
+class Patch {
+public:
+    Patch(const Triangulation& mesh, const Square& square) : mesh_(mesh), square_(square) {}
 
-    /// The faces around a node. False if they reach outside the square.
-    bool gather(const Triangulation& mesh, NodeId centre, const Square& square) {
-        outline.clear();
-        faces.clear();
-        bool inside = true;
-        mesh.for_each_spoke(centre, [&](EdgeId spoke) {
-            outline.push_back({mesh.to(spoke), mesh.apex(spoke), mesh.twin(next(spoke))});
-            faces.push_back(face_of(spoke));
-            inside &= square.holds(mesh.node(outline.back().from));
-        });
-        return inside && square.holds(mesh.node(outline.back().to));
+    /// In winding order, one from each face that outlives the edit.
+    const std::vector<EdgeId>& outline() const { return outline_; }
+    const Ring& ring() const { return ring_; }
+
+    /// Each returns false if the faces reach outside the square. The vertex, or both ends of the edge, lie inside it.
+    bool gather_vertex(NodeId centre) {
+        outline_.clear();
+        mesh_.for_each_spoke(centre, [&](EdgeId spoke) { outline_.push_back(next(spoke)); });
+        return trace_ring();
     }
 
-    void trace_ring(const Triangulation& mesh) {
-        ring.resize(outline.size() + 1);
-        for (std::size_t i = 0; i < outline.size(); ++i) ring[i] = mesh.point(outline[i].from);
-        ring.back() = mesh.point(outline.back().to);
-    }
-
-    /// The slivers in a fan from `centre`, or -1 if one of its triangles would be flat or turned over.
-    int slivers_from(const Point& centre, const Plan& plan) const {
-        for (std::size_t i = 0; i + 1 < ring.size(); ++i) {
-            if (doubled_area(centre, ring[i], ring[i + 1]) <= 0) return -1;
+    bool gather_inner_edge(EdgeId edge) {
+        outline_.clear();
+        for (const EdgeId side : {edge, mesh_.twin(edge)}) {
+            const EdgeId last = next(mesh_.twin(side));
+            for (EdgeId spoke = mesh_.twin(previous(side)); spoke != last; spoke = mesh_.twin(previous(spoke))) {
+                outline_.push_back(next(spoke));
+            }
         }
-        int slivers = 0;
-        for (std::size_t i = 0; i + 1 < ring.size(); ++i)
-            slivers += plan.is_sliver(centre, ring[i], ring[i + 1]) ? 1 : 0;
-        return slivers;
+        return trace_ring();
     }
+
+    /// For an edge with an end on the rim. The outline then runs from rim to rim, and may be empty.
+    bool gather_edge_at_rim(EdgeId edge) {
+        outline_.clear();
+        append_chain(mesh_.from(edge), mesh_.to(edge));
+        append_chain(mesh_.to(edge), mesh_.from(edge));
+        const auto gap = std::ranges::adjacent_find(
+            outline_, [&](EdgeId first, EdgeId second) { return mesh_.to(first) != mesh_.from(second); });
+        if (gap != outline_.end()) std::rotate(outline_.begin(), gap + 1, outline_.end());
+        return outline_.empty() || trace_ring();
+    }
+
+private:
+    // The outer edges of one end's faces, starting after the faces that it shares with the other end.
+    void append_chain(NodeId end, NodeId other) {
+        const auto start = std::ssize(outline_);
+        auto after_other = start;
+        mesh_.for_each_spoke(end, [&](EdgeId spoke) {
+            if (mesh_.to(spoke) == other) {
+                after_other = std::ssize(outline_);
+            } else if (mesh_.apex(spoke) != other) {
+                outline_.push_back(next(spoke));
+            }
+        });
+        std::rotate(outline_.begin() + start, outline_.begin() + after_other, outline_.end());
+    }
+
+    bool trace_ring() {
+        ring_.clear();
+        bool inside = true;
+        const auto add = [&](NodeId id) {
+            inside &= square_.holds(mesh_.node(id));
+            ring_.push_back(mesh_.point(id));
+        };
+        for (const EdgeId edge : outline_) add(mesh_.from(edge));
+        add(mesh_.to(outline_.back()));
+        return inside;
+    }
+
+    const Triangulation& mesh_;
+    Square square_;
+    std::vector<EdgeId> outline_;
+    Ring ring_;
 };
 
 }  // namespace terrabake::adaptive

@@ -16,7 +16,8 @@ public:
     Plan(double cell_width, double cell_depth)
         : weight_x_(weight(cell_width / cell_depth)),
           weight_z_(weight(cell_depth / cell_width)),
-          sliver_factor_(sliver_area / std::sqrt(static_cast<double>(weight_x_ * weight_z_))) {}
+          sliver_area_x_(static_cast<float>(sliver_area * cell_width / cell_depth)),
+          sliver_area_z_(static_cast<float>(sliver_area * cell_depth / cell_width)) {}
 
     /// In units of which the longer side of a cell, squared, has `cell_squared`.
     std::int64_t distance_squared(const Point& a, const Point& b) const {
@@ -25,9 +26,19 @@ public:
         return weight_x_ * dx * dx + weight_z_ * dz * dz;
     }
 
+    /// A side of dx by dz cells makes a sliver of a triangle whose doubled area is under dx^2 times the first of these
+    /// plus dz^2 times the second.
+    float sliver_area_x() const { return sliver_area_x_; }
+    float sliver_area_z() const { return sliver_area_z_; }
+
     bool is_sliver(const Point& a, const Point& b, const Point& c) const {
-        const std::int64_t longest = std::max({distance_squared(a, b), distance_squared(b, c), distance_squared(c, a)});
-        return doubled_area(a, b, c) < sliver_factor_ * static_cast<double>(longest);
+        const auto least_area = [this](const Point& from, const Point& to) {
+            const auto dx = static_cast<float>(to.x - from.x);
+            const auto dz = static_cast<float>(to.z - from.z);
+            return dx * dx * sliver_area_x_ + dz * dz * sliver_area_z_;
+        };
+        return static_cast<float>(doubled_area(a, b, c)) <
+               std::max({least_area(a, b), least_area(b, c), least_area(c, a)});
     }
 
     /// Whether `p` lies strictly inside the circle through a triangle's corners.
@@ -59,7 +70,8 @@ private:
 
     std::int64_t weight_x_;
     std::int64_t weight_z_;
-    double sliver_factor_;
+    float sliver_area_x_;
+    float sliver_area_z_;
 };
 
 }  // namespace terrabake::adaptive

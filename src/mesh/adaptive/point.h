@@ -3,11 +3,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
 
 namespace terrabake::adaptive {
-
-extern float knob[32];
 
 /// A sample's column and row, with a height in metres that need not be the sample's.
 struct Point {
@@ -24,16 +21,6 @@ inline bool same_place(const Point& a, const Point& b) {
 inline std::int32_t doubled_area(const Point& a, const Point& b, const Point& c) {
     return (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x);
 }
-
-/// The triangles (centre, ring[i], ring[i + 1]). A closed fan's ring ends with its first point; an open one's does not.
-struct Fan {
-    Point centre;
-    std::span<const Point> ring;
-    bool is_sector = false;  ///< Part of a fan, whose first and last spokes are outer edges like the ring's.
-
-    bool closed() const { return same_place(ring.front(), ring.back()); }
-    std::size_t triangles() const { return ring.size() - 1; }
-};
 
 /// Heights in metres.
 struct Interval {

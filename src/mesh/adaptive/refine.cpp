@@ -14,12 +14,16 @@ namespace {
 // Small enough for a square's samples and faces to stay in a core's cache.
 constexpr int finest_square = 256;
 
+// A square is worth its own task once its faces are this much smaller than it.
+constexpr int faces_across_a_square = 10;
+
 constexpr std::uint32_t queued = 1;
 
 struct RefineTask {
     Task task;
     std::vector<FaceId> put_off;
     Slots slots;
+    std::vector<Slots> blocks;
     bool finished = false;
 };
 
@@ -39,8 +43,7 @@ public:
     void run() {
         std::vector<FaceId>& queue = state_.task.work;
         for (std::size_t next_face = 0; next_face < queue.size(); ++next_face) {
-            if (state_.slots.empty()) state_.slots = mesh_.take_slots();
-            if (state_.slots.empty()) {
+            if (state_.slots.empty() && !take_slots()) {
                 queue.erase(queue.begin(), queue.begin() + static_cast<std::ptrdiff_t>(next_face));
                 return;
             }
@@ -54,9 +57,17 @@ public:
 private:
     enum class Outcome { inserted, pointless, blocked };
 
+    bool take_slots() {
+        state_.slots = mesh_.take_slots();
+        if (!state_.slots.empty()) state_.blocks.push_back(state_.slots);
+        return !state_.slots.empty();
+    }
+
     bool owns(FaceId id) const {
-        return std::ranges::all_of(mesh_.face(id).corners,
-                                   [&](NodeId corner) { return state_.task.square.holds(mesh_.node(corner)); });
+        const auto holds = [&](unsigned corner) {
+            return state_.task.square.holds(mesh_.node(mesh_.from(edge_of(id, corner))));
+        };
+        return holds(0) && holds(1) && holds(2);
     }
 
     // False if the face has to wait for another phase.
@@ -66,9 +77,9 @@ private:
         const int extent = std::max(std::max({a.x, b.x, c.x}) - std::min({a.x, b.x, c.x}),
                                     std::max({a.z, b.z, c.z}) - std::min({a.z, b.z, c.z}));
         if (extent <= leave_extent_ || !owns(id)) return false;
-        mesh_.face(id).mark = 0;
+        mesh_.face_mark(id) = 0;
         if (extent > 1 && mend(id, corners) == Outcome::blocked) {
-            mesh_.face(id).mark = queued;
+            mesh_.face_mark(id) = queued;
             return false;
         }
         return true;
@@ -77,19 +88,23 @@ private:
     Outcome mend(FaceId id, const std::array<Point, 3>& corners) {
         ScanTriangle triangle{corners};
         for (unsigned i = 0; i < 3; ++i) {
-            triangle.open_edges[i] = mesh_.face(id).twins[i] == none;
+            triangle.open_edges[i] = mesh_.twin(edge_of(id, i)) == none;
             if (!triangle.open_edges[i]) continue;
             if (const auto point = rim_.split(corners[i], corners[(i + 1) % 3]))
                 return insert(id, *point, edge_of(id, i));
         }
-        if (const auto point = tolerance_.missed_sample(triangle)) return insert(id, *point);
+        if (const Place missed = tolerance_.missed_sample(triangle); missed.found())
+            return insert(id, tolerance_.vertex_for(missed, corners));
         // Of an edge's two faces, the one that is looked at last checks it.
         for (unsigned i = 0; i < 3; ++i) {
-            const EdgeId twin = mesh_.face(id).twins[i];
-            if (twin == none || (mesh_.face(face_of(twin)).mark == queued && knob[3] > 0)) continue;
-            const auto point = tolerance_.stray(corners[i], corners[(i + 1) % 3]);
-            const Outcome outcome = point ? insert_nearby(id, *point, false) : Outcome::pointless;
-            if (outcome != Outcome::pointless) return outcome;
+            const EdgeId twin = mesh_.twin(edge_of(id, i));
+            if (twin == none || mesh_.face_mark(face_of(twin)) == queued) continue;
+            const auto beside = tolerance_.stray(corners[i], corners[(i + 1) % 3]);
+            if (!beside) continue;
+            for (const Point& point : *beside) {
+                if (const Outcome outcome = insert_nearby(id, point, false); outcome != Outcome::pointless)
+                    return outcome;
+            }
         }
         return plan_.is_sliver(corners[0], corners[1], corners[2]) ? split_sliver(id, corners) : Outcome::pointless;
     }
@@ -164,30 +179,22 @@ private:
         return true;
     }
 
-    bool fill_cavity(Point point, bool on_rim) {
+    bool fill_cavity(const Point& point, bool on_rim) {
         const std::int64_t cost = on_rim ? 1 + rim_edge_cost_ : 2;
         if (state_.task.allowance < cost) return false;
         state_.task.allowance -= cost;
-        if (!on_rim && knob[4] > 0) {
-            ring_.clear();
-            for (const HoleEdge& edge : hole_) ring_.push_back(mesh_.point(edge.from));
-            ring_.push_back(ring_.front());
-            point.y = tolerance_.fit({point, ring_}, false).value_or(point.y);
-        }
         const NodeId node = state_.slots.next++;
         mesh_.place(node, point);
-        for (FaceId fresh = 2 * node; faces_.size() < hole_.size(); ++fresh) {
-            mesh_.face(fresh).mark = 0;
-            faces_.push_back(fresh);
-        }
+        faces_.push_back(2 * node);
+        if (!on_rim) faces_.push_back(2 * node + 1);
         mesh_.fill_hole(node, hole_, faces_);
         for (const FaceId face : faces_) enqueue(face);
         return true;
     }
 
     void enqueue(FaceId id) {
-        if (mesh_.face(id).mark == queued) return;
-        mesh_.face(id).mark = queued;
+        if (mesh_.face_mark(id) == queued) return;
+        mesh_.face_mark(id) = queued;
         state_.task.work.push_back(id);
     }
 
@@ -201,7 +208,6 @@ private:
     std::vector<EdgeId> frontier_;
     std::vector<HoleEdge> hole_;
     std::vector<FaceId> faces_;
-    std::vector<Point> ring_;
 };
 
 class Refinement {
@@ -211,7 +217,8 @@ public:
           tolerance_(tolerance),
           rim_(tolerance.land().samples, tolerance.lattice(), tolerance.bound(), tolerance.keeps_water_level()),
           most_triangles_(most_triangles) {
-        for (const FaceId face : waiting_) draft.mesh.face(face).mark = queued;
+        for (const FaceId face : waiting_) draft.mesh.face_mark(face) = queued;
+        if (most_triangles < unlimited && most_triangles % 2 == 1) rim_.require_a_vertex();
     }
 
     // Large squares cut the large faces, smaller ones do the bulk, and then ever larger ones finish what was put off.
@@ -220,7 +227,7 @@ public:
         int side = finest_square;
         while (side < std::max(samples.last_x(), samples.last_z())) side *= 4;
         for (; side > finest_square; side /= 4) {
-            const int leave_extent = side / 4 / int(knob[5]);
+            const int leave_extent = side / 4 / faces_across_a_square;
             if (!run_phase(side, leave_extent)) run_phase(side, leave_extent);
         }
         for (int shifts = 1; !waiting_.empty(); ++shifts) {
@@ -235,7 +242,7 @@ private:
     bool run_phase(int side, int leave_extent) {
         Triangulation& mesh = draft_.mesh;
         Phase phase(tolerance_.land().samples, side, phases_++);
-        for (const FaceId face : waiting_) phase.add(mesh.node(mesh.face(face).corners[0]), face);
+        for (const FaceId face : waiting_) phase.add(mesh.node(mesh.from(edge_of(face))), face);
         const bool whole = phase.is_whole();
         std::vector<RefineTask> tasks;
         const std::int64_t allowance = most_triangles_ < unlimited ? most_triangles_ - draft_.triangles : unlimited;
@@ -253,11 +260,9 @@ private:
         waiting_.clear();
         for (const RefineTask& done : tasks) {
             draft_.triangles -= done.task.allowance;
+            draft_.blocks.insert(draft_.blocks.end(), done.blocks.begin(), done.blocks.end());
             waiting_.insert(waiting_.end(), done.task.work.begin(), done.task.work.end());
         }
-        if (knob[31])
-            printf("refine side %d leave %d tasks %zu tris %ld waiting %zu\n", side, leave_extent, tasks.size(),
-                   draft_.triangles, waiting_.size());
         return whole;
     }
 

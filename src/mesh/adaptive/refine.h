@@ -11,8 +11,10 @@ namespace terrabake::adaptive {
 /// A mesh, and what it counts for against a cap.
 struct Draft {
     Triangulation mesh;
+    std::vector<Slots> blocks{{0, 4}};  ///< The slots in use, in an order that does not depend on the threads.
     std::int64_t triangles = 2;
     std::int64_t rim_edge_cost = 0;  ///< 1 where each rim edge brings a triangle of the base, or else 0.
+    std::uint32_t passes = 0;
     bool within_tolerance = true;
 };
 

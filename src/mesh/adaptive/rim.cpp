@@ -40,13 +40,18 @@ Rim::Rim(const Samples& samples, const HeightLattice& lattice, double bound, boo
     for (auto& side : sides_) tighten_over_water(side, static_cast<float>(0.6 * lattice.step()));
 }
 
+void Rim::require_a_vertex() {
+    std::vector<Sample>& side = sides_[sides_[0].size() >= sides_[2].size() ? 0 : 2];
+    side[side.size() / 2].tolerance = -1;
+}
+
 std::optional<Point> Rim::split(Point a, Point b) const {
     if (a.x > b.x || a.z > b.z) std::swap(a, b);
     const bool along_x = a.z == b.z;
     const Sample* side = along_x ? &sides_[a.z == 0 ? 0 : 1][a.x] : &sides_[a.x == 0 ? 2 : 3][a.z];
     const int length = along_x ? b.x - a.x : b.z - a.z;
     const double slope = (static_cast<double>(b.y) - a.y) / length;
-    double best_score = 0;
+    double best_score = -1;
     int best = 0;
     for (int i = 1; i < length; ++i) {
         const double error = std::abs(a.y + slope * i - side[i].height);

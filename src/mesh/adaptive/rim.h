@@ -19,6 +19,9 @@ public:
     /// The vertex that must go between two neighbouring rim vertices, if any.
     std::optional<Point> split(Point a, Point b) const;
 
+    /// Makes the middle of a longer side a vertex. Only a vertex on the rim adds an odd number of triangles.
+    void require_a_vertex();
+
 private:
     struct Sample {
         float height;

@@ -37,6 +37,9 @@ public:
 
     bool on_rim(const Point& p) const { return p.x == 0 || p.z == 0 || p.x == last_x_ || p.z == last_z_; }
 
+    bool inside_rim(const Point& p) const { return p.x > 0 && p.z > 0 && p.x < last_x_ && p.z < last_z_; }
+    bool at_corner(const Point& p) const { return (p.x == 0 || p.x == last_x_) && (p.z == 0 || p.z == last_z_); }
+
 private:
     const float* heights_;
     int last_x_;

@@ -10,22 +10,24 @@ constexpr double nodes_per_square = 1000;
 
 void sweep_nodes(Draft& draft, const Samples& samples, std::int64_t least_triangles,
                  const std::function<void(Task&)>& edit) {
+    ++draft.passes;
     Triangulation& mesh = draft.mesh;
     std::vector<NodeId> waiting = mesh.live_nodes();
     const double cells_per_node = static_cast<double>(samples.last_x()) * samples.last_z() / std::ssize(waiting);
     int side = 64;
-    while (static_cast<double>(side) * side < knob[6] * cells_per_node) side *= 2;
+    while (static_cast<double>(side) * side < nodes_per_square * cells_per_node) side *= 2;
 
     for (int shifts = 1; !waiting.empty() && draft.triangles > least_triangles; ++shifts) {
         Phase phase(samples, side, shifts);
         for (const NodeId id : waiting) {
-            if (mesh.node(id).edge != none) phase.add(mesh.node(id), id);
+            if (mesh.has_node(id)) phase.add(mesh.node(id), id);
         }
         const bool whole = phase.is_whole();
         std::vector<Task> tasks = phase.take_tasks(least_triangles > 0 ? draft.triangles - least_triangles : unlimited);
         for (const Task& task : tasks) draft.triangles -= task.allowance;
         run_in_parallel(tasks.size(), [&](std::size_t i) {
             sort_by_place(mesh, tasks[i]);
+            for (const NodeId id : tasks[i].work) mesh.prefetch_around(id);
             edit(tasks[i]);
         });
         waiting.clear();
@@ -33,9 +35,6 @@ void sweep_nodes(Draft& draft, const Samples& samples, std::int64_t least_triang
             draft.triangles += task.allowance;
             waiting.insert(waiting.end(), task.work.begin(), task.work.end());
         }
-        if (knob[31])
-            printf("sweep side %d tasks %zu tris %ld waiting %zu\n", side, tasks.size(), draft.triangles,
-                   waiting.size());
         if (whole) break;
         if (shifts >= 3) side *= 2;
     }

@@ -10,41 +10,55 @@ namespace {
 constexpr float between_samples = 1.25F;
 
 // A finer step leaves more collapses a height to choose, and costs a bit a vertex for each halving.
-constexpr double steps_per_bound = 12;
+constexpr double steps_per_bound = 16;
 
 constexpr int rows_in_a_glance = 12;
 
-// Calls visit(t, height, x, z) wherever the edge crosses a line between two neighbouring samples: how far along the
-// edge it is, the height on that line, and the nearer sample's offset from `from`.
-template <class Visit>
-void for_each_crossing(const Samples& samples, const Point& from, const Point& to, Visit visit) {
-    const int dx = to.x - from.x;
-    const int dz = to.z - from.z;
-    if (dx == 0 || dz == 0 || std::abs(dx) == std::abs(dz)) return;
-    const float* start = samples.address(from.x, from.z);
-    const auto cross_lines = [&](int lines, std::ptrdiff_t to_next_line, int drift, std::ptrdiff_t along_line) {
-        const float per_line = 1 / static_cast<float>(lines);
-        for (int line = 1; line < lines; ++line) {
-            const float t = static_cast<float>(line) * per_line;
-            const float offset = t * static_cast<float>(drift);
-            const int whole = std::min(static_cast<int>(offset), drift - 1);
-            const float fraction = offset - static_cast<float>(whole);
-            const float* before = start + line * to_next_line + whole * along_line;
-            visit(t, before[0] + (before[along_line] - before[0]) * fraction,
-                  fraction < 0.5F ? before : before + along_line);
-        }
-    };
-    const std::ptrdiff_t step_x = dx > 0 ? 1 : -1;
-    const std::ptrdiff_t step_z = dz > 0 ? samples.stride() : -samples.stride();
-    cross_lines(std::abs(dx), step_x, std::abs(dz), step_z);
-    cross_lines(std::abs(dz), step_z, std::abs(dx), step_x);
-}
+// An edge passes between two samples in each column, or in each row if it is steeper. Those crossings lie at most a
+// cell and a half apart, and checking the ones between them as well finds almost nothing more.
+class Crossings {
+public:
+    Crossings(const Samples& samples, const Point& from, const Point& to) : start_(samples.address(from.x, from.z)) {
+        const int dx = std::abs(to.x - from.x);
+        const int dz = std::abs(to.z - from.z);
+        const std::ptrdiff_t step_x = to.x > from.x ? 1 : -1;
+        const std::ptrdiff_t step_z = to.z > from.z ? samples.stride() : -samples.stride();
+        forward_ = dx > dz ? step_x : step_z;
+        sideways_ = dx > dz ? step_z : step_x;
+        const int drift = std::min(dx, dz);
+        // An edge along a row, a column or a diagonal meets nothing but samples.
+        length_ = drift == 0 || dx == dz ? 1 : std::max(dx, dz);
+        drift_per_step_ = (static_cast<std::uint64_t>(drift) << 32) / length_;
+    }
+
+    int length() const { return length_; }
+    const float* before(int step) const {
+        return start_ + step * forward_ + static_cast<std::ptrdiff_t>(step * drift_per_step_ >> 32) * sideways_;
+    }
+    const float* after(int step) const { return before(step) + sideways_; }
+    float fraction(int step) const { return static_cast<float>(step * drift_per_step_ & 0xFFFFFFFF) * 0x1p-32F; }
+    float height(int step) const { return *before(step) + (*after(step) - *before(step)) * fraction(step); }
+
+private:
+    const float* start_;
+    std::ptrdiff_t forward_;
+    std::ptrdiff_t sideways_;
+    int length_;
+    std::uint64_t drift_per_step_;  // With 32 bits after the point.
+};
 
 }  // namespace
 
-Tolerance::Tolerance(const Land& land, double bound)
+Tolerance::Tolerance(const Land& land, double bound) : Tolerance(land, bound, bound / steps_per_bound) {}
+
+Tolerance Tolerance::one_step(const Land& land) {
+    const double step = HeightLattice(land.field, land.height, 0).height() / 65536;
+    return {land, step, step};
+}
+
+Tolerance::Tolerance(const Land& land, double bound, double largest_step)
     : land_(&land),
-      lattice_(land.field, land.height, bound / knob[1]),
+      lattice_(land.field, land.height, largest_step),
       ground_{lattice_.nearest(land.water.range().low), lattice_.nearest(land.water.range().high)} {
     lattice_.require_room(ground_.low, ground_.high);
     set_bound(std::max(bound, lattice_.least_bound()));
@@ -70,15 +84,14 @@ bool Tolerance::keeps_water_level() const {
     return bound_ < lattice_.height() / 16;
 }
 
-std::optional<Point> Tolerance::missed_sample(const ScanTriangle& triangle) const {
+Place Tolerance::missed_sample(const ScanTriangle& triangle) const {
     const auto& [a, b, c] = triangle.corners;
     // Most large triangles are far past the bound, and a few rows are enough to find a good vertex.
-    const int row_step = (std::max({a.z, b.z, c.z}) - std::min({a.z, b.z, c.z})) / int(knob[2]);
-    std::optional<Point> worst;
+    const int row_step = (std::max({a.z, b.z, c.z}) - std::min({a.z, b.z, c.z})) / rows_in_a_glance;
+    Place worst;
     if (row_step > 1) worst = worst_sample(land_->samples, triangle, 2 * check_bound_, row_step);
-    if (!worst) worst = worst_sample(land_->samples, triangle, check_bound_, 1);
-    if (worst) return on_ground(worst->x, worst->z);
-    if (!land_->water.exists() || !keeps_water_level()) return std::nullopt;
+    if (!worst.found()) worst = worst_sample(land_->samples, triangle, check_bound_, 1);
+    if (worst.found() || !land_->water.exists() || !keeps_water_level()) return worst;
 
     double worst_tilt = 0.6 * lattice_.step();
     land_->water.for_each_pin(a, b, c, [&](int x, int z, double weight_a, double weight_b, double weight_c) {
@@ -88,26 +101,46 @@ std::optional<Point> Tolerance::missed_sample(const ScanTriangle& triangle) cons
             std::abs(weight_a * corners[0].y + weight_b * corners[1].y + weight_c * corners[2].y - pin.y);
         if (tilt > worst_tilt && std::max({weight_a, weight_b, weight_c}) < 1) {
             worst_tilt = tilt;
-            worst = pin;
+            worst = {x, z};
         }
     });
     return worst;
 }
 
-std::optional<Point> Tolerance::stray(const Point& from, const Point& to) const {
+// The worst sample is usually an outlier among its neighbours, which a vertex somewhat short of it serves better.
+Point Tolerance::vertex_for(const Place& missed, const std::array<Point, 3>& corners) const {
+    const auto& [a, b, c] = corners;
+    const Point p{missed.x, missed.z, land_->samples.at(missed.x, missed.z)};
+    if (land_->water.covers(p)) return on_ground(p.x, p.z);
+    const auto pull = [&](const Point& corner, const Point& from, const Point& to) {
+        return (corner.y - p.y) * static_cast<float>(doubled_area(from, to, p));
+    };
+    const float spare = std::max(0.0F, fit_bound_ - static_cast<float>(lattice_.step()));
+    const float y = p.y + std::copysign(0.45F * spare, pull(a, b, c) + pull(b, c, a) + pull(c, a, b));
+    return {p.x, p.z, lattice_.nearest(std::clamp(y, ground_.low, ground_.high))};
+}
+
+std::optional<std::array<Point, 2>> Tolerance::stray(const Point& from, const Point& to) const {
     const Samples& samples = land_->samples;
+    const Crossings crossings(samples, from, to);
+    const float rise = (to.y - from.y) / static_cast<float>(crossings.length());
     float furthest = between_samples * check_bound_;
-    const float* worst = nullptr;
-    for_each_crossing(samples, from, to, [&](float t, float height, const float* nearest) {
-        const float error = std::abs(from.y + (to.y - from.y) * t - height);
+    int worst = 0;
+    for (int step = 1; step < crossings.length(); ++step) {
+        const float error = std::abs(from.y + rise * static_cast<float>(step) - crossings.height(step));
         if (error > furthest) {
             furthest = error;
-            worst = nearest;
+            worst = step;
         }
-    });
-    if (worst == nullptr) return std::nullopt;
-    const std::ptrdiff_t index = worst - samples.address(0, 0);
-    return on_ground(static_cast<int>(index % samples.stride()), static_cast<int>(index / samples.stride()));
+    }
+    if (worst == 0) return std::nullopt;
+    const auto point_at = [&](const float* sample) {
+        const std::ptrdiff_t index = sample - samples.address(0, 0);
+        return on_ground(static_cast<int>(index % samples.stride()), static_cast<int>(index / samples.stride()));
+    };
+    std::array beside{point_at(crossings.before(worst)), point_at(crossings.after(worst))};
+    if (crossings.fraction(worst) > 0.5F) std::swap(beside[0], beside[1]);
+    return beside;
 }
 
 Interval Tolerance::first_heights(const Fan& fan, bool fixed) const {
@@ -118,8 +151,9 @@ Interval Tolerance::first_heights(const Fan& fan, bool fixed) const {
     return heights;
 }
 
-std::optional<float> Tolerance::fit(const Fan& fan, bool fixed) const {
-    return settle(fan, centre_heights(land_->samples, fan, fit_bound_, first_heights(fan, fixed)), std::nullopt);
+std::optional<float> Tolerance::fit(const Fan& fan, bool fixed, std::span<const Point> suspects) const {
+    const Interval heights = centre_heights(land_->samples, fan, fit_bound_, first_heights(fan, fixed), suspects);
+    return heights.empty() ? std::nullopt : settle(fan, heights, std::nullopt);
 }
 
 FanCost Tolerance::cost(const Fan& fan, bool fixed) const {
@@ -132,25 +166,20 @@ FanCost Tolerance::cost(const Fan& fan, bool fixed) const {
 }
 
 void Tolerance::narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const {
+    const Crossings crossings(land_->samples, end, centre);
     const float reach = between_samples * fit_bound_;
-    float low = heights.low - end.y;
-    float high = heights.high - end.y;
-    const float first_low = low;
-    const float first_high = high;
-    for_each_crossing(land_->samples, end, centre, [&](float t, float height, const float*) {
-        const float lever = 1 / t;
-        low = std::max(low, (height - end.y - reach) * lever);
-        high = std::min(high, (height - end.y + reach) * lever);
-    });
-    if (low > first_low) heights.low = end.y + low;
-    if (high < first_high) heights.high = end.y + high;
+    for (int step = 1; step < crossings.length(); ++step) {
+        const float lever = static_cast<float>(crossings.length()) / static_cast<float>(step);
+        const float rise = crossings.height(step) - end.y;
+        heights.narrow(end.y + (rise - reach) * lever, end.y + (rise + reach) * lever);
+    }
 }
 
 void Tolerance::narrow_by_water(const Fan& fan, Interval& heights) const {
     const double reach = 0.5 * lattice_.step();
-    for (std::size_t i = 0; i < fan.triangles(); ++i) {
-        const Point& b = fan.ring[i];
-        const Point& c = fan.ring[i + 1];
+    for (std::size_t i = 0; i < fan.ring.edges(); ++i) {
+        const Point b = fan.ring[i];
+        const Point c = fan.ring[i + 1];
         land_->water.for_each_pin(fan.centre, b, c, [&](int x, int z, double weight, double weight_b, double weight_c) {
             if (weight == 0) return;
             const double rest = on_ground(x, z).y - weight_b * b.y - weight_c * c.y;
@@ -161,7 +190,7 @@ void Tolerance::narrow_by_water(const Fan& fan, Interval& heights) const {
 
 std::optional<float> Tolerance::settle(const Fan& fan, Interval heights, std::optional<float> wanted) const {
     const std::size_t first_spoke = fan.is_sector ? 1 : 0;
-    for (std::size_t i = first_spoke; i < fan.triangles() && !heights.empty(); ++i) {
+    for (std::size_t i = first_spoke; i < fan.ring.edges(); ++i) {
         narrow_by_spoke(fan.centre, fan.ring[i], heights);
     }
     if (!heights.empty() && land_->water.exists() && keeps_water_level()) {

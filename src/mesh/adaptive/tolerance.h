@@ -6,10 +6,11 @@
 #include <optional>
 
 #include "core/heightfield.h"
+#include "mesh/adaptive/fan_scan.h"
 #include "mesh/adaptive/plan.h"
 #include "mesh/adaptive/point.h"
 #include "mesh/adaptive/samples.h"
-#include "mesh/adaptive/scan.h"
+#include "mesh/adaptive/triangle_scan.h"
 #include "mesh/adaptive/water.h"
 #include "mesh/height_lattice.h"
 
@@ -36,6 +37,9 @@ public:
     /// A bound under the least that can be promised is raised to that.
     Tolerance(const Land& land, double bound);
 
+    /// Exact for practical purposes: within one step of a 16-bit lattice.
+    static Tolerance one_step(const Land& land);
+
     /// The same lattice under another bound, so that a mesh made under this one stays valid.
     Tolerance loosened(double bound) const;
 
@@ -48,13 +52,16 @@ public:
     Point on_ground(int x, int z) const { return {x, z, lattice_.nearest(land_->samples.at(x, z))}; }
 
     /// A sample under the triangle that is past the bound, or a pin that it misses.
-    std::optional<Point> missed_sample(const ScanTriangle& triangle) const;
+    Place missed_sample(const ScanTriangle& triangle) const;
 
-    /// The sample next to the place where an edge strays furthest between samples, if it strays too far.
-    std::optional<Point> stray(const Point& from, const Point& to) const;
+    /// The vertex to put at a sample that a triangle has missed.
+    Point vertex_for(const Place& missed, const std::array<Point, 3>& corners) const;
+
+    /// The two samples between which an edge strays furthest, the nearer first, if it strays too far.
+    std::optional<std::array<Point, 2>> stray(const Point& from, const Point& to) const;
 
     /// A height at which the fan's centre satisfies everything. With `fixed`, only the one that it has.
-    std::optional<float> fit(const Fan& fan, bool fixed) const;
+    std::optional<float> fit(const Fan& fan, bool fixed, std::span<const Point> suspects) const;
 
     /// The cost of a fan, over the heights that keep its samples within the bound.
     FanCost cost(const Fan& fan, bool fixed) const;
@@ -62,9 +69,9 @@ public:
     /// The height nearest to `wanted`, among `heights` from `cost`, that satisfies the rest too.
     std::optional<float> settle(const Fan& fan, Interval heights, std::optional<float> wanted) const;
 
-    float fit_bound() const { return fit_bound_; }
-
 private:
+    Tolerance(const Land& land, double bound, double largest_step);
+
     void set_bound(double bound);
     Interval first_heights(const Fan& fan, bool fixed) const;
     void narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const;

@@ -33,10 +33,16 @@ void Triangulation::place(NodeId id, const Point& p) {
     node(id).y = p.y;
 }
 
+void Triangulation::set_corners(FaceId id, NodeId a, NodeId b, NodeId c) {
+    half_edge(edge_of(id, 0)).from = a;
+    half_edge(edge_of(id, 1)).from = b;
+    half_edge(edge_of(id, 2)).from = c;
+}
+
 // Also makes `edge` its node's own, unless that would take a rim node's edge off the rim.
 void Triangulation::link(EdgeId edge, EdgeId twin) {
-    face(face_of(edge)).twins[edge & 3] = twin;
-    if (twin != none) face(face_of(twin)).twins[twin & 3] = edge;
+    half_edge(edge).twin = twin;
+    if (twin != none) half_edge(twin).twin = edge;
     Node& start = node(from(edge));
     if (twin == none || !(start.x == 0 || start.z == 0 || start.x == last_x_ || start.z == last_z_)) start.edge = edge;
 }
@@ -47,9 +53,9 @@ void Triangulation::fill_hole(NodeId centre, std::span<const HoleEdge> hole, std
     for (std::size_t i = 0; i < count; ++i) {
         const EdgeId before = i > 0 ? edge_of(faces[i - 1], 2) : closed ? edge_of(faces[count - 1], 2) : none;
         const EdgeId after = i + 1 < count ? edge_of(faces[i + 1], 0) : closed ? edge_of(faces[0], 0) : none;
-        Face& filled = face(faces[i]);
-        filled.corners = {centre, hole[i].from, hole[i].to};
-        filled.twins = {before, none, after};
+        set_corners(faces[i], centre, hole[i].from, hole[i].to);
+        half_edge(edge_of(faces[i], 0)).twin = before;
+        half_edge(edge_of(faces[i], 2)).twin = after;
         link(edge_of(faces[i], 1), hole[i].outside);
     }
     node(centre).edge = edge_of(faces[0], 0);
@@ -66,8 +72,8 @@ void Triangulation::flip(EdgeId edge) {
                                         twin(next(edge))};
     const FaceId first = face_of(edge);
     const FaceId second = face_of(other);
-    face(first).corners = {c, a, d};
-    face(second).corners = {d, b, c};
+    set_corners(first, c, a, d);
+    set_corners(second, d, b, c);
     link(edge_of(first, 2), edge_of(second, 2));
     link(edge_of(first, 0), outside[0]);
     link(edge_of(first, 1), outside[1]);
@@ -81,14 +87,20 @@ Slots Triangulation::take_slots() {
     do {
         if (first == capacity_) return {};
     } while (!taken.compare_exchange_weak(first, first + slots_at_a_time));
-    for (NodeId id = first; id < first + slots_at_a_time; ++id) node(id) = {.edge = none};
+    for (NodeId id = first; id < first + slots_at_a_time; ++id) {
+        node(id) = {.edge = none};
+        for (const FaceId face : {2 * id, 2 * id + 1}) {
+            remove_face(face);
+            face_mark(face) = 0;
+        }
+    }
     return {first, first + slots_at_a_time};
 }
 
 void Triangulation::grow() {
     const NodeId capacity = capacity_ == 0 ? first_capacity : 2 * capacity_;
     resize_block(nodes_, capacity);
-    resize_block(faces_, 2 * static_cast<std::size_t>(capacity));
+    resize_block(half_edges_, 8 * static_cast<std::size_t>(capacity));
     capacity_ = capacity;
 }
 
@@ -96,7 +108,7 @@ std::vector<NodeId> Triangulation::live_nodes() const {
     std::vector<NodeId> live;
     live.reserve(taken_);
     for (NodeId id = 0; id < taken_; ++id) {
-        if (node(id).edge != none) live.push_back(id);
+        if (has_node(id)) live.push_back(id);
     }
     return live;
 }

@@ -44,13 +44,16 @@ struct Node {
     std::uint32_t mark;  ///< For the running stage to use.
 };
 
-struct Face {
-    std::array<NodeId, 3> corners;
-    std::array<EdgeId, 3> twins;  ///< `none` on the rim.
-    std::uint32_t mark;           ///< For the running stage to use.
+inline bool reads_before(const Node& a, const Node& b) {
+    return a.z < b.z || (a.z == b.z && a.x < b.x);
+}
+
+struct HalfEdge {
+    NodeId from;  ///< `none` in the first of an unused face.
+    EdgeId twin;  ///< `none` on the rim.
 };
 
-/// Unused nodes, each with two unused faces.
+/// A run of nodes. Node n brings the faces 2n and 2n + 1.
 struct Slots {
     NodeId next = 0;
     NodeId end = 0;
@@ -67,23 +70,35 @@ struct HoleEdge {
 
 class Triangulation {
 public:
-    /// Two triangles. The corners run (0, 0), (last, 0), (last, last), (0, last).
+    /// Two triangles, on the nodes 0 to 3. The corners run (0, 0), (last, 0), (last, last), (0, last).
     explicit Triangulation(const std::array<Point, 4>& corners);
 
     Node& node(NodeId id) { return nodes_.get()[id]; }
     const Node& node(NodeId id) const { return nodes_.get()[id]; }
-    Face& face(FaceId id) { return faces_.get()[id]; }
-    const Face& face(FaceId id) const { return faces_.get()[id]; }
+
+    bool has_node(NodeId id) const { return node(id).edge != none; }
+    bool has_face(FaceId id) const { return from(edge_of(id)) != none; }
+    void remove_node(NodeId id) { node(id).edge = none; }
+    void remove_face(FaceId id) { half_edge(edge_of(id)).from = none; }
+
+    /// For the running stage to use. It lies in the place of a fourth half-edge.
+    std::uint32_t& face_mark(FaceId id) { return half_edge(edge_of(id, 3)).from; }
 
     Point point(NodeId id) const { return {node(id).x, node(id).z, node(id).y}; }
     void place(NodeId id, const Point& p);
 
-    NodeId from(EdgeId edge) const { return face(face_of(edge)).corners[edge & 3]; }
+    NodeId from(EdgeId edge) const { return half_edges_.get()[edge].from; }
     NodeId to(EdgeId edge) const { return from(next(edge)); }
     NodeId apex(EdgeId edge) const { return from(previous(edge)); }
-    EdgeId twin(EdgeId edge) const { return face(face_of(edge)).twins[edge & 3]; }
+    EdgeId twin(EdgeId edge) const { return half_edges_.get()[edge].twin; }
     std::array<Point, 3> corners(FaceId id) const {
-        return {point(face(id).corners[0]), point(face(id).corners[1]), point(face(id).corners[2])};
+        return {point(from(edge_of(id, 0))), point(from(edge_of(id, 1))), point(from(edge_of(id, 2)))};
+    }
+
+    /// A node's own face slots mostly hold faces near it, so this brings much of its star into the cache.
+    void prefetch_around(NodeId id) const {
+        __builtin_prefetch(half_edges_.get() + node(id).edge);
+        __builtin_prefetch(half_edges_.get() + edge_of(2 * id + 1));
     }
 
     /// Calls `visit(EdgeId)` for the edge that leaves a node in each face around it, in winding order.
@@ -116,13 +131,15 @@ private:
         void operator()(void* memory) const { std::free(memory); }
     };
 
+    HalfEdge& half_edge(EdgeId edge) { return half_edges_.get()[edge]; }
+    void set_corners(FaceId id, NodeId a, NodeId b, NodeId c);
     void link(EdgeId edge, EdgeId twin);
 
     int last_x_;
     int last_z_;
     // realloc grows a large block by remapping it, where a vector would briefly need three times the memory.
     std::unique_ptr<Node, Free> nodes_;
-    std::unique_ptr<Face, Free> faces_;
+    std::unique_ptr<HalfEdge, Free> half_edges_;
     NodeId capacity_ = 0;
     NodeId taken_ = 0;
 };

@@ -1,0 +1,194 @@
+// Meshing to a count. Triangles against bound is close to a power law, so a few cheap refinements find a bound that
+// gives somewhat too many. Loosening a bound never spoils a mesh, so the passes then come down on the cap from above.
+#include "mesh/adaptive/cap.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "mesh/adaptive/extract.h"
+#include "mesh/adaptive/improve.h"
+#include "mesh/adaptive/refine.h"
+#include "mesh/adaptive/schedule.h"
+
+namespace terrabake::adaptive {
+namespace {
+
+constexpr double usual_first_collapse_share = 0.49;
+
+// Forecasts the share of triangles that a span of rounds leaves. Terrain that gives way to the first collapse keeps
+// giving way, and each round gains less than the one before.
+double rounds_share(double first_collapse_share, int first, int end) {
+    const double first_gain = std::clamp(0.165 + 1.3 * (0.5 - first_collapse_share), 0.05, 0.35);
+    double share = 1;
+    for (int round = first + 1; round <= end; ++round) share *= 0.998 - first_gain / (round * round);
+    return share;
+}
+
+// std::pow may round differently from one processor to the next, and the mesh follows from these results.
+// This is exact to a 64th in the exponent, from square roots alone.
+double power(double base, double exponent) {
+    double result = 1;
+    for (int i = 0; i < 6; ++i) base = std::sqrt(base);
+    for (auto i = static_cast<int>(exponent * 64); i > 0; --i) result *= base;
+    return result;
+}
+
+// The exponent, from 0.4 to 1, that takes `from` nearest to `to`; both are ratios above 1.
+double exponent_between(double from, double to) {
+    double exponent = 0.4;
+    while (exponent < 1 && power(from, exponent) < to) exponent += 0.03;
+    return exponent;
+}
+
+struct Attempt {
+    Tolerance tolerance;
+    Draft draft;
+    double first_collapse_share = 1;
+};
+
+class CapSearch {
+public:
+    CapSearch(const Land& land, const MeshOptions& options)
+        : land_(land),
+          options_(options),
+          schedule_(schedule_for(options.effort, true)),
+          cap_(static_cast<std::int64_t>(std::min<std::size_t>(*options.max_triangles, unlimited / 8))),
+          least_(std::min(cap_ - cap_ / 200, options.with_base ? cap_ / 2 * 2 : cap_)),
+          exact_(Tolerance::one_step(land)),
+          relief_(std::max<double>(land.water.range().high - land.water.range().low, exact_.bound())) {}
+
+    MeshResult run() {
+        Attempt attempt = schedule_.rounds == 0 ? find_start(cap_, relief_ / 16) : aim();
+        for (int round = 0; round < schedule_.rounds; ++round) {
+            if (options_.progress) options_.progress((round + 1.0) / (schedule_.rounds + 1));
+            loosen(attempt, forecast(attempt, round));
+            relax(attempt.draft, attempt.tolerance, schedule_.relax);
+            collapse(attempt, schedule_.collapse);
+        }
+        trim(attempt);
+        if (schedule_.rounds > 0) relax(attempt.draft, attempt.tolerance, schedule_.relax);
+        return extract(attempt.draft, attempt.tolerance);
+    }
+
+private:
+    struct Probe {
+        double bound;
+        double triangles;
+    };
+
+    bool is_exact(const Tolerance& tolerance) const { return tolerance.bound() <= exact_.bound(); }
+
+    // The count after the last round over the cap, if the bound stays as it is.
+    double forecast(const Attempt& attempt, int round) const {
+        return attempt.draft.triangles * rounds_share(attempt.first_collapse_share, round, schedule_.rounds) / cap_;
+    }
+
+    // A mesh after its first collapse that the rounds will bring close to the cap. Starting again costs less than
+    // they do, and a mesh that was made for its bound beats one that was loosened to it.
+    Attempt aim() {
+        const double grid_triangles = 2.0 * land_.samples.last_x() * land_.samples.last_z();
+        double wanted =
+            cap_ / (usual_first_collapse_share * rounds_share(usual_first_collapse_share, 0, schedule_.rounds));
+        // Near the full grid the count stops answering to the bound.
+        wanted = std::min(wanted, std::max(0.8 * grid_triangles, 1.1 * cap_));
+        double bound = relief_ / 16;
+        for (int tries = 1;; ++tries) {
+            Attempt attempt = find_start(wanted, bound);
+            const auto refined = static_cast<double>(attempt.draft.triangles);
+            collapse(attempt, first_collapse);
+            attempt.first_collapse_share = attempt.draft.triangles / refined;
+            const double excess = forecast(attempt, 0);
+            if (tries == 3 || (excess < 1.15 && (excess > 0.98 || is_exact(attempt.tolerance)))) return attempt;
+            wanted = refined * 1.04 / excess;
+            bound = attempt.tolerance.bound() * power(excess / 1.04, exponent_);
+        }
+    }
+
+    // A refined mesh of about `wanted` triangles and at least the cap, or else an exact one.
+    Attempt find_start(double wanted, double bound) {
+        const auto give_up_at = static_cast<std::int64_t>(std::min<double>(wanted + 12'000, unlimited / 4)) * 4;
+        std::optional<Probe> coarse;
+        std::optional<Probe> fine;
+        std::optional<Attempt> start;
+        wanted = std::max(wanted, 1.04 * cap_);
+        for (int corrections = 0; corrections < 6; corrections += fine ? 1 : 0) {
+            const Tolerance tolerance = bound > exact_.bound() ? Tolerance(land_, bound) : exact_;
+            Draft draft = refine(tolerance, options_.with_base, give_up_at);
+            const Probe probe{tolerance.bound(), static_cast<double>(draft.triangles)};
+            std::optional<Probe> other = fine ? fine : coarse;
+            if (probe.triangles >= std::max<double>(0.92 * wanted, cap_) || is_exact(tolerance)) {
+                start.emplace(tolerance, std::move(draft));
+                if (probe.triangles <= 1.12 * wanted) break;
+                other = coarse ? coarse : fine;
+                fine = probe;
+            } else {
+                coarse = probe;
+            }
+            bound = next_bound(probe, other, wanted);
+            if (!fine && other && probe.triangles < 1.02 * other->triangles) bound /= 4;
+            // Where the count jumps, as on terraces, the power law points outside what is already known.
+            if (coarse && fine && (corrections >= 2 || bound >= coarse->bound || bound <= fine->bound)) {
+                bound = std::sqrt(coarse->bound * fine->bound);
+            }
+        }
+        if (!start->draft.within_tolerance) {
+            const double error = extract(start->draft, start->tolerance).max_error;
+            start->tolerance = start->tolerance.loosened(std::max(start->tolerance.bound(), 1.001 * error));
+        }
+        return std::move(*start);
+    }
+
+    double next_bound(const Probe& probe, const std::optional<Probe>& other, double wanted) {
+        if (other) {
+            const auto ratio = [](double a, double b) { return std::max(a / b, b / a); };
+            exponent_ = exponent_between(ratio(probe.triangles, other->triangles), ratio(probe.bound, other->bound));
+        }
+        return probe.bound * power(std::clamp(probe.triangles / wanted, 1.0 / 20, 20.0), exponent_);
+    }
+
+    void collapse(Attempt& attempt, CollapseOptions options) const {
+        options.least_triangles = is_exact(attempt.tolerance) ? 0 : least_;
+        options.free_rim = true;
+        options.allow_slivers = attempt.tolerance.bound() > relief_;
+        collapse_edges(attempt.draft, attempt.tolerance, options);
+    }
+
+    void loosen(Attempt& attempt, double excess, double extra = 1) const {
+        const double factor = std::min(power(excess, exponent_) * extra, 1.5);
+        if (factor > 1) attempt.tolerance = attempt.tolerance.loosened(attempt.tolerance.bound() * factor);
+    }
+
+    void trim(Attempt& attempt) const {
+        if (schedule_.rounds == 0 && attempt.draft.triangles > cap_) collapse(attempt, first_collapse);
+        for (double push = 0.002; attempt.draft.triangles > cap_;) {
+            if (attempt.tolerance.bound() > 8 * relief_) {
+                // No collapse is left at any height. Refinement can stop at any count.
+                attempt = {exact_.loosened(2 * relief_), refine(exact_, options_.with_base, cap_)};
+                return;
+            }
+            const std::int64_t excess = attempt.draft.triangles - cap_;
+            loosen(attempt, static_cast<double>(attempt.draft.triangles) / cap_, 1 + push);
+            collapse(attempt, {});
+            if (attempt.draft.triangles - cap_ > excess / 2) push = std::min(3 * push, 1.0);
+        }
+    }
+
+    const Land& land_;
+    const MeshOptions& options_;
+    Schedule schedule_;
+    std::int64_t cap_;
+    std::int64_t least_;  // A closed solid cannot have an odd count.
+    Tolerance exact_;
+    double relief_;
+    double exponent_ = 0.6;  // The bound goes as the count to the minus this.
+};
+
+}  // namespace
+
+MeshResult mesh_to_cap(const Land& land, const MeshOptions& options) {
+    return CapSearch(land, options).run();
+}
+
+}  // namespace terrabake::adaptive

@@ -1,0 +1,35 @@
+// Vector loops over a fan: first with a triangle in each lane, then with a sample in each. Each gives the same bits at
+// every vector width.
+#pragma once
+
+#include <span>
+
+#include "mesh/adaptive/fan.h"
+#include "mesh/adaptive/plan.h"
+#include "mesh/adaptive/point.h"
+#include "mesh/adaptive/samples.h"
+
+namespace terrabake::adaptive {
+
+/// What `count_slivers` returns for a fan with a triangle that is flat or turned over.
+inline constexpr int folded = 1 << 30;
+
+int count_slivers(const Plan& plan, const Fan& fan);
+
+/// Narrows `heights` to those of the centre that keep the samples under the fan within `bound`, and stops as soon as
+/// none is left. Samples on outer edges do not depend on the centre and are left out, as is the centre's own.
+/// `suspects` are samples that are likely to be missed. Trying them first spares half of the scans.
+Interval centre_heights(const Samples& samples, const Fan& fan, float bound, Interval heights,
+                        std::span<const Point> suspects);
+
+/// The sum of (error / bound)^8 under a fan, and how it changes as the centre rises by bounds.
+struct FanCost {
+    Interval heights;  ///< As from `centre_heights`. If empty, the rest is not set.
+    float cost;
+    float slope;
+    float curvature;
+};
+
+FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights);
+
+}  // namespace terrabake::adaptive

@@ -1,0 +1,1 @@
+terrabake_test(mesher terrabake_mesh)
