@@ -4,14 +4,9 @@
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#include <memory>
 
 #include "core/limits.h"
 #include "terrabake/error.h"
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 namespace terrabake {
 
@@ -48,20 +43,8 @@ void check_grid(std::int64_t columns, std::int64_t rows) {
 
 Heightfield blank_field(std::int64_t columns, std::int64_t rows) {
     check_grid(columns, rows);
-    Heightfield field{static_cast<int>(columns), static_cast<int>(rows), static_cast<double>(columns - 1),
-                      static_cast<double>(rows - 1)};
-    const auto samples = static_cast<std::size_t>(columns * rows);
-    field.heights.reserve(samples);
-    prefer_large_pages(field.heights.data(), samples * sizeof(float));
-    field.heights.resize(samples);
-    return field;
-}
-
-void prefer_large_pages([[maybe_unused]] void* buffer, [[maybe_unused]] std::size_t bytes) {
-#ifdef __linux__
-    constexpr std::size_t large_page = std::size_t{2} << 20;
-    if (std::align(large_page, large_page, buffer, bytes)) madvise(buffer, bytes - bytes % large_page, MADV_HUGEPAGE);
-#endif
+    return {static_cast<int>(columns), static_cast<int>(rows), static_cast<double>(columns - 1),
+            static_cast<double>(rows - 1), std::vector<float>(static_cast<std::size_t>(columns * rows))};
 }
 
 }  // namespace terrabake

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -47,8 +46,5 @@ Heightfield blank_field(std::int64_t columns, std::int64_t rows);
 void check_grid(std::int64_t columns, std::int64_t rows);
 
 bool within_grid_limits(double columns, double rows);
-
-/// Asks the system for large pages under a buffer that is not yet written, which spares most of its page faults.
-void prefer_large_pages(void* buffer, std::size_t bytes);
 
 }  // namespace terrabake

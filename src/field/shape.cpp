@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 #include <tuple>
 
 #include "field/deterrace.h"
@@ -19,19 +20,15 @@
 namespace terrabake {
 namespace {
 
-// Takes the values of `range` to heights from 0 to `height`.
+// Takes source values to heights: `bottom` to 0, and `bottom + span` to `height`.
 struct HeightCurve {
-    double low;
-    double high;
+    double bottom;
+    double span;  ///< Negative to invert. Never zero.
     double height;
-    bool invert;
     double gamma;
 
-    double floor_value() const { return invert ? high : low; }
-
-    double share_of(double value) const {
-        return high > low ? (invert ? high - value : value - low) / (high - low) : 0;
-    }
+    // The sum turns a negative zero, which would be printed as "-0", into zero.
+    double share_of(double value) const { return (value - bottom) / span + 0.0; }
 
     // Mirrored below the range, where a power has no value.
     double operator()(double value) const {
@@ -39,6 +36,11 @@ struct HeightCurve {
         return height * (gamma == 1 ? share : std::copysign(std::pow(std::abs(share), gamma), share));
     }
 };
+
+HeightCurve curve_of(double low, double high, const Layout& layout, const ShapeOptions& options) {
+    const double span = high > low ? high - low : 1;
+    return {options.invert ? high : low, options.invert ? -span : span, layout.height, options.gamma};
+}
 
 // A range far narrower than the source's values can send heights beyond what a float holds.
 void check_reach(const Source& source, const HeightCurve& curve, double lowest, double highest) {
@@ -103,7 +105,7 @@ void replace_voids(Heightfield& field, std::size_t count, const HeightCurve& cur
     } else {
         std::replace_if(
             field.heights.begin(), field.heights.end(), [](float height) { return std::isnan(height); },
-            static_cast<float>(curve.floor_value()));
+            static_cast<float>(curve.bottom));
     }
 }
 
@@ -120,9 +122,14 @@ void deterrace_tile(Heightfield& field, double level) {
 }
 
 void apply_curve(Heightfield& field, const HeightCurve& curve) {
-    tbb::parallel_for(0, field.rows, [&field, curve](int row) {
-        float* heights = &field.at(0, row);
-        for (int i = 0; i < field.columns; ++i) heights[i] = static_cast<float>(curve(heights[i]));
+    tbb::parallel_for(0, field.rows, [&](int row) {
+        const std::span heights(&field.at(0, row), field.columns);
+        // Apart, so that the usual case is vector code.
+        if (curve.gamma == 1) {
+            for (float& height : heights) height = static_cast<float>(curve.height * curve.share_of(height));
+        } else {
+            for (float& height : heights) height = static_cast<float>(curve(height));
+        }
     });
 }
 
@@ -153,7 +160,7 @@ ShapedField shape_field(Source source, const ShapeOptions& options, Remarks& rem
     const double low = options.range ? options.range->first - datum : summary.lowest;
     const double high = options.range ? options.range->second - datum : summary.highest;
     const Layout layout = lay_out(source, field, high - low, options, remarks);
-    const HeightCurve curve{low, high, layout.height, options.invert, options.gamma};
+    const HeightCurve curve = curve_of(low, high, layout, options);
     check_reach(source, curve, summary.lowest, summary.highest);
 
     // Measured before the voids are filled, as their heights lie between the levels.
@@ -197,7 +204,7 @@ SourceMesh shape_mesh(Source source, const ShapeOptions& options, Remarks& remar
     const Heightfield extent{2, 2, high.x - low.x, high.z - low.z};
     const auto [floor, top] = options.range.value_or(std::pair(low.y, high.y));
     const Layout layout = lay_out(source, extent, top - floor, options, remarks);
-    const HeightCurve curve{floor, top, layout.height, false, 1};
+    const HeightCurve curve = curve_of(floor, top, layout, options);
     check_reach(source, curve, low.y, high.y);
     for (glm::dvec3& position : source.mesh->positions) {
         position = {((position.x - low.x) / extent.width - 0.5) * layout.x.length, curve(position.y),

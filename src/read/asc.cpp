@@ -72,9 +72,12 @@ Raster decode_asc(Bytes file) {
     const std::int64_t rows = header.count("nrows");
     check_grid(columns, rows);
     if (static_cast<std::uint64_t>(columns * rows) > file.size() / 2) refuse_cut_file();
-    Raster raster{.source = {.format = "Esri ASCII grid", .field = blank_field(columns, rows), .sample_type = "text"},
-                  .nodata_tag = header.find("nodata_value"),
-                  .georeference = header.georeference()};
+    Raster raster;
+    raster.nodata_tag = header.find("nodata_value");
+    raster.georeference = header.georeference();
+    raster.source.format = "Esri ASCII grid";
+    raster.source.sample_type = "text";
+    raster.source.field = blank_field(columns, rows);
 
     // Rows may be wrapped at any length, so only the count of the whole can be checked.
     std::vector<float>& heights = raster.source.field.heights;

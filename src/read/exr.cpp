@@ -47,6 +47,31 @@ void check_exr(Call call) {
                     reason));
 }
 
+// tinyexr puts each block where the block says it goes, and leaves whatever no block covers unwritten.
+void check_exr_blocks(Bytes file, const EXRHeader& header, std::int64_t columns, std::int64_t rows) {
+    constexpr std::array<int, 5> lines_by_compression{1, 1, 1, 16, 32};
+    constexpr int largest_tile = 4096;
+    const std::int64_t width = header.tiled ? header.tile_size_x : columns;
+    const std::int64_t height = header.tiled ? header.tile_size_y : lines_by_compression.at(header.compression_type);
+    if (header.tiled && (std::min(width, height) < 1 || std::max(width, height) > largest_tile)) {
+        throw Error(fmt::format("its tiles are not from 1 to {} on a side; save it again without tiles", largest_tile));
+    }
+    std::uint64_t entry = 8 + std::uint64_t{header.header_len};
+    for (std::int64_t y = 0; y * height < rows; ++y) {
+        for (std::int64_t x = 0; x * width < columns; ++x, entry += 8) {
+            const std::uint32_t block = little_endian_at(file, entry, 4);
+            const auto place = [&](int i) {
+                return static_cast<std::int32_t>(little_endian_at(file, block + 4ULL * i, 4));
+            };
+            const bool in_place =
+                header.tiled ? place(0) == x && place(1) == y : place(0) == header.data_window.min_y + y * height;
+            if (!in_place || little_endian_at(file, entry + 4, 4) != 0) {
+                throw Error("this EXR is damaged: a block is out of place; save or copy it again");
+            }
+        }
+    }
+}
+
 void load_exr(Bytes file, ExrFile& exr) {
     const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
     EXRHeader& header = exr.header;
@@ -56,6 +81,9 @@ void load_exr(Bytes file, ExrFile& exr) {
         throw Error("a multi-part or deep EXR is not read; save it as one image");
     check_exr(
         [&](const char** message) { return ParseEXRHeaderFromMemory(&header, &version, bytes, file.size(), message); });
+
+    if (header.compression_type > TINYEXR_COMPRESSIONTYPE_PIZ)
+        throw Error("its compression is not read; save it with ZIP or PIZ");
 
     const std::int64_t columns = std::int64_t{header.data_window.max_x} - header.data_window.min_x + 1;
     const std::int64_t rows = std::int64_t{header.data_window.max_y} - header.data_window.min_y + 1;
@@ -67,8 +95,13 @@ void load_exr(Bytes file, ExrFile& exr) {
     }
     // The line order says only how blocks are stored, yet tinyexr would turn the picture upside down for it.
     header.line_order = 0;
+    header.chunk_count = 0;
+    check_exr_blocks(file, header, columns, rows);
+    // A load that fails frees the image but leaves its pointers, so it is ours only once it has succeeded.
+    EXRImage image = exr.image;
     check_exr(
-        [&](const char** message) { return LoadEXRImageFromMemory(&exr.image, &header, bytes, file.size(), message); });
+        [&](const char** message) { return LoadEXRImageFromMemory(&image, &header, bytes, file.size(), message); });
+    exr.image = image;
 }
 
 // By its whole name, or else by the last part of a layer's, as in "ViewLayer.Combined.R".
@@ -93,13 +126,11 @@ int grey_exr_channel(const EXRHeader& header) {
 // Sets each height to `height_of(value)`, where `value(channel)` is that pixel's.
 template <class HeightOf>
 void map_exr_pixels(const ExrFile& exr, Heightfield& field, HeightOf height_of) {
-    const auto map_block = [&](unsigned char** planes, std::int64_t left, std::int64_t top, int width, int height,
-                               int stride) {
-        if (left < 0 || top < 0 || left + width > field.columns || top + height > field.rows) refuse_cut_file();
+    const auto map_block = [&](unsigned char** planes, int left, int top, int width, int height, int stride) {
         for (int y = 0; y < height; ++y) {
             for (int x = 0; x < width; ++x) {
                 const std::size_t i = static_cast<std::size_t>(y) * stride + x;
-                field.at(static_cast<int>(left) + x, static_cast<int>(top) + y) = height_of([&](int channel) {
+                field.at(left + x, top + y) = height_of([&](int channel) {
                     const bool whole = exr.header.pixel_types[channel] == TINYEXR_PIXELTYPE_UINT;
                     return whole ? static_cast<float>(reinterpret_cast<const std::uint32_t*>(planes[channel])[i])
                                  : reinterpret_cast<const float*>(planes[channel])[i];
@@ -109,9 +140,8 @@ void map_exr_pixels(const ExrFile& exr, Heightfield& field, HeightOf height_of) 
     };
     if (exr.image.images) map_block(exr.image.images, 0, 0, field.columns, field.rows, field.columns);
     for (const EXRTile& tile : std::span(exr.image.tiles, exr.image.num_tiles)) {
-        map_block(tile.images, std::int64_t{tile.offset_x} * exr.header.tile_size_x,
-                  std::int64_t{tile.offset_y} * exr.header.tile_size_y, tile.width, tile.height,
-                  exr.header.tile_size_x);
+        map_block(tile.images, tile.offset_x * exr.header.tile_size_x, tile.offset_y * exr.header.tile_size_y,
+                  tile.width, tile.height, exr.header.tile_size_x);
     }
 }
 
@@ -140,7 +170,8 @@ Raster decode_exr(Bytes file, std::optional<Channel> channel, Remarks& remarks) 
         const float red = value(*rgba[0]);
         const float green = value(*rgba[1]);
         const float blue = value(*rgba[2]);
-        coloured |= std::islessgreater(red, green) || std::islessgreater(red, blue);
+        // Grey that has been through colour management differs in its last digits.
+        coloured |= std::max(std::abs(red - green), std::abs(red - blue)) > 1e-3F * std::max(std::abs(red), 1.0F);
         return channel == Channel::luma ? to_sample(luma_of(red, green, blue)) : value(chosen);
     });
     if (coloured && !channel) {

@@ -158,7 +158,8 @@ public:
     }
 
     Raster raster(const ReadOptions& options, Remarks& remarks) {
-        Raster raster{.georeference = georeference()};
+        Raster raster;
+        raster.georeference = georeference();
         // On a survey a palette only tints the heights. In an image its colours are the heights.
         const bool is_painted = bands_ > 1 || (!raster.georeference && gdal_.GDALGetRasterColorTable(band(0)));
         const bool is_image = has_whole_pixels() && is_painted;

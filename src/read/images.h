@@ -3,14 +3,15 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "read/bytes.h"
 #include "read/pixels.h"
 
 namespace terrabake {
 
-/// Verifies every checksum.
-Pixels decode_png(Bytes file, SizeCheck check_size);
+/// Verifies every checksum. If `blank` is given, a spare thread may make it a `blank_field` of the image's size.
+Pixels decode_png(std::vector<std::byte> file, SizeCheck check_size, Heightfield* blank = nullptr);
 
 Pixels decode_jpeg(Bytes file, SizeCheck check_size);
 Pixels decode_tga(Bytes file, SizeCheck check_size);

@@ -95,7 +95,6 @@ void read_channel(const Pixels& pixels, std::optional<Channel> channel, Heightfi
 std::shared_ptr<std::uint8_t> pixel_buffer(std::size_t bytes) {
     auto* buffer = static_cast<std::uint8_t*>(std::malloc(bytes));
     if (!buffer) throw std::bad_alloc();
-    prefer_large_pages(buffer, bytes);
     return {buffer, std::free};
 }
 
@@ -108,10 +107,10 @@ void refuse_missing_alpha() {
     throw Error("it has no alpha channel for --channel a; choose r, g, b or luma");
 }
 
-Source heights_from_pixels(const Pixels& pixels, const ReadOptions& options, Remarks& remarks) {
+Source heights_from_pixels(const Pixels& pixels, const ReadOptions& options, Remarks& remarks, Heightfield blank) {
     constexpr std::array layouts{"grey", "grey and alpha", "RGB", "RGBA"};
     Source source{.format = pixels.format,
-                  .field = blank_field(pixels.width, pixels.height),
+                  .field = blank.heights.empty() ? blank_field(pixels.width, pixels.height) : std::move(blank),
                   .sample_type = fmt::format("{}-bit {}", pixels.bits, layouts.at(pixels.channels - 1)),
                   .bits = pixels.bits,
                   .level = 1};

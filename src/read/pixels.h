@@ -30,7 +30,8 @@ using SizeCheck = void (*)(std::int64_t width, std::int64_t height);
 /// Uninitialised, so that memory is taken only as it is written.
 std::shared_ptr<std::uint8_t> pixel_buffer(std::size_t bytes);
 
-Source heights_from_pixels(const Pixels& pixels, const ReadOptions& options, Remarks& remarks);
+/// `blank` is a `blank_field` of the right size, if the caller has made one already.
+Source heights_from_pixels(const Pixels& pixels, const ReadOptions& options, Remarks& remarks, Heightfield blank = {});
 Image picture_from_pixels(const Pixels& pixels);
 
 [[noreturn]] void refuse_missing_alpha();

@@ -3,10 +3,10 @@
 // stb_image's time and memory. Palettes, packed bits, colour keys and interlacing are left to stb_image.
 #include <fmt/core.h>
 #include <libdeflate.h>
+#include <tbb/parallel_invoke.h>
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <new>
 #include <vector>
 
@@ -88,7 +88,8 @@ std::vector<std::array<std::uint64_t, 2>> png_passes(const PngLayout& png) {
     return passes;
 }
 
-std::shared_ptr<std::uint8_t> inflate_png(const PngLayout& png) {
+// The data chunks are first joined at the front of `scratch`, which may be the file itself.
+std::shared_ptr<std::uint8_t> inflate_png(const PngLayout& png, std::span<std::byte> scratch) {
     std::uint64_t deflated_bytes = 0;
     for (const Bytes part : png.data) deflated_bytes += part.size();
     std::uint64_t inflated_bytes = 0;
@@ -97,16 +98,13 @@ std::shared_ptr<std::uint8_t> inflate_png(const PngLayout& png) {
         refuse_png(fmt::format("it is too short for the {} x {} pixels that it claims", png.width, png.height));
     }
 
-    const std::shared_ptr<std::uint8_t> deflated = pixel_buffer(deflated_bytes);
-    std::uint8_t* end = deflated.get();
-    for (const Bytes part : png.data) {
-        end = std::copy_n(reinterpret_cast<const std::uint8_t*>(part.data()), part.size(), end);
-    }
+    auto end = scratch.begin();
+    for (const Bytes part : png.data) end = std::copy(part.begin(), part.end(), end);
     std::shared_ptr<std::uint8_t> inflated = pixel_buffer(inflated_bytes);
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!inflater) throw std::bad_alloc();
-    if (libdeflate_zlib_decompress(inflater.get(), deflated.get(), deflated_bytes, inflated.get(), inflated_bytes,
+    if (libdeflate_zlib_decompress(inflater.get(), scratch.data(), deflated_bytes, inflated.get(), inflated_bytes,
                                    nullptr) != LIBDEFLATE_SUCCESS) {
         refuse_png("its pixels fail their checksum or do not match its size");
     }
@@ -119,7 +117,7 @@ void check_palette_indices(const PngLayout& png, std::uint8_t* rows) {
     if (colours >= std::size_t{1} << png.bits) return;
     for (const auto& [width, height] : png_passes(png)) {
         const std::size_t row_bytes = png.row_bytes(width);
-        if (!unfilter_png(rows, row_bytes, height, 1)) refuse_png("a row has an unknown filter");
+        unfilter_png(rows, row_bytes, height, 1);
         for (std::uint64_t y = 0; y < height; ++y, rows += row_bytes) {
             for (std::uint64_t bit = 0; bit < width * png.bits; bit += png.bits) {
                 const std::size_t index = rows[1 + bit / 8] >> (8 - png.bits - bit % 8) & ((1U << png.bits) - 1);
@@ -131,23 +129,28 @@ void check_palette_indices(const PngLayout& png, std::uint8_t* rows) {
 
 }  // namespace
 
-Pixels decode_png(Bytes file, SizeCheck check_size) {
+Pixels decode_png(std::vector<std::byte> file, SizeCheck check_size, Heightfield* blank) {
     const PngLayout png = verify_png_chunks(file, check_size);
-    std::shared_ptr<std::uint8_t> rows = inflate_png(png);
-
     if (png.palette || png.bits < 8 || png.interlaced || png.transparency) {
+        std::vector<std::byte> scratch(file.size());
+        std::shared_ptr<std::uint8_t> rows = inflate_png(png, scratch);
         if (png.palette) check_palette_indices(png, rows.get());
         rows.reset();
+        scratch = std::vector<std::byte>();
         const int channels = png.palette ? 3 : png.channels;
         Pixels pixels = decode_with_stb(file, "PNG", channels + (png.transparency ? channels % 2 : 0));
         if (!png.palette) pixels.bits = png.bits;
         return pixels;
     }
 
+    const std::shared_ptr<std::uint8_t> rows = inflate_png(png, file);
+    file = std::vector<std::byte>();
     const std::size_t row_bytes = png.row_bytes(png.width);
-    if (!unfilter_png(rows.get(), row_bytes, png.height, png.channels * png.bits / 8)) {
-        refuse_png("a row has an unknown filter");
-    }
+    // Each takes about as long as the other, and neither can be split.
+    tbb::parallel_invoke([&] { unfilter_png(rows.get(), row_bytes, png.height, png.channels * png.bits / 8); },
+                         [&] {
+                             if (blank) *blank = blank_field(png.width, png.height);
+                         });
     return {.format = "PNG",
             .width = static_cast<int>(png.width),
             .height = static_cast<int>(png.height),

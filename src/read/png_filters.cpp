@@ -1,69 +1,98 @@
+// A PNG byte is predicted from those to its left, above and above left, so along a row each waits for the last. But
+// if every row of a band lags one pixel behind the row above, the band advances together, and that is vector code.
 #include "read/png_filters.h"
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
+#include <cstring>
 #include <vector>
+
+#include "terrabake/error.h"
 
 namespace terrabake {
 namespace {
 
 enum PngFilter : std::uint8_t { unfiltered, from_left, from_above, from_average, from_paeth };
 
-// Selects by masks: on terrain the choice is close to random, and a branch would be mispredicted.
-int paeth(int left, int above, int corner) {
-    const int from_l = std::abs(above - corner);
-    const int from_a = std::abs(left - corner);
-    const int from_c = std::abs(left + above - 2 * corner);
-    const int other = above ^ ((above ^ corner) & -static_cast<int>(from_c < from_a));
-    return left ^ ((left ^ other) & -static_cast<int>(std::min(from_a, from_c) < from_l));
+std::uint8_t byte_distance(std::uint8_t a, std::uint8_t b) {
+    return static_cast<std::uint8_t>((a > b ? a : b) - (a > b ? b : a));
 }
 
-template <int pixel_bytes, class Predict>
-void add_prediction(std::uint8_t* row, const std::uint8_t* above, std::size_t bytes, Predict predict) {
-    std::array<int, pixel_bytes> left{};
-    std::array<int, pixel_bytes> corner{};
-    for (std::size_t i = 0; i < bytes; i += pixel_bytes) {
-        for (int lane = 0; lane < pixel_bytes; ++lane) {
-            const int up = above[i + lane];
-            left[lane] = (row[i + lane] + predict(left[lane], up, corner[lane])) & 0xFF;
-            corner[lane] = up;
-            row[i + lane] = static_cast<std::uint8_t>(left[lane]);
+std::uint8_t byte_mask(bool condition) {
+    return condition ? 0xFF : 0;
+}
+
+// In bytes and without branches. Paeth's rule takes whichever neighbour is nearest to left + above - corner, which
+// can be the corner only where that lies between the other two.
+std::uint8_t predict_byte(std::uint8_t filter, std::uint8_t left, std::uint8_t above, std::uint8_t corner) {
+    const std::uint8_t miss_left = byte_distance(above, corner);
+    const std::uint8_t miss_above = byte_distance(left, corner);
+    const std::uint8_t between = byte_mask(above >= corner) ^ byte_mask(left >= corner);
+    const auto miss_corner = static_cast<std::uint8_t>(byte_distance(miss_left, miss_above) | ~between);
+    const std::uint8_t other = miss_above <= miss_corner ? above : corner;
+    const std::uint8_t paeth = miss_left <= (miss_above <= miss_corner ? miss_above : miss_corner) ? left : other;
+    const auto average = static_cast<std::uint8_t>((left + above) / 2);
+    return (left & byte_mask(filter == from_left)) | (above & byte_mask(filter == from_above)) |
+           (average & byte_mask(filter == from_average)) | (paeth & byte_mask(filter == from_paeth));
+}
+
+constexpr int png_band_rows = 32;
+
+// `rows` holds the finished row above the band, then the band's own, each without its filter byte.
+template <int pixel_bytes>
+void unfilter_band(const std::vector<std::uint8_t*>& rows, std::ptrdiff_t width) {
+    constexpr int lanes = png_band_rows * pixel_bytes;
+    constexpr int run = 128;
+    constexpr int history = 2;
+    const auto count = static_cast<int>(rows.size());
+    std::array<std::uint8_t, lanes> filters{};
+    for (int lane = 0; lane < (count - 1) * pixel_bytes; ++lane) filters[lane] = rows[1 + lane / pixel_bytes][-1];
+
+    // Step t holds pixel t - r of each row r. What lies left of a row's start stays zero, as the format asks.
+    std::array<std::array<std::uint8_t, pixel_bytes + lanes>, history + run> steps{};
+    for (std::ptrdiff_t first = 0; first < width + count; first += run) {
+        const auto for_pixels = [&](int first_row, auto copy) {
+            for (int r = first_row; r < count; ++r) {
+                std::uint8_t* row = rows[r];
+                const std::ptrdiff_t end = std::min(first + run - r, width);
+                for (std::ptrdiff_t x = std::max<std::ptrdiff_t>(first - r, 0); x < end; ++x) {
+                    copy(&steps[history + x + r - first][r * pixel_bytes], row + x * pixel_bytes);
+                }
+            }
+        };
+        for_pixels(0, [](std::uint8_t* step, const std::uint8_t* pixel) { std::memcpy(step, pixel, pixel_bytes); });
+        for (int t = history; t < history + run; ++t) {
+            for (int lane = 0; lane < lanes; ++lane) {
+                steps[t][pixel_bytes + lane] += predict_byte(filters[lane], steps[t - 1][pixel_bytes + lane],
+                                                             steps[t - 1][lane], steps[t - 2][lane]);
+            }
         }
+        for_pixels(1, [](const std::uint8_t* step, std::uint8_t* pixel) { std::memcpy(pixel, step, pixel_bytes); });
+        std::copy_n(steps.end() - history, history, steps.begin());
     }
 }
 
 template <int pixel_bytes>
-bool unfilter_rows(std::uint8_t* rows, std::size_t row_bytes, std::size_t row_count) {
-    const std::size_t bytes = row_bytes - 1;
-    const std::vector<std::uint8_t> zeros(bytes);
-    const std::uint8_t* above = zeros.data();
+void unfilter_rows(std::uint8_t* rows, std::size_t row_bytes, std::size_t row_count) {
+    std::vector<std::uint8_t> zeros(row_bytes);
+    std::vector<std::uint8_t*> band{zeros.data()};
     for (std::size_t y = 0; y < row_count; ++y) {
-        const std::uint8_t filter = rows[y * row_bytes];
-        std::uint8_t* row = rows + y * row_bytes + 1;
-        if (filter == from_left) {
-            add_prediction<pixel_bytes>(row, above, bytes, [](int left, int, int) { return left; });
-        } else if (filter == from_above) {
-            for (std::size_t i = 0; i < bytes; ++i) row[i] += above[i];
-        } else if (filter == from_average) {
-            add_prediction<pixel_bytes>(row, above, bytes, [](int left, int up, int) { return (left + up) / 2; });
-        } else if (filter == from_paeth) {
-            add_prediction<pixel_bytes>(row, above, bytes, [](int l, int a, int c) { return paeth(l, a, c); });
-        } else if (filter != unfiltered) {
-            return false;
-        }
-        above = row;
+        if (rows[y * row_bytes] > from_paeth)
+            throw Error("this PNG is damaged: a row has an unknown filter; save or copy it again");
+        band.push_back(rows + y * row_bytes + 1);
+        if (band.size() <= png_band_rows && y + 1 < row_count) continue;
+        unfilter_band<pixel_bytes>(band, static_cast<std::ptrdiff_t>(row_bytes - 1) / pixel_bytes);
+        band.erase(band.begin(), band.end() - 1);
     }
-    return true;
 }
 
 }  // namespace
 
-bool unfilter_png(std::uint8_t* rows, std::size_t row_bytes, std::size_t row_count, int pixel_bytes) {
+void unfilter_png(std::uint8_t* rows, std::size_t row_bytes, std::size_t row_count, int pixel_bytes) {
     constexpr std::array<decltype(&unfilter_rows<1>), 9> by_size{nullptr,          unfilter_rows<1>, unfilter_rows<2>,
                                                                  unfilter_rows<3>, unfilter_rows<4>, nullptr,
                                                                  unfilter_rows<6>, nullptr,          unfilter_rows<8>};
-    return by_size.at(pixel_bytes)(rows, row_bytes, row_count);
+    by_size.at(pixel_bytes)(rows, row_bytes, row_count);
 }
 
 }  // namespace terrabake

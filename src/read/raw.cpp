@@ -60,19 +60,25 @@ std::optional<RawLayout> square_of(std::size_t file_bytes, RawType type) {
 }
 
 // A square of floats is as long as a square of bytes twice as wide, and as two squares of 16-bit samples. Terrain is
-// smooth, so bytes are most alike at the distance of one sample.
+// smooth, so in the right reading a sample's highest byte, be that its first or its last, is much like the next one's.
 RawType likeliest_type(Bytes file) {
     const auto unlikeness = [&](RawType type) {
-        const std::size_t lag = facts_of(type).bytes;
-        std::uint64_t sum = 0;
-        for (std::size_t i = 4; i < file.size(); ++i) {
-            sum += std::abs(std::to_integer<int>(file[i]) - std::to_integer<int>(file[i - lag]));
+        const std::size_t size = facts_of(type).bytes;
+        const auto change = [&](std::size_t i) {
+            return std::abs(std::to_integer<int>(file[i]) - std::to_integer<int>(file[i - size]));
+        };
+        std::uint64_t first = 0;
+        std::uint64_t last = 0;
+        for (std::size_t i = size; i + size <= file.size(); i += size) {
+            first += change(i);
+            last += change(i + size - 1);
         }
-        return static_cast<double>(sum);
+        return std::min(first, last) * size;
     };
+    constexpr std::size_t fewest_telling_bytes = 64;
     RawType best = RawType::u8;
     for (const RawType type : {RawType::u16, RawType::f32}) {
-        if (unlikeness(type) < 0.8 * unlikeness(best)) best = type;
+        if (file.size() >= fewest_telling_bytes && 3 * unlikeness(type) < unlikeness(best)) best = type;
     }
     return best;
 }

@@ -78,11 +78,12 @@ Format identify(const fs::path& path, const ReadOptions& options) {
 }
 
 // Nothing where the format is no whole-number image, or is left to GDAL.
-std::optional<Pixels> decode_image(const fs::path& path, Format format, SizeCheck check_size) {
+std::optional<Pixels> decode_image(const fs::path& path, Format format, SizeCheck check_size,
+                                   Heightfield* blank = nullptr) {
     const auto bytes = [&] { return read_file_bytes(path, limits::raster_file_bytes); };
     switch (format) {
         case Format::png:
-            return decode_png(bytes(), check_size);
+            return decode_png(bytes(), check_size, blank);
         case Format::jpeg:
             return decode_jpeg(bytes(), check_size);
         case Format::bmp:
@@ -139,8 +140,9 @@ Source read_any_source(const fs::path& path, const ReadOptions& options, Remarks
         return terrain_from_obj(std::move(obj), options.up, remarks);
     }
     warn_of_unused(options.up.has_value(), "--up", "an OBJ", remarks);
-    if (const std::optional<Pixels> pixels = decode_image(path, format, check_grid)) {
-        Source source = heights_from_pixels(*pixels, options, remarks);
+    Heightfield blank;
+    if (const std::optional<Pixels> pixels = decode_image(path, format, check_grid, &blank)) {
+        Source source = heights_from_pixels(*pixels, options, remarks, std::move(blank));
         // Plain pixels hold no marker of their own, which spares the largest inputs a search for one.
         if (options.encoding == Encoding::grey && !options.nodata) return source;
         return interpret_raster({std::move(source)}, options.nodata, remarks);

@@ -1,0 +1,1 @@
+terrabake_test(field terrabake_field)
