@@ -1,8 +1,11 @@
 #!/bin/bash
-# Checks the format of all sources and runs the linters: scripts/lint.sh [format] [scripts] [tidy]
+# Checks the format of all sources and runs the linters: scripts/lint.sh [format] [scripts] [tidy] [windows]
 set -euo pipefail
-cd "$(dirname "$0")/.."
-source scripts/packages.sh
+scripts=$(dirname "$(realpath "$0")")
+# shellcheck source=scripts/packages.sh
+source "$scripts/packages.sh"
+# shellcheck source=scripts/cross.sh
+source "$scripts/cross.sh"
 
 # Lists the project's files, committed or not, that match Git's path patterns.
 project_files() {
@@ -26,23 +29,48 @@ lint_scripts() {
     { project_files '*.py' && scripts_for python; } | sort -u |
         xargs -r -d '\n' "$PYTHON" -m flake8 --max-line-length 120
     { project_files '*.py' ':!tests' && scripts_for python; } | sort -u |
-        as_caller xargs -r -d '\n' "$PYTHON" -m mypy --strict --scripts-are-modules --cache-dir build/mypy
+        xargs -r -d '\n' "$PYTHON" -m mypy --strict --scripts-are-modules --cache-dir build/mypy
+}
+
+# tidy_folder BUILD_FOLDER [ARGUMENT...]: the arguments go to run-clang-tidy. Only findings are printed.
+tidy_folder() {
+    cp .clang-tidy "$1"
+    quietly "clang-tidy" "$PYTHON" "$(command -v run-clang-tidy)" -quiet -j "$(nproc)" -p "$@"
 }
 
 lint_tidy() {
-    # Most of clang-tidy's time goes into headers, so it reads each target as one unit.
-    configure build/lint -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
-    as_caller cp .clang-tidy build/lint
-    "$PYTHON" "$(command -v run-clang-tidy)" -quiet -j "$(nproc)" -p build/lint
+    configure build/lint "${ONE_UNIT_A_TARGET[@]}"
+    tidy_folder build/lint
 }
 
-install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${LINT_PACKAGES[@]}"
-(($# > 0)) || set -- format scripts tidy
+# What only Windows compiles. The rest has been read by lint_tidy, and Debian's sources are not ours.
+lint_windows() {
+    local folder=build/lint-windows headers
+    prepare_cross_build
+    configure "$folder" "${ONE_UNIT_A_TARGET[@]}" --toolchain "$PROJECT_ROOT/cmake/windows/mingw.cmake" \
+        "-DTERRABAKE_CROSS_DIR=$cross_dir"
+    # Ninja's name for all that a target generates before it compiles: here, the shaders.
+    quietly "Compiling the shaders" build "$folder" cmake_object_order_depends_target_terrabake_renderer
+    headers=$(x86_64-w64-mingw32-g++-posix -print-file-name=include/c++)
+    tidy_folder "$folder" "-extra-arg=-isystem$headers" "-extra-arg=-isystem$headers/x86_64-w64-mingw32" \
+        '/lint-windows/(src/viewer/(?!CMakeFiles)|tests/(?!.*openxr_loader))'
+}
+
+(($# > 0)) || set -- format scripts tidy windows
 for part in "$@"; do
     if ! declare -F "lint_$part" >/dev/null; then
-        echo "usage: scripts/lint.sh [format] [scripts] [tidy]" >&2
+        echo "usage: scripts/lint.sh [format] [scripts] [tidy] [windows]" >&2
         exit 2
     fi
+done
+packages=("${LINT_PACKAGES[@]}")
+[[ $* == *tidy* ]] && packages+=("${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}")
+[[ $* == *windows* ]] && packages+=("${VIEWER_PACKAGES[@]}")
+install_packages "${packages[@]}"
+rerun_as_caller "$@"
+cd "$PROJECT_ROOT"
+
+for part in "$@"; do
     echo "== lint: $part"
     "lint_$part"
 done

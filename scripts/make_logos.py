@@ -14,6 +14,7 @@ SIZES = {"Square44x44Logo": (44, 44), "StoreLogo": (50, 50), "Square150x150Logo"
 CELLS = 6
 FLOOR = -0.13
 SUN = (-0.35, 0.65, 0.68)
+SKYLIGHT = (0.42, 0.5, 0.66)
 # Each colour reaches up to its height.
 BANDS = [(0.17, (112, 196, 96)), (0.47, (176, 164, 156)), (math.inf, (255, 255, 255))]
 SOIL = (190, 134, 84)
@@ -38,7 +39,7 @@ def lit(corners: list[Point], colour: Colour) -> Colour:
     u, v = ([end - start for start, end in zip(corners[0], corner)] for corner in corners[1:3])
     normal = [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
     sunlight = max(0, sum(a * b for a, b in zip(normal, SUN)) / math.hypot(*normal))
-    red, green, blue = (round(channel * (sky + (1 - sky) * sunlight)) for channel, sky in zip(colour, (0.42, 0.5, 0.66)))
+    red, green, blue = (round(channel * (sky + (1 - sky) * sunlight)) for channel, sky in zip(colour, SKYLIGHT))
     return red, green, blue
 
 

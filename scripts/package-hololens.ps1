@@ -10,8 +10,8 @@ compiler. Prints the path of the package, which `terrabake deploy --install` tak
 The terrain that the app shows until it is sent another. scripts/quickstart.sh bakes the default.
 
 .PARAMETER Thumbprint
-A code-signing certificate in Cert:\CurrentUser\My. Without one, a self-signed certificate is made there once, which a
-HoloLens in developer mode accepts.
+A code-signing certificate in Cert:\CurrentUser\My. Without one, a self-signed certificate is made there once.
+Visual Studio leaves its public half beside the package, as a .cer file.
 
 .PARAMETER Vcpkg
 The clone of vcpkg.

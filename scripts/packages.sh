@@ -11,7 +11,10 @@ BUILD_PACKAGES=(
 )
 
 # To run its tests.
-TEST_PACKAGES=(libgtest-dev libgmock-dev python3 python3-numpy python3-pil openssl clang libclang-rt-14-dev)
+TEST_PACKAGES=(
+    libgtest-dev libgmock-dev python3 python3-numpy python3-pil openssl clang libclang-rt-14-dev
+    git dpkg-dev file make
+)
 
 # To cross-build the viewer and run it under Wine.
 VIEWER_PACKAGES=(
@@ -21,7 +24,10 @@ VIEWER_PACKAGES=(
     wine wine64 xvfb xauth xdotool libgl1 libgl1-mesa-dri libglx-mesa0
 )
 
-LINT_PACKAGES=(git clang clang-format clang-tidy shellcheck flake8 mypy)
+LINT_PACKAGES=(git clang clang-format clang-tidy shellcheck flake8 mypy python3-typeshed)
+
+# Most of a compiler's or linter's time goes into headers, which these options make it read once a target.
+ONE_UNIT_A_TARGET=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
 
 # Debian's Python, which sees Debian's modules. Another may come first on PATH.
 PYTHON=/usr/bin/python3

@@ -120,7 +120,7 @@ std::string explain_transport(const Device& device, CURLcode result, const Trans
             return fmt::format("the certificate {} is damaged; download it from the Device Portal again",
                                path_text(device.ca_certificate));
         case CURLE_SSL_CONNECT_ERROR:
-            return fmt::format("it does not speak HTTPS ({}); check the port, and over USB use http://127.0.0.1:10080",
+            return fmt::format("it does not speak HTTPS ({}); check the port; IpOverUsb is at http://127.0.0.1:10080",
                                detail);
         case CURLE_WRITE_ERROR:
             return "its reply is too long for a Device Portal; check the address";

@@ -90,7 +90,8 @@ void install_app(PortalConnection& portal, std::span<const UploadFile> files,
     }
     if (!succeeded(reply)) {
         throw portal_refusal(portal, reply, "install " + name,
-                             "it must be a signed ARM64 package, and the HoloLens must be in developer mode");
+                             "it must be a signed ARM64 package; if its signer is not trusted, add its .cer under Apps "
+                             "in the Device Portal");
     }
 }
 

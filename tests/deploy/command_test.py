@@ -45,7 +45,8 @@ def tearDownModule():
 
 
 def bake(output, *flags):
-    subprocess.run([PROGRAM, "bake", FOLDER / "hill.png", "-o", output, "--maps", "off", "--quiet", *flags], check=True)
+    subprocess.run([PROGRAM, "bake", FOLDER / "hill.png", "-o", output, "--maps", "off", "--quiet", *flags],
+                   check=True, capture_output=True)
 
 
 def key_of(certificate):

@@ -83,7 +83,7 @@ class Headset:
 
     def put_on(self, *commands):
         """Takes an idle session to the focus. Until it is visible, its frames must be empty."""
-        assert self.state["event"] == "idle", self.state
+        assert self.state and self.state["event"] == "idle", f"{self.state} {self.violations} {self.errors.read_text()}"
         first = self.step("state ready", *commands)
         assert first["event"] == "frame" and first["views"] == [], first
         return self.step("state focused")

@@ -61,7 +61,7 @@ def setUpModule():
     rows, columns = np.mgrid[:41, :61]
     Image.fromarray((2 * columns + 3 * (40 - rows)).astype(np.uint8)).save(APP / "ramp.png")
     for name, tint in (("grey", "a0a0a0"), ("black", "000000")):
-        (APP / f"{name}.toml").write_text(f'[[layer]]\nname = "{name}"\ntint = "{tint}"\n')
+        (APP / f"{name}.toml").write_text(f'[[layer]]\nname = "{name}"\ntint = "{tint}"\ngrass = 1\n')
     bake(APP / "ramp.tbk")
     bake(APP / "sample.tbk", width=0.3)
     shutil.copy(BUILT / VIEWER.name, APP)
@@ -231,7 +231,8 @@ class OnAHoloLens(HeadsetTest):
 
 class OnOtherRuntimes(HeadsetTest):
     def test_with_only_the_required_extension_and_a_controller(self):
-        headset = self.start(APP / "ramp.tbk", runtime=["extensions XR_KHR_D3D11_enable", f"formats {RGBA8_SRGB}", "opaque"])
+        bare = ["extensions XR_KHR_D3D11_enable", f"formats {RGBA8_SRGB}", "opaque"]
+        headset = self.start(APP / "ramp.tbk", runtime=bare)
         headset.put_on()
         eyes = headset.look()
         self.assert_shows(eyes)
@@ -300,7 +301,7 @@ class WhenItCannotStart(HeadsetTest):
         self.assert_refuses(VIEWER, [APP / "ramp.tbk"], "no OpenXR runtime")
 
     def test_no_headset_or_no_direct3d(self):
-        for runtime, phrase in (("no-headset 1", "no headset"), ("extensions XR_EXT_debug_utils", "XR_KHR_D3D11_enable")):
+        for runtime, phrase in (("no-headset 1", "no headset"), ("extensions", "XR_KHR_D3D11_enable")):
             with self.subTest(runtime):
                 headset = self.start(APP / "ramp.tbk", runtime=[runtime])
                 self.assertEqual(headset.process.returncode, 1)
@@ -318,4 +319,4 @@ class TheSimulatedRuntime(unittest.TestCase):
         headset.step()
         self.assertIsNone(headset.step("state ready"))
         self.assertEqual(headset.process.returncode, 0, headset.errors.read_text())
-        self.assertEqual(len(headset.violations), 18)
+        self.assertEqual(len(headset.violations), 19)

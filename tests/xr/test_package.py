@@ -20,9 +20,11 @@ def cmake(*arguments):
 class ForUwpOnArm64(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        result = cmake("-S", ROOT, "-B", UWP_BUILD, "-G", "Ninja", "--toolchain", ROOT / "cmake/windows/uwp-arm64.cmake",
-                       f"-DTERRABAKE_CROSS_DIR={os.environ['TERRABAKE_CROSS_DIR']}", "-DCMAKE_BUILD_TYPE=None",
-                       "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0", '-DTERRABAKE_PUBLISHER=CN="A & <B>"')
+        result = cmake("-S", ROOT, "-B", UWP_BUILD, "-G", "Ninja", "-DCMAKE_BUILD_TYPE=None",
+                       "--toolchain", ROOT / "cmake/windows/uwp-arm64.cmake",
+                       f"-DTERRABAKE_CROSS_DIR={os.environ['TERRABAKE_CROSS_DIR']}",
+                       "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
+                       '-DTERRABAKE_PUBLISHER=CN="A & <B>"')
         assert result.returncode == 0, result.stdout
 
     def test_every_source_of_the_app_compiles(self):
