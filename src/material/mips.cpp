@@ -66,7 +66,8 @@ Texture mipmapped_texture(Image picture, TextureFormat format) {
 }
 
 Image square_tile(const Image& picture, bool is_srgb) {
-    const auto [shorter, longer] = std::minmax(picture.width, picture.height);
+    const int shorter = std::min(picture.width, picture.height);
+    const int longer = std::max(picture.width, picture.height);
     const int side = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::clamp(longer, 4, max_texture_side))));
     const auto repeats =
         static_cast<int>(std::bit_floor(static_cast<unsigned>(std::numbers::sqrt2 * longer / shorter)));
