@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image  # type: ignore[import]
 
 Grid = NDArray[np.float64]
 Cells = NDArray[np.int64]
@@ -175,7 +175,7 @@ def settle(seed: int, height: Grid) -> Grid:
     above_floor = height - blur(river, 10) - 0.0035 * (1 - rock) + 0.004 * rock
     height += (np.hypot(above_floor, 0.002) - above_floor) / 2 * 0.92
     crags = 1 - 2 * np.abs(noise(seed + 4, side, 45, 5, 0.6))
-    return height + height.max() * (0.00015 + 0.0028 * rock) * crags
+    return np.asarray(height + height.max() * (0.00015 + 0.0028 * rock) * crags)
 
 
 def make_land(seed: int) -> Grid:

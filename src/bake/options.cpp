@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/recipe.h"
+#include "core/limits.h"
 #include "core/units.h"
 
 namespace terrabake {
@@ -159,7 +160,7 @@ constexpr Option option_table[] = {
 
     {"grass", "N|off", grass_group, "The number of tufts. Default: 4000.",
      [](Recipe& recipe, const Setting& value) {
-         recipe.grass.count = is_off(value.text) ? 0 : parse_count(value.text, 0, max_grass_instances);
+         recipe.grass.count = is_off(value.text) ? 0 : parse_count(value.text, 0, limits::grass_instances);
          recipe.grass_count_given = true;
      }},
     {"grass-scale", "A:B", grass_group, "The range of a tuft's scale. Default: 0.8:1.2.",

@@ -22,5 +22,6 @@ inline constexpr std::uint64_t obj_triangles = 50'000'000;
 inline constexpr std::uint64_t obj_face_corners = 4096;
 inline constexpr std::uint64_t tuft_file_bytes = 16 << 20;
 inline constexpr std::uint64_t tuft_vertices = 65535;
+inline constexpr std::uint64_t grass_instances = 10'000'000;
 
 }  // namespace terrabake::limits

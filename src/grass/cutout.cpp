@@ -26,27 +26,30 @@ Image resize_cutout(const Image& image, int width, int height) {
     return resized;
 }
 
+std::size_t count_solid(const Image& image) {
+    return std::ranges::count_if(image.pixels, [](const Rgba8& pixel) { return pixel[3] >= alpha_threshold; });
+}
+
 // Finds the alpha above which the right number of pixels lie, and stretches it to the threshold.
 void keep_coverage(Image& level, double coverage) {
-    std::array<double, 256> histogram{};
+    const auto wanted = std::max<std::size_t>(std::llround(coverage * static_cast<double>(level.pixels.size())), 1);
+    if (count_solid(level) == wanted) return;
+    std::array<std::size_t, 256> histogram{};
     for (const Rgba8& pixel : level.pixels) ++histogram[pixel[3]];
-    const double wanted = coverage * static_cast<double>(level.pixels.size());
-    int cut = alpha_threshold;
-    double least_miss = HUGE_VAL;
-    double passing = 0;
-    for (int alpha = 255; alpha > 0; --alpha) {
-        passing += histogram[alpha];
-        const double miss = std::abs(passing - wanted);
-        const bool gentler = std::abs(alpha - alpha_threshold) < std::abs(cut - alpha_threshold);
-        if (passing > 0 && (miss < least_miss || (miss == least_miss && gentler))) {
-            least_miss = miss;
-            cut = alpha;
-        }
-    }
+    int cut = 255;
+    std::size_t above = 0;
+    while (cut > 1 && above + histogram[cut] < wanted) above += histogram[cut--];
+
+    // Of the pixels that have just that alpha, the right number pass, at even intervals.
+    std::size_t owed = 0;
     for (Rgba8& pixel : level.pixels) {
         const int alpha = pixel[3];
-        pixel[3] = static_cast<std::uint8_t>(alpha < cut ? alpha * alpha_threshold / cut
-                                                         : 255 - (255 - alpha) * 127 / std::max(255 - cut, 1));
+        if (alpha == cut) owed += wanted - above;
+        const bool passes = alpha > cut || (alpha == cut && owed >= histogram[cut]);
+        if (alpha == cut && passes) owed -= histogram[cut];
+        // The gap around the threshold keeps block compression from carrying a pixel across it.
+        pixel[3] =
+            static_cast<std::uint8_t>(passes ? 255 - (255 - alpha) * 115 / std::max(255 - cut, 1) : alpha * 115 / cut);
     }
 }
 
@@ -73,7 +76,7 @@ std::vector<Image> cutout_levels(const Image& picture) {
     }
     for (std::size_t i = levels.size() - 1; i > 0; --i) bleed_colour(levels[i - 1], levels[i]);
 
-    const auto solid = std::ranges::count_if(picture.pixels, [](const Rgba8& p) { return p[3] >= alpha_threshold; });
+    const std::size_t solid = count_solid(picture);
     for (Image& level : levels) {
         if (solid > 0) keep_coverage(level, static_cast<double>(solid) / static_cast<double>(picture.pixels.size()));
     }

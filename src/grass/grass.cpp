@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/geometry.h"
+#include "core/limits.h"
 #include "core/random.h"
 #include "core/units.h"
 #include "grass/meadow.h"
@@ -16,10 +17,26 @@
 namespace terrabake {
 namespace {
 
-// At this share of the terrain's longest side, the default number of tufts just touch on a typical meadow.
-constexpr double default_height_share = 0.006;
+// At this share of the terrain's longest side, the default number of tufts nearly touch on a typical meadow.
+constexpr double default_height_share = 0.005;
 
 constexpr std::size_t hololens_triangle_budget = 100'000;
+
+double tuft_height_for(const Terrain& terrain, const GrassOptions& options) {
+    return options.height.value_or(default_height_share * std::max(terrain.size[0], terrain.size[2]));
+}
+
+Habitat habitat_of(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
+                   const GrassAssets& assets) {
+    Habitat habitat{terrain.geometry, suitability, std::nullopt, options.max_slope};
+    if (assets.mask) habitat.mask.emplace(*assets.mask, bounds_of(terrain.geometry));
+    if (terrain.mesh_kind != MeshKind::keep) {
+        // Tufts that hang over the rim would fray the model's outline.
+        const glm::dvec2 size(terrain.size[0], terrain.size[2]);
+        habitat.inland = size / 2.0 - std::min(tuft_height_for(terrain, options), 0.01 * std::min(size.x, size.y));
+    }
+    return habitat;
+}
 
 // Draws from the stored steps that lie inside the range, so that rounding cannot take a yaw out of it.
 std::uint16_t yaw_within(const std::pair<double, double>& degrees, float share) {
@@ -79,8 +96,9 @@ void warn_past_budget(const Terrain& terrain, const Grass& grass, Remarks& remar
                     blades > 0 ? " or --grass" : ""));
 }
 
-Grass plant_meadow(const Terrain& terrain, const Habitat& habitat, const GrassOptions& options,
+Grass plant_meadow(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
                    const GrassAssets& assets, Remarks& remarks) {
+    const Habitat habitat = habitat_of(terrain, suitability, options, assets);
     const Meadow meadow = survey_meadow(habitat, options.count);
     std::vector<GrassInstance> instances = scatter_roots(habitat, meadow, options.count, options.seed);
     if (instances.size() < options.count) {
@@ -91,8 +109,7 @@ Grass plant_meadow(const Terrain& terrain, const Habitat& habitat, const GrassOp
     if (instances.empty()) return {};
     vary_instances(instances, options);
 
-    const double longest_side = std::max(terrain.size[0], terrain.size[2]);
-    Grass grass = make_tuft(assets, options.height.value_or(default_height_share * longest_side), remarks);
+    Grass grass = make_tuft(assets, tuft_height_for(terrain, options), remarks);
     const auto [least_scale, greatest_scale] = std::minmax(options.scale.first, options.scale.second);
     grass.scale_range = {static_cast<float>(least_scale), static_cast<float>(greatest_scale)};
     grass.roots = meadow.bounds;
@@ -104,17 +121,12 @@ Grass plant_meadow(const Terrain& terrain, const Habitat& habitat, const GrassOp
 
 Grass grow_grass(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
                  const GrassAssets& assets, Remarks& remarks) {
-    if (options.count > max_grass_instances) {
+    if (options.count > limits::grass_instances) {
         throw Error(fmt::format("{} grass instances are past the limit of {}; lower --grass",
-                                format_count(options.count), format_count(max_grass_instances)),
+                                format_count(options.count), format_count(limits::grass_instances)),
                     Error::Kind::usage);
     }
-    Grass grass;
-    if (options.count > 0) {
-        Habitat habitat{terrain.geometry, suitability, std::nullopt, options.max_slope};
-        if (assets.mask) habitat.mask.emplace(*assets.mask, bounds_of(terrain.geometry));
-        grass = plant_meadow(terrain, habitat, options, assets, remarks);
-    }
+    Grass grass = options.count > 0 ? plant_meadow(terrain, suitability, options, assets, remarks) : Grass{};
     warn_past_budget(terrain, grass, remarks);
     return grass;
 }

@@ -16,8 +16,6 @@ namespace terrabake {
 
 using Rgb8 = std::array<std::uint8_t, 3>;
 
-inline constexpr std::size_t max_grass_instances = 10'000'000;
-
 struct GrassOptions {
     std::size_t count = 4000;
     std::pair<double, double> scale{0.8, 1.2};

@@ -171,7 +171,10 @@ float Habitat::density(const glm::vec3& position, const glm::vec3& normal) const
     const float paint = mask ? mask->at(position) : 1;
     if (paint == 0) return 0;
     const float rule = suitability(position, normal);
-    return rule >= least_suitability ? paint * rule : 0;
+    if (!(rule >= least_suitability)) return 0;
+    // Not zero, since the rim may be the only room that there is.
+    const bool overhangs = std::abs(position.x) > inland.x || std::abs(position.z) > inland.y;
+    return paint * rule * (overhangs ? 1e-4F : 1);
 }
 
 Meadow survey_meadow(const Habitat& habitat, std::size_t tufts) {

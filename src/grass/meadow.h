@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <optional>
 #include <vector>
@@ -18,12 +20,13 @@ struct Habitat {
     const Geometry& geometry;
     const GrassSuitability& suitability;
     std::optional<GrassMask> mask;
-    double max_slope;  ///< Degrees.
+    double max_slope;             ///< Degrees.
+    glm::vec2 inland{HUGE_VALF};  ///< How far from the middle, in X and Z, a tuft does not overhang the rim.
 
     /// The least Y of a unit normal that is gentle enough.
     double least_up() const;
 
-    /// From 0 to 1: the suitability times the mask.
+    /// From 0 to 1: the suitability times the mask, and next to nothing on the rim.
     float density(const glm::vec3& position, const glm::vec3& normal) const;
 };
 

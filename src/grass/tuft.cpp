@@ -17,9 +17,9 @@ namespace {
 
 // A card of the built-in tuft is a triangle on its point. The point is buried this share of the way up, so that the
 // blades come out of the ground side by side and not from one spot.
-constexpr float buried_share = 0.3F;
+constexpr float buried_share = 0.36F;
 
-// Every normal points up, so that a tuft is lit as the ground under it is and has no dark side to flicker.
+// Every normal points up, so that a tuft is lit as the ground under it is. A dark side would be speckle from afar.
 void add_tuft_vertex(Grass& tuft, const glm::vec3& position, const glm::vec2& uv) {
     tuft.vertices.push_back({{position.x, position.y, position.z}, {0, 1, 0}, {uv.x, uv.y}});
 }
@@ -34,7 +34,7 @@ Grass fan_cards() {
         const glm::vec3 outward(std::cos(angle), 0, std::sin(angle));
         const glm::vec3 sideways = 1.15F * glm::vec3(-outward.z, 0, outward.x);
         const auto mirrored = static_cast<float>(card % 2);
-        const glm::vec3 foot = 0.12F * outward;
+        const glm::vec3 foot = 0.08F * outward;
         const glm::vec3 rise = heights[card] * (glm::vec3(0, 1, 0) + leans[card] * outward);
         add_tuft_vertex(tuft, foot - rise * (buried_share / (1 - buried_share)), {0.5F, 1});
         add_tuft_vertex(tuft, foot + rise + sideways, {1 - mirrored, 0});
@@ -66,20 +66,20 @@ Grass choose_tuft_mesh(const GrassAssets& assets) {
 // One tapering blade that bows outward, within the card's triangle. `spread` runs from -1 at the left to 1.
 void paint_blade(Image& picture, int blade, float spread) {
     // The default instance colours are pure greens. A straw-coloured blade brings them to the olive of real grass.
-    constexpr glm::vec3 root_colour(0.36F, 0.19F, 0.07F);
-    constexpr glm::vec3 tip_colour(0.80F, 0.33F, 0.13F);
-    const float top = std::lerp(0.55F, 0.98F, random_unit(blade, 1));
+    constexpr glm::vec3 root_colour(0.15F, 0.09F, 0.035F);
+    constexpr glm::vec3 tip_colour(0.85F, 0.42F, 0.17F);
+    const float top = std::lerp(0.58F, 0.99F, random_unit(blade, 1));
     const float tip_x = spread * 0.47F * top;
     const float foot_x = (0.6F * spread + 0.8F * (random_unit(blade, 2) - 0.5F)) * 0.45F * buried_share;
-    const float shade = std::lerp(0.8F, 1.15F, random_unit(blade, 3));
+    const float shade = std::lerp(0.6F, 1.25F, random_unit(blade, 3));
     const auto width = static_cast<float>(picture.width);
 
     for (int y = 0; y < picture.height; ++y) {
         const float up = 1 - (static_cast<float>(y) + 0.5F) / static_cast<float>(picture.height);
-        if (up > top) continue;
+        if (up > top || up < 0.7F * buried_share) continue;
         const float along = std::max(0.0F, (up - buried_share) / (top - buried_share));
         const float centre = width * (0.5F + std::lerp(foot_x, tip_x, along * (0.45F + 0.55F * along)));
-        const float half_width = width * 0.013F * (1 - along * along * along);
+        const float half_width = width * 0.0085F * (1 - along * along * along);
         for (int x = std::max(0, static_cast<int>(centre - half_width)); x < picture.width; ++x) {
             const auto left = static_cast<float>(x);
             const float cover = std::min(left + 1, centre + half_width) - std::max(left, centre - half_width);
@@ -95,7 +95,7 @@ void paint_blade(Image& picture, int blade, float spread) {
 }
 
 Image paint_blades() {
-    constexpr int blades = 17;
+    constexpr int blades = 19;
     Image picture{256, 128, std::vector<Rgba8>(256 * 128)};
     // A stride of 7 paints neighbours far apart in time, so that they overlap both ways.
     for (int blade = 0; blade < blades; ++blade) {

@@ -7,6 +7,7 @@
 #include "core/colour.h"
 #include "core/geometry.h"
 #include "core/grass_pose.h"
+#include "core/shading_constants.h"
 #include "core/units.h"
 #include "material/block_codec.h"
 #include "terrabake/error.h"
@@ -18,7 +19,6 @@ namespace terrabake {
 namespace {
 
 using Codec = GltfBuilder::Codec;
-using Wrap = GltfBuilder::Wrap;
 
 constexpr std::size_t plain_triangle_limit = 10'000;
 
@@ -37,13 +37,12 @@ int add_surface_material(GltfBuilder& gltf, const Terrain& terrain) {
     if (terrain.mesh_kind == MeshKind::keep) return gltf.add_material(std::move(material));
 
     const SurfaceTextures textures = bake_surface_textures(terrain);
-    material.pbrMetallicRoughness.baseColorTexture.index =
-        gltf.add_texture("colour", textures.colour, Codec::jpeg, Wrap::clamp);
-    material.normalTexture.index = gltf.add_texture("normal", textures.normal, Codec::jpeg, Wrap::clamp);
+    material.pbrMetallicRoughness.baseColorTexture.index = gltf.add_texture("colour", textures.colour, Codec::jpeg);
+    material.normalTexture.index = gltf.add_texture("normal", textures.normal, Codec::jpeg);
     if (!terrain.maps.occlusion.levels.empty()) {
         Image occlusion = decompress_level(terrain.maps.occlusion, 0);
         for (Rgba8& pixel : occlusion.pixels) pixel = {pixel[0], pixel[0], pixel[0], 255};
-        material.occlusionTexture.index = gltf.add_texture("occlusion", occlusion, Codec::jpeg, Wrap::clamp);
+        material.occlusionTexture.index = gltf.add_texture("occlusion", occlusion, Codec::jpeg);
     }
     return gltf.add_material(std::move(material));
 }
@@ -121,33 +120,56 @@ struct TuftMesh {
     }
 };
 
-tinygltf::Primitive add_tufts(GltfBuilder& gltf, const Grass& grass, const TuftMesh& mesh, const glm::vec3& colour) {
+// The instances' colours, which multiply the texture.
+struct TuftTints {
+    glm::vec3 mean;
+    std::vector<glm::vec3> each;
+};
+
+// As in the viewer, a tuft takes on some of the turf's colour, so that it melts into the ground.
+TuftTints tuft_tints(const Terrain& terrain) {
+    const Grass& grass = terrain.grass;
+    const auto linear = [](const auto& bytes) {
+        return glm::vec3(linear_of_byte(bytes[0]), linear_of_byte(bytes[1]), linear_of_byte(bytes[2]));
+    };
+    const ShadingConstants tuning = shading_constants(terrain);
+    glm::vec3 turf = tuning.turf;
+    if (const std::size_t levels = grass.texture.levels.size(); levels > 0) {
+        turf /= glm::max(linear(decompress_level(grass.texture, levels - 1).at(0, 0)), 1e-3F);
+    }
+    const float own_share = (tuning.tuft_colour.x + tuning.tuft_colour.y) / 2;
+    TuftTints tints;
+    glm::dvec3 sum(0);
+    for (const GrassInstance& instance : grass.instances) {
+        sum += tints.each.emplace_back(glm::mix(glm::clamp(turf, 0.0F, 1.0F), linear(instance.colour), own_share));
+    }
+    tints.mean = glm::clamp(sum / static_cast<double>(tints.each.size()), 1e-6, 1.0);
+    return tints;
+}
+
+// glTF lights the back of a card as if it faced the ground. Part of the colour is emitted, as light that came through.
+tinygltf::Primitive add_tufts(GltfBuilder& gltf, const Grass& grass, const TuftMesh& mesh, const glm::vec3& factor,
+                              const glm::vec3& mean_tint) {
+    constexpr float translucency = 0.3F;
     tinygltf::Primitive primitive;
     primitive.indices = gltf.add_indices(mesh.indices);
     primitive.attributes = {{"POSITION", gltf.add_positions(mesh.positions)},
                             {"NORMAL", gltf.add_vectors(mesh.normals)}};
-    tinygltf::Material material = matte_material("grass", colour);
+    tinygltf::Material material = matte_material("grass", (1 - translucency) * factor);
+    material.emissiveFactor = {translucency * mean_tint.r, translucency * mean_tint.g, translucency * mean_tint.b};
     material.doubleSided = true;
     if (!grass.texture.levels.empty()) {
         primitive.attributes["TEXCOORD_0"] = gltf.add_vectors(mesh.coordinates);
         material.alphaMode = "MASK";
-        material.pbrMetallicRoughness.baseColorTexture.index =
-            gltf.add_texture("grass", decompress_level(grass.texture, 0), Codec::png, Wrap::clamp);
+        material.emissiveTexture.index = gltf.add_texture("grass", decompress_level(grass.texture, 0), Codec::png);
+        material.pbrMetallicRoughness.baseColorTexture.index = material.emissiveTexture.index;
     }
     primitive.material = gltf.add_material(std::move(material));
     return primitive;
 }
 
-std::vector<glm::vec3> linear_instance_colours(const Grass& grass) {
-    std::vector<glm::vec3> colours;
-    for (const GrassInstance& instance : grass.instances) {
-        const auto linear = [&](std::size_t channel) { return linear_of_byte(instance.colour[channel]); };
-        colours.emplace_back(linear(0), linear(1), linear(2));
-    }
-    return colours;
-}
-
-void add_instanced_grass(GltfBuilder& gltf, const Grass& grass) {
+void add_instanced_grass(GltfBuilder& gltf, const Terrain& terrain) {
+    const Grass& grass = terrain.grass;
     std::vector<glm::vec3> translations;
     std::vector<glm::vec4> rotations;
     std::vector<glm::vec3> scales;
@@ -159,10 +181,7 @@ void add_instanced_grass(GltfBuilder& gltf, const Grass& grass) {
     }
 
     // Not every viewer reads instance colours, so the material has their mean and each instance its ratio to that.
-    std::vector<glm::vec3> colours = linear_instance_colours(grass);
-    glm::dvec3 sum(0);
-    for (const glm::vec3& colour : colours) sum += colour;
-    const glm::vec3 mean = glm::clamp(sum / static_cast<double>(colours.size()), 1e-6, 1.0);
+    auto [mean, colours] = tuft_tints(terrain);
     for (glm::vec3& colour : colours) colour /= mean;
 
     const auto attribute = [&](const auto& values) {
@@ -175,18 +194,20 @@ void add_instanced_grass(GltfBuilder& gltf, const Grass& grass) {
     const tinygltf::Value::Object instancing{{"attributes", tinygltf::Value(attributes)}};
     TuftMesh tuft;
     tuft.append(grass, {glm::vec3(0), glm::quat(1, 0, 0, 0), 1});
-    gltf.add_node("grass", {add_tufts(gltf, grass, tuft, mean)},
+    gltf.add_node("grass", {add_tufts(gltf, grass, tuft, mean, mean)},
                   {{"EXT_mesh_gpu_instancing", tinygltf::Value(instancing)}});
 }
 
-void add_merged_grass(GltfBuilder& gltf, const Grass& grass) {
+void add_merged_grass(GltfBuilder& gltf, const Terrain& terrain) {
+    const Grass& grass = terrain.grass;
     TuftMesh tufts;
     for (const GrassInstance& instance : grass.instances) tufts.append(grass, pose_of(grass, instance));
+    const TuftTints tints = tuft_tints(terrain);
     std::vector<glm::vec3> colours;
-    for (const glm::vec3& colour : linear_instance_colours(grass)) {
+    for (const glm::vec3& colour : tints.each) {
         colours.insert(colours.end(), grass.vertices.size(), colour);
     }
-    tinygltf::Primitive primitive = add_tufts(gltf, grass, tufts, glm::vec3(1));
+    tinygltf::Primitive primitive = add_tufts(gltf, grass, tufts, glm::vec3(1), tints.mean);
     primitive.attributes["COLOR_0"] = gltf.add_vectors(colours);
     gltf.add_node("grass", {primitive});
 }
@@ -222,7 +243,7 @@ void write_glb(std::ostream& out, const Terrain& terrain, bool plain, Remarks& r
     GltfBuilder gltf;
     add_terrain(gltf, terrain);
     if (!terrain.grass.instances.empty() && !terrain.grass.indices.empty()) {
-        (plain ? add_merged_grass : add_instanced_grass)(gltf, terrain.grass);
+        (plain ? add_merged_grass : add_instanced_grass)(gltf, terrain);
     }
     gltf.write(out);
 }

@@ -84,7 +84,7 @@ int GltfBuilder::add_indices(const std::vector<std::uint32_t>& indices) {
     return add(std::vector<std::uint16_t>(indices.begin(), indices.end()), TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT);
 }
 
-int GltfBuilder::add_texture(const std::string& name, const Image& image, Codec codec, Wrap wrap) {
+int GltfBuilder::add_texture(const std::string& name, const Image& image, Codec codec) {
     std::ostringstream encoded;
     (codec == Codec::png ? write_png : write_jpeg)(encoded, image);
     tinygltf::Image source;
@@ -95,7 +95,7 @@ int GltfBuilder::add_texture(const std::string& name, const Image& image, Codec 
     tinygltf::Sampler sampler;
     sampler.minFilter = TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
     sampler.magFilter = TINYGLTF_TEXTURE_FILTER_LINEAR;
-    sampler.wrapS = wrap == Wrap::clamp ? TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE : TINYGLTF_TEXTURE_WRAP_REPEAT;
+    sampler.wrapS = TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
     sampler.wrapT = sampler.wrapS;
 
     tinygltf::Texture texture;

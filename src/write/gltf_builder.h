@@ -20,7 +20,6 @@ class GltfBuilder {
 public:
     enum class Use { vertices, instances };
     enum class Codec { png, jpeg };
-    enum class Wrap { clamp, repeat };
 
     GltfBuilder();
 
@@ -35,7 +34,7 @@ public:
     /// In 16 bits where they fit.
     int add_indices(const std::vector<std::uint32_t>& indices);
 
-    int add_texture(const std::string& name, const Image& image, Codec codec, Wrap wrap);
+    int add_texture(const std::string& name, const Image& image, Codec codec);
     int add_material(tinygltf::Material material);
 
     /// A node of the scene with a mesh of its own. Viewers need not know the extensions to open the file.

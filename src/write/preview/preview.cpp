@@ -168,6 +168,8 @@ private:
     }
 
     void draw_tuft(const GrassInstance& instance, BandBuffer& buffer) const {
+        const glm::vec4 mean = blades_.sample({}, {1, 0}, {0, 1});
+        const float mean_sum = std::max(mean.r + mean.g + mean.b, 1e-3F);
         const Grass& grass = terrain_.grass;
         const GrassPose pose = pose_of(grass, instance);
         glm::vec3 tint;
@@ -197,7 +199,7 @@ private:
                 const Fragment fragment{positions * shares[0], positions * shares[1], positions * shares[2],
                                         normals * shares[0]};
                 buffer.grass_colours[buffer.index(x, y)][sample] =
-                    shader_.grass_colour(fragment, tint * glm::vec3(texel));
+                    shader_.grass_colour(fragment, tint * glm::vec3(texel), (texel.r + texel.g + texel.b) / mean_sum);
             });
         }
     }

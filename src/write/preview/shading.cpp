@@ -197,13 +197,13 @@ vec3 PixelShader::base_colour(const Fragment& fragment) const {
     return tone_map(glm::make_vec3(terrain_.base_colour.data()) * light(glm::normalize(fragment.normal), open, open));
 }
 
-vec3 PixelShader::grass_colour(const Fragment& fragment, const vec3& albedo) const {
+vec3 PixelShader::grass_colour(const Fragment& fragment, const vec3& albedo, float shade) const {
     // Small tufts in their full colours would be speckle.
     const float pixels =
         tuning_.tuft_height / std::max(std::min(glm::length(fragment.dx), glm::length(fragment.dy)), 1e-12F);
     const float nearness = glm::smoothstep(tuning_.tuft_pixels.x, tuning_.tuft_pixels.y, pixels);
     const vec3 blended =
-        glm::mix(tuning_.turf, albedo, glm::mix(tuning_.tuft_colour.x, tuning_.tuft_colour.y, nearness));
+        glm::mix(tuning_.turf * shade, albedo, glm::mix(tuning_.tuft_colour.x, tuning_.tuft_colour.y, nearness));
     const float sun = shadow_.sample(map_offset(terrain_, fragment.position) + 0.5F).r;
     return tone_map(blended * light(glm::normalize(fragment.normal), 1, sun));
 }

@@ -62,7 +62,8 @@ public:
     glm::vec3 terrain_colour(const Fragment& fragment) const;
     glm::vec3 base_colour(const Fragment& fragment) const;
     /// `albedo` is the instance's colour times the texture's. Both sides of a blade share its normal.
-    glm::vec3 grass_colour(const Fragment& fragment, const glm::vec3& albedo) const;
+    /// `shade` is the texel's brightness over the texture's mean, which keeps blades apart in the turf's colour.
+    glm::vec3 grass_colour(const Fragment& fragment, const glm::vec3& albedo, float shade) const;
     /// `screen` runs from -1 to 1, with Y up. The pixel's ray leaves `eye` along `ray`.
     glm::vec3 backdrop_colour(const glm::vec2& screen, const glm::vec3& eye, const glm::vec3& ray) const;
 

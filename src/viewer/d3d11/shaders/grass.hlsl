@@ -70,7 +70,8 @@ float4 grass_pixel(Corner corner) : SV_Target {
     // Small tufts in their full colours would be speckle.
     const float nearness = smoothstep(tuning.tuft_pixels.x, tuning.tuft_pixels.y, tuning.tuft_height / max(pixel_size, 1e-12));
     const float own = lerp(tuning.tuft_colour.x, tuning.tuft_colour.y, nearness);
-    const float3 albedo = lerp(tuning.turf, corner.colour * texel.rgb, own);
+    const float shade = grass.has_texture ? dot(texel.rgb, float3(1, 1, 1)) / max(dot(blades.SampleLevel(clamped, corner.uv, 16).rgb, float3(1, 1, 1)), 1e-3) : 1;
+    const float3 albedo = lerp(tuning.turf * shade, corner.colour * texel.rgb, own);
     const float3 lit = light(normalize(corner.normal), 1, sun_at(corner.position));
     return float4(finish(tone_map(albedo * lit)).rgb, coverage);
 }

@@ -1,0 +1,38 @@
+// Bakes each kind of GLB and gives it to Khronos's validator: node validate_glb.cjs TERRABAKE VALIDATOR TERRAIN.obj
+const { execFileSync } = require("node:child_process");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+
+const [program, validatorFolder, terrain] = process.argv.slice(2);
+const small = ["--maps", "64", "--grass", "200"];
+const variants = [
+    [...small],
+    [...small, "--glb-plain", "--base", "1cm", "--materials", "island"],
+    ["--maps", "off", "--grass", "off", "--size", "100x7cm", "--materials", "rain"],
+    ["--maps", "100", "--mesh", "grid", "--size", "40x2cm", "--resolution", "30", "--grass", "5000", "--glb-plain"],
+    ["--mesh", "keep", "--grass", "200"],
+    ["--mesh", "keep", "--grass", "200", "--glb-plain", "--grass-mesh", "blade.obj"],
+    [...small, "--size", "2x0.2km", "--grass-colors", "000000:000000", "--grass-mesh", "blade.obj"],
+];
+
+async function countFaults(folder) {
+    const validator = require(validatorFolder);
+    fs.writeFileSync(path.join(folder, "blade.obj"), "v -1 0 0\nv 1 0 0\nv 0 5 1\nvn 0 0 3\nf 1//1 2//1 3//1\n");
+    let faults = 0;
+    for (const options of variants) {
+        execFileSync(program, ["bake", terrain, "--quiet", "-o", "out.glb", ...options], { cwd: folder });
+        const { issues } = await validator.validateBytes(new Uint8Array(fs.readFileSync(path.join(folder, "out.glb"))));
+        console.log(`${issues.numErrors} errors, ${issues.numWarnings} warnings: ${options.join(" ")}`);
+        for (const issue of issues.messages.filter(({ severity }) => severity <= 1)) {
+            console.log(`  ${issue.pointer}: ${issue.message}`);
+        }
+        faults += issues.numErrors + issues.numWarnings;
+    }
+    return faults;
+}
+
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), "terrabake-test-"));
+countFaults(folder)
+    .then((faults) => (process.exitCode = faults > 0 ? 1 : 0))
+    .finally(() => fs.rmSync(folder, { recursive: true }));
