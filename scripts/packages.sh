@@ -68,6 +68,14 @@ install_packages() {
     as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Puts Khronos's validator into build/node_modules. Node.js from elsewhere has its own npm, which Debian's would remove.
+install_gltf_validator() {
+    [[ -e $PROJECT_ROOT/build/node_modules/gltf-validator ]] && return
+    command -v npm >/dev/null || install_packages npm
+    as_caller npm install --prefix "$PROJECT_ROOT/build" --no-save --no-audit --no-fund --ignore-scripts \
+        --loglevel error gltf-validator@2.0.0-dev.3.10
+}
+
 # configure FOLDER [CMAKE OPTION...]: a folder that is already configured keeps its generator.
 configure() {
     local folder=$1 generator=(-G Ninja)
