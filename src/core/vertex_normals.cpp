@@ -1,103 +1,135 @@
 #include "core/vertex_normals.h"
 
 #include <algorithm>
+#include <bit>
+#include <memory>
 #include <tuple>
+#include <utility>
 
 #include "core/geometry.h"
 
 namespace terrabake {
 namespace {
 
-// Unsigned, so that coordinates of any size wrap round in place of overflowing.
-using FaceSum = std::array<std::uint64_t, 3>;
+// Four floats that are worked on together. Compilers do not find this by themselves, and it takes a third of the time.
+#ifdef __GNUC__
+using Lanes = float __attribute__((vector_size(16)));
+#else
+struct Lanes {
+    float x, y, z, w;
 
-struct Fan {
-    FaceSum faces{};
-    std::uint64_t balance = 0;  // In a closed fan each neighbour begins one face and ends another, so this is zero.
+    Lanes operator+(const Lanes& b) const { return {x + b.x, y + b.y, z + b.z, w + b.w}; }
+    Lanes operator-(const Lanes& b) const { return {x - b.x, y - b.y, z - b.z, w - b.w}; }
+    Lanes operator*(const Lanes& b) const { return {x * b.x, y * b.y, z * b.z, w * b.w}; }
 };
+#endif
 
-struct StripCorner {
-    std::uint16_t index = 0;
-    std::uint64_t mark = 0;
-    std::array<std::uint64_t, 3> position{};
-};
-
-StripCorner strip_corner(std::uint16_t index, const Vertex& vertex) {
-    const std::uint64_t spread = index * 0x9E3779B97F4A7C15;
-    const auto& [x, y, z] = vertex.position;
-    return {index,
-            spread ^ (spread >> 29),
-            {static_cast<std::uint64_t>(x), static_cast<std::uint64_t>(y), static_cast<std::uint64_t>(z)}};
+void add_faces(FaceSum& sum, const Lanes& faces) {
+    sum = std::bit_cast<FaceSum>(std::bit_cast<Lanes>(sum) + faces);
 }
 
-// A degenerate triangle adds nothing, so the turns of a strip need no branch.
-void add_face(std::span<Fan> fans, const StripCorner& a, const StripCorner& b, const StripCorner& c,
-              std::uint64_t sign) {
-    const auto along = [&](const StripCorner& end, std::size_t axis) { return end.position[axis] - a.position[axis]; };
-    const FaceSum cross{(along(b, 1) * along(c, 2) - along(b, 2) * along(c, 1)) * sign,
-                        (along(b, 2) * along(c, 0) - along(b, 0) * along(c, 2)) * sign,
-                        (along(b, 0) * along(c, 1) - along(b, 1) * along(c, 0)) * sign};
-    const auto add = [&](const StripCorner& corner, const StripCorner& next, const StripCorner& previous) {
-        Fan& fan = fans[corner.index];
-        fan.faces[0] += cross[0];
-        fan.faces[1] += cross[1];
-        fan.faces[2] += cross[2];
-        fan.balance += (next.mark - previous.mark) * sign;
-    };
-    add(a, b, c);
-    add(b, c, a);
-    add(c, a, b);
+// A vector twice over, so that a cross product needs no shuffling of lanes.
+struct TurnedPair {
+    Lanes xyz;
+    Lanes yzx;
+
+    TurnedPair operator-(const TurnedPair& other) const { return {xyz - other.xyz, yzx - other.yzx}; }
+};
+
+// The vertex at each place of a strip is in the triangles that end at that place and the next two. A degenerate
+// triangle adds zero, so turns need no branch.
+void sum_faces(const TurnedPair* points, std::span<const std::uint16_t> strips, std::span<FaceSum> sums) {
+    for (std::size_t at = 0; at + 2 < strips.size(); ++at) {
+        std::size_t older = strips[at];
+        std::size_t newer = strips[at + 1];
+        if (older == strip_restart || newer == strip_restart) continue;
+        TurnedPair edge = points[newer] - points[older];
+        Lanes last_face{};
+        Lanes last_two_faces{};
+        Lanes winding{1, 1, 1, 1};
+        for (at += 2; at < strips.size() && strips[at] != strip_restart; ++at) {
+            const TurnedPair next = points[strips[at]] - points[newer];
+            const Lanes face = (edge.xyz * next.yzx - edge.yzx * next.xyz) * winding;
+            add_faces(sums[older], last_two_faces + face);
+            last_two_faces = last_face + face;
+            last_face = face;
+            edge = next;
+            winding = Lanes{} - winding;
+            older = std::exchange(newer, strips[at]);
+        }
+        add_faces(sums[older], last_two_faces);
+        add_faces(sums[newer], last_face);
+    }
 }
 
-std::array<std::int16_t, 2> normal_of_faces(const Lattice& lattice, const FaceSum& faces) {
-    const auto along = [&](std::size_t axis) { return static_cast<double>(static_cast<std::int64_t>(faces[axis])); };
+// What turns a cross product in lattice steps into one in metres.
+glm::dvec3 area_scale(const Lattice& lattice) {
     const auto& [x, y, z] = lattice.step;
-    return encode_normal({along(0) * (y * z), along(1) * (z * x), along(2) * (x * y)});
+    return {y * z, z * x, x * y};
+}
+
+std::array<std::int16_t, 2> normal_of_faces(const FaceSum& faces, const glm::dvec3& scale) {
+    return encode_normal({faces[1] * scale.x, faces[2] * scale.y, faces[0] * scale.z});
 }
 
 }  // namespace
 
-std::vector<OpenVertex> derive_normals(const Lattice& lattice, std::span<Vertex> vertices,
-                                       std::span<const std::uint16_t> strips) {
-    std::vector<Fan> fans(vertices.size());
-    StripCorner older;
-    StripCorner newer;
-    std::uint64_t length = 0;
-    for (const std::uint16_t index : strips) {
-        if (index == strip_restart) {
-            length = 0;
-            continue;
-        }
-        const StripCorner corner = strip_corner(index, vertices[index]);
-        if (length >= 2) add_face(fans, older, newer, corner, 1 - 2 * (length % 2));
-        older = newer;
-        newer = corner;
-        ++length;
+std::vector<FaceSum> derive_normals(const Lattice& lattice, std::span<Vertex> vertices,
+                                    std::span<const std::uint16_t> strips) {
+    const auto points = std::make_unique_for_overwrite<TurnedPair[]>(vertices.size());
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+        const auto along = [&](std::size_t axis) { return static_cast<float>(vertices[i].position[axis]); };
+        points[i] = {Lanes{along(0), along(1), along(2), 0}, Lanes{along(1), along(2), along(0), 0}};
     }
-
-    std::vector<OpenVertex> open_vertices;
-    for (std::uint32_t index = 0; index < vertices.size(); ++index) {
-        vertices[index].normal = normal_of_faces(lattice, fans[index].faces);
-        if (fans[index].balance != 0) open_vertices.push_back({vertices[index], index, 0, fans[index].faces});
-    }
-    return open_vertices;
+    std::vector<FaceSum> sums(vertices.size());
+    sum_faces(points.get(), strips, sums);
+    const glm::dvec3 scale = area_scale(lattice);
+    for (std::size_t i = 0; i < vertices.size(); ++i) vertices[i].normal = normal_of_faces(sums[i], scale);
+    return sums;
 }
 
-void share_normals(const Lattice& lattice, std::span<OpenVertex> open_vertices) {
-    const auto key = [](const OpenVertex& open) {
-        const auto& position = open.vertex.position;
-        return std::tuple(position[0], position[2], position[1], open.group);
+std::vector<std::uint16_t> open_vertices(std::size_t vertex_count, std::span<const std::uint16_t> strips) {
+    // Round a surrounded vertex each neighbour begins one face and ends another, so their hashes cancel.
+    const auto hash = [](std::uint32_t index) {
+        const std::uint64_t spread = index * 0x9E3779B97F4A7C15;
+        return spread ^ (spread >> 29);
     };
-    std::sort(open_vertices.begin(), open_vertices.end(),
-              [&](const OpenVertex& a, const OpenVertex& b) { return key(a) < key(b); });
-    for (std::size_t first = 0, end = 0; first < open_vertices.size(); first = end) {
-        FaceSum faces{};
-        for (; end < open_vertices.size() && key(open_vertices[end]) == key(open_vertices[first]); ++end) {
-            for (std::size_t axis = 0; axis < 3; ++axis) faces[axis] += open_vertices[end].faces[axis];
+    std::vector<std::uint64_t> balances(vertex_count);
+    for (auto first = strips.begin(); first != strips.end();) {
+        const auto end = std::find(first, strips.end(), strip_restart);
+        // A strip's inner edges cancel by themselves, which leaves its outline.
+        const auto add_edge = [&](std::uint16_t from, std::uint16_t to) {
+            balances[from] += hash(to);
+            balances[to] -= hash(from);
+        };
+        const std::ptrdiff_t length = end - first;
+        if (length >= 3) {
+            add_edge(first[0], first[1]);
+            for (std::ptrdiff_t i = 2; i < length; ++i) add_edge(first[i - 2 * (i % 2)], first[i - 2 + 2 * (i % 2)]);
+            add_edge(end[-1 - length % 2], end[-2 + length % 2]);
         }
-        if (open_vertices[first].group == 0) continue;
-        const std::array<std::int16_t, 2> normal = normal_of_faces(lattice, faces);
-        for (std::size_t i = first; i < end; ++i) open_vertices[i].vertex.normal = normal;
+        first = end == strips.end() ? end : end + 1;
+    }
+    std::vector<std::uint16_t> open;
+    for (std::size_t index = 0; index < vertex_count; ++index) {
+        if (balances[index] != 0) open.push_back(static_cast<std::uint16_t>(index));
+    }
+    return open;
+}
+
+void share_normals(const Lattice& lattice, std::span<BorderVertex> border) {
+    const auto key = [](const BorderVertex& entry) {
+        const auto& position = entry.vertex.position;
+        return std::tuple(position[0], position[2], position[1], entry.group);
+    };
+    std::sort(border.begin(), border.end(), [&](const BorderVertex& a, const BorderVertex& b) {
+        return std::pair(key(a), a.index) < std::pair(key(b), b.index);
+    });
+    for (std::size_t first = 0, end = 0; first < border.size(); first = end) {
+        FaceSum faces{};
+        for (; end < border.size() && key(border[end]) == key(border[first]); ++end) add_faces(faces, std::bit_cast<Lanes>(border[end].faces));
+        const std::array<std::int16_t, 2> normal = normal_of_faces(faces, area_scale(lattice));
+        for (std::size_t i = first; i < end; ++i) border[i].vertex.normal = normal;
     }
 }
 

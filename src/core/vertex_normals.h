@@ -1,7 +1,6 @@
 // Vertex normals as the area-weighted average of the faces around each vertex.
 //
-// A .tbk stores no normal that these functions give, so their results are part of the file format and must be the same
-// to the bit everywhere. The sums are integers, and no step after them can be fused or reordered by a compiler.
+// A .tbk stores no normal that these functions give, so every rounding in them, and its order, is part of the format.
 #pragma once
 
 #include <array>
@@ -13,19 +12,25 @@
 
 namespace terrabake {
 
-/// A vertex that its chunk's faces do not surround: it lies on the rim, a crease or a border with another chunk.
-struct OpenVertex {
+/// The sum of the cross products of faces, in lattice steps, as Z, X and Y. The fourth number fills a vector register.
+using FaceSum = std::array<float, 4>;
+
+/// Gives each vertex of a chunk the normal of the chunk's own faces, and returns their sums.
+std::vector<FaceSum> derive_normals(const Lattice& lattice, std::span<Vertex> vertices,
+                                    std::span<const std::uint16_t> strips);
+
+/// The vertices that a chunk's faces do not surround, in order: those on the rim, a crease or the chunk's border.
+std::vector<std::uint16_t> open_vertices(std::size_t vertex_count, std::span<const std::uint16_t> strips);
+
+/// A vertex that may have copies in other chunks.
+struct BorderVertex {
     Vertex vertex;
-    std::uint32_t index = 0;
-    std::uint32_t group = 0;               ///< Tells apart the sides of a crease. Zero shares with no other vertex.
-    std::array<std::uint64_t, 3> faces{};  ///< The sum of its faces' cross products, in two's complement.
+    std::uint32_t index = 0;  ///< In the whole geometry.
+    std::uint32_t group = 0;  ///< Tells apart the sides of a crease.
+    FaceSum faces{};
 };
 
-/// Gives each vertex of a chunk the normal of the chunk's own faces. Returns the open ones in order, in group zero.
-std::vector<OpenVertex> derive_normals(const Lattice& lattice, std::span<Vertex> vertices,
-                                       std::span<const std::uint16_t> strips);
-
 /// Gives vertices of one position and group the normal of all their faces together. Reorders them.
-void share_normals(const Lattice& lattice, std::span<OpenVertex> open_vertices);
+void share_normals(const Lattice& lattice, std::span<BorderVertex> border);
 
 }  // namespace terrabake

@@ -26,7 +26,7 @@ struct PackedChunk {
     Chunk chunk;
     std::vector<Vertex> vertices;
     std::vector<std::uint16_t> strips;
-    std::vector<OpenVertex> open_vertices;
+    std::vector<BorderVertex> border;
 };
 
 PackedChunk pack_patch(const Mesh& mesh, StripPatch patch) {
@@ -47,8 +47,10 @@ PackedChunk pack_patch(const Mesh& mesh, StripPatch patch) {
     packed.vertices.resize(count);
     for (std::size_t i = 0; i < count; ++i) packed.vertices[i].position = mesh.points[ordered_points[i]];
 
-    packed.open_vertices = derive_normals(mesh.lattice, packed.vertices, packed.strips);
-    for (OpenVertex& open : packed.open_vertices) open.group = ordered_points[open.index] + 1;
+const std::vector<FaceSum> faces = derive_normals(mesh.lattice, packed.vertices, packed.strips);
+for (const std::uint16_t open : open_vertices(count, packed.strips)) {
+packed.border.push_back({packed.vertices[open], open, ordered_points[open], faces[open]});
+}
     packed.chunk.vertex_count = count;
     packed.chunk.index_count = static_cast<std::uint32_t>(packed.strips.size());
     packed.chunk.triangle_count = static_cast<std::uint32_t>(patch.triangle_count);
@@ -141,13 +143,13 @@ Geometry pack_geometry(Mesh mesh) {
 
     std::size_t vertex_count = 0;
     std::size_t index_count = 0;
-    std::vector<OpenVertex> open_vertices;
+    std::vector<BorderVertex> border;
     for (PackedChunk& packed : chunks) {
         packed.chunk.first_vertex = static_cast<std::uint32_t>(vertex_count);
         packed.chunk.first_index = static_cast<std::uint32_t>(index_count);
         geometry.chunks.push_back(packed.chunk);
-        for (OpenVertex& open : packed.open_vertices) open.index += packed.chunk.first_vertex;
-        open_vertices.insert(open_vertices.end(), packed.open_vertices.begin(), packed.open_vertices.end());
+        for (BorderVertex& entry : packed.border) entry.index += packed.chunk.first_vertex;
+        border.insert(border.end(), packed.border.begin(), packed.border.end());
         vertex_count += packed.vertices.size();
         index_count += packed.strips.size();
     }
@@ -167,9 +169,9 @@ Geometry pack_geometry(Mesh mesh) {
             for (const PackedChunk& packed : chunks) {
                 geometry.strips.insert(geometry.strips.end(), packed.strips.begin(), packed.strips.end());
             }
-            share_normals(geometry.lattice, open_vertices);
+            share_normals(geometry.lattice, border);
         });
-    for (const OpenVertex& open : open_vertices) geometry.vertices[open.index].normal = open.vertex.normal;
+    for (const BorderVertex& entry : border) geometry.vertices[entry.index].normal = entry.vertex.normal;
     return geometry;
 }
 

@@ -58,4 +58,17 @@ struct NormalOverride {
     std::array<std::int16_t, 2> normal{};
 };
 
+/// What the reader needs besides the faces to give every vertex its normal.
+struct NormalHints {
+    std::vector<std::uint8_t> gaps;    ///< How many vertices lie between each listed one and the one before.
+    std::vector<std::uint8_t> groups;  ///< For `share_normals`. Zero lists a vertex only to bridge a long gap.
+    std::vector<NormalOverride> overrides;
+};
+
+void transfer_normal_hints(auto& io, auto& hints) {
+    io.list(hints.gaps);
+    io.list(hints.groups);
+    io.list(hints.overrides);
+}
+
 }  // namespace terrabake::tbk

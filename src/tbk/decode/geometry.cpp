@@ -52,15 +52,15 @@ void read_chunk(ByteReader in, const Chunk& chunk, std::span<Vertex> vertices, s
 Geometry read_geometry(Container& container) {
     Geometry geometry = read_chunk_list(container);
 
-    std::vector<std::uint8_t> groups;
-    std::vector<NormalOverride> overrides;
+    NormalHints hints;
     ByteReader normals = container.open(SectionType::normals);
-    normals.list(groups);
-    normals.list(overrides);
+    transfer_normal_hints(normals, hints);
     normals.finish();
+    require(hints.gaps.size() == hints.groups.size(), "the lists of shared normals differ in length");
 
-    std::vector<OpenVertex> sharing;
-    std::size_t open_count = 0;
+    std::vector<BorderVertex> border;
+    std::size_t hint = 0;
+    std::size_t unlisted = 0;  // The first vertex past the last one listed.
     for (std::size_t item = 0; item < geometry.chunks.size(); ++item) {
         // The buffers grow a chunk at a time, so that each is cleared and filled while it is in cache.
         const Chunk& chunk = geometry.chunks[item];
@@ -70,18 +70,19 @@ Geometry read_geometry(Container& container) {
         const auto strips = std::span(geometry.strips).last(chunk.index_count);
         read_chunk(container.open(SectionType::chunk, item), chunk, vertices, strips);
 
-        for (OpenVertex& open : derive_normals(geometry.lattice, vertices, strips)) {
-            require(open_count < groups.size(), "there are too few normal groups");
-            open.group = groups[open_count++];
-            open.index += chunk.first_vertex;
-            if (open.group != 0) sharing.push_back(open);
+        const std::vector<FaceSum> faces = derive_normals(geometry.lattice, vertices, strips);
+        for (; hint < hints.gaps.size() && unlisted + hints.gaps[hint] < geometry.vertices.size(); ++hint) {
+            const auto index = static_cast<std::uint32_t>(unlisted + hints.gaps[hint]);
+            unlisted = index + 1;
+            if (hints.groups[hint] == 0) continue;
+            border.push_back({geometry.vertices[index], index, hints.groups[hint], faces[index - chunk.first_vertex]});
         }
     }
-    require(open_count == groups.size(), "there are too many normal groups");
+    require(hint == hints.gaps.size(), "a normal belongs to no vertex");
 
-    share_normals(geometry.lattice, sharing);
-    for (const OpenVertex& open : sharing) geometry.vertices[open.index].normal = open.vertex.normal;
-    for (const NormalOverride& entry : overrides) {
+    share_normals(geometry.lattice, border);
+    for (const BorderVertex& entry : border) geometry.vertices[entry.index].normal = entry.vertex.normal;
+    for (const NormalOverride& entry : hints.overrides) {
         require(entry.vertex < geometry.vertices.size(), "a normal belongs to no vertex");
         geometry.vertices[entry.vertex].normal = entry.normal;
     }

@@ -8,6 +8,7 @@ namespace terrabake::tbk {
 namespace {
 
 constexpr const char* no_such_point = "a strip names a point that is not there";
+constexpr const char* too_many_indices = "a chunk has more indices than it says";
 
 class WalkReader {
 public:
@@ -25,7 +26,7 @@ public:
 
 private:
     void put(std::uint16_t index) {
-        require(filled_ < strips_.size(), "a chunk has more indices than it says");
+        require(filled_ < strips_.size(), too_many_indices);
         strips_[filled_++] = index;
     }
 
@@ -55,35 +56,37 @@ private:
             take_gate_end(read_name(context::first_left, walk_.anchor(), &Walk::left_of), walk_.newest());
         const Point right = take_gate_end(read_name(context::first_right, left, &Walk::right_of), left);
         walk_.begin_strip(left, right);
-        for (Exit exit = Exit::right; exit != Exit::end;) {
-            const unsigned symbol = symbols_.symbol(context::step + walk_.situation());
-            const auto kind = static_cast<Tip>(symbol % 4);
-            exit = static_cast<Exit>(symbol / 4);
-            Point tip = walk_.fresh();
-            if (kind == Tip::right) {
-                tip = walk_.right_of(walk_.right());
-            } else if (kind == Tip::left) {
-                tip = walk_.left_of(walk_.left());
-            } else if (kind == Tip::other) {
-                tip = read_name(context::other_tip, walk_.right(), &Walk::right_of);
-                require(tip != walk_.fresh(), no_such_point);
-            }
-            require(tip != walk_.none() && exit <= Exit::end, no_such_point);
-
-            // A strip goes on through the edge of its last two indices. To turn the other way it repeats one.
-            const Point kept = exit == Exit::right ? walk_.right() : walk_.left();
-            const bool turns = (exit != Exit::end) & (kept != strips_[filled_ - 1]);
-            put(kept);
-            filled_ -= turns ? 0 : 1;
-            put(tip);
-            walk_.step(kind, tip, exit);
+        for (last_exit_ = Exit::left; last_exit_ != Exit::end;) {
+            with_step(symbols_.symbol(context::step + walk_.situation()), [this](auto step) { this->read_step(step); });
         }
+    }
+
+    template <class Step>
+    void read_step(Step) {
+        Point tip = walk_.fresh();
+        if constexpr (Step::tip == Tip::right) tip = walk_.right_of(walk_.right());
+        if constexpr (Step::tip == Tip::left) tip = walk_.left_of(walk_.left());
+        if constexpr (Step::tip == Tip::other) {
+            tip = read_name(context::other_tip, walk_.right(), &Walk::right_of);
+            require(tip != walk_.fresh(), no_such_point);
+        }
+        require(tip != walk_.none(), no_such_point);
+
+        // A strip leaves its triangles by left and right in turn. To go the same way twice it repeats an index.
+        const std::size_t tip_place = filled_ + (Step::exit == last_exit_ ? 1 : 0);
+        require(tip_place < strips_.size(), too_many_indices);
+        strips_[filled_] = Step::exit == Exit::right ? walk_.right() : walk_.left();
+        strips_[tip_place] = tip;
+        filled_ = tip_place + 1;
+        last_exit_ = Step::exit;
+        walk_.step<Step>(tip);
     }
 
     SymbolReader& symbols_;
     Walk& walk_;
     std::span<std::uint16_t> strips_;
     std::size_t filled_ = 0;
+    Exit last_exit_ = Exit::end;
 };
 
 std::uint16_t read_twin(SymbolReader& symbols, Twins& twins, Point point) {
@@ -120,15 +123,16 @@ std::vector<Point> read_twins(SymbolReader& symbols, std::size_t point_count, st
 
 std::vector<CodedPoint> read_points(SymbolReader& symbols, std::span<const Stencil> stencils) {
     Predictors predictors;
-    for_each_weight(predictors, [&](std::int32_t& weight) {
-        weight = static_cast<std::int32_t>(symbols.bits(weight_bits)) - weight_bias;
+    for_each_weight(predictors, [&](std::int64_t& weight) {
+        weight = std::int64_t{symbols.bits(weight_bits)} - weight_bias;
     });
     std::vector<CodedPoint> points(stencils.size());
     for (std::size_t i = 0; i < points.size(); ++i) {
         const Prediction guess = predict(predictors, points, stencils[i]);
         CodedPoint& point = points[i];
-        point.x = guess.x + unfold_sign(symbols.number(guess.plan_context));
-        point.z = guess.z + unfold_sign(symbols.number(guess.plan_context));
+const std::uint32_t x = guess.x + unfold_sign(symbols.number(guess.plan_context));
+const std::uint32_t z = guess.z + unfold_sign(symbols.number(guess.plan_context));
+point.plan = pack_plan(x, z);
         point.height_miss = symbols.number(guess.height_context);
         point.y = guess.y + unfold_sign(point.height_miss);
     }
@@ -156,9 +160,9 @@ void read_predicted_chunk(ByteReader& in, std::span<Vertex> vertices, std::span<
     symbols.finish();
     for (std::size_t i = 0; i < vertices.size(); ++i) {
         const CodedPoint& point = points[point_of.empty() ? i : point_of[i]];
-        vertices[i].position = {static_cast<std::int32_t>(point.x << shifts[0]),
+        vertices[i].position = {static_cast<std::int32_t>(x_of(point.plan) << shifts[0]),
                                 static_cast<std::int32_t>(point.y << shifts[1]),
-                                static_cast<std::int32_t>(point.z << shifts[2])};
+                                static_cast<std::int32_t>(z_of(point.plan) << shifts[2])};
     }
 }
 

@@ -1,15 +1,15 @@
 #include "tbk/decode/symbol_reader.h"
 
+#include <algorithm>
+
 namespace terrabake::tbk {
 
 SymbolReader::SymbolReader(ByteReader& in, std::size_t context_count) : tables_(context_count) {
     in(state_);
-    in.list(words_);
-    in.list(plain_);
-    word_count_ = words_.size();
-    plain_count_ = plain_.size();
-    words_.push_back(0);
-    plain_.resize(plain_count_ + sizeof(std::uint64_t));
+    const std::span<const std::byte> words = in.take_rest();
+    require(words.size() % sizeof(std::uint32_t) == 0, "a chunk's symbols are not whole words");
+    next_word_ = words.data();
+    end_ = next_word_ + words.size();
 
     for (Table& table : tables_) {
         if (bits(1) == 0) continue;
@@ -28,8 +28,7 @@ SymbolReader::SymbolReader(ByteReader& in, std::size_t context_count) : tables_(
 }
 
 void SymbolReader::finish() const {
-    require(state_ == lowest_state && next_word_ == word_count_ && (next_bit_ + 7) / 8 == plain_count_,
-            "a chunk's symbols do not come out even");
+    require(state_ == lowest_state && next_word_ == end_, "a chunk's symbols do not come out even");
 }
 
 }  // namespace terrabake::tbk

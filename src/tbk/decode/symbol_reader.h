@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <vector>
@@ -10,35 +9,30 @@
 
 namespace terrabake::tbk {
 
-/// Reading past the end gives zeros and is reported by `finish`, which keeps checks out of the inner loops.
 class SymbolReader {
 public:
     SymbolReader(ByteReader& in, std::size_t context_count);
 
     unsigned symbol(std::size_t context) {
         const Table& table = tables_[context];
-        const std::uint32_t slot = state_ % probability_total;
+        const std::uint64_t slot = state_ % probability_total;
         const unsigned symbol = table.symbol_at[slot];
-        const SymbolRange range = table.ranges[symbol];
-        const std::uint32_t state = range.size * (state_ >> probability_bits) + slot - range.start;
-        const std::uint32_t refills = state < lowest_state ? 1 : 0;
-        state_ = state << (16 * refills) | (words_[std::min(next_word_, word_count_)] & (0 - refills));
-        next_word_ += refills;
+        const SymbolRange& range = table.ranges[symbol];
+        advance(range.size * (state_ >> probability_bits) + (slot - range.start));
         return symbol;
     }
 
-    /// At most 32.
+    /// At most 30.
     std::uint32_t bits(unsigned count) {
-        std::uint64_t window = 0;
-        std::memcpy(&window, &plain_[std::min(next_bit_ / 8, plain_count_)], sizeof window);
-        window >>= next_bit_ % 8;
-        next_bit_ += count;
-        return static_cast<std::uint32_t>(window & ((std::uint64_t{1} << count) - 1));
+        const std::uint64_t rest = state_ >> count;
+        const auto value = static_cast<std::uint32_t>(state_ - (rest << count));
+        advance(rest);
+        return value;
     }
 
     std::uint32_t number(std::size_t context) {
-        const unsigned length = symbol(context);
-        return least_number_of(length) + bits(plain_bit_count(length));
+        const NumberClass& numbers = number_classes[symbol(context)];
+        return numbers.least + bits(numbers.plain_bits);
     }
 
     /// Throws unless exactly what was written has been read.
@@ -50,16 +44,21 @@ private:
         SymbolRanges ranges{};
     };
 
+    void advance(std::uint64_t state) {
+        if (state < lowest_state) [[unlikely]] {
+            require(next_word_ != end_, "a chunk's symbols end too soon");
+            std::uint32_t word = 0;
+            std::memcpy(&word, next_word_, sizeof word);
+            next_word_ += sizeof word;
+            state = state << 32 | word;
+        }
+        state_ = state;
+    }
+
     std::vector<Table> tables_;
-    std::uint32_t state_ = 0;
-
-    std::vector<std::uint16_t> words_;
-    std::size_t word_count_ = 0;
-    std::size_t next_word_ = 0;
-
-    Bytes plain_;
-    std::size_t plain_count_ = 0;
-    std::size_t next_bit_ = 0;
+    std::uint64_t state_ = 0;
+    const std::byte* next_word_ = nullptr;
+    const std::byte* end_ = nullptr;
 };
 
 }  // namespace terrabake::tbk

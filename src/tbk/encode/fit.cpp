@@ -19,7 +19,7 @@ public:
         }
     }
 
-    std::array<std::int32_t, unknowns> solve() const {
+    std::array<std::int64_t, unknowns> solve() const {
         // On a grid the terms depend on one another. A little ridge picks the smallest of the exact answers.
         auto rows = normal_;
         for (std::size_t i = 0; i < unknowns; ++i) rows[i][i] += 1e-5 * rows[i][i] + 1e-9;
@@ -29,10 +29,10 @@ public:
                 for (std::size_t j = 0; j <= unknowns; ++j) rows[i][j] -= factor * rows[pivot][j];
             }
         }
-        std::array<std::int32_t, unknowns> weights;
+        std::array<std::int64_t, unknowns> weights;
         for (std::size_t i = 0; i < unknowns; ++i) {
             const double weight = std::round(rows[i][unknowns] / rows[i][i] * (1 << weight_fraction_bits));
-            weights[i] = static_cast<std::int32_t>(std::clamp<double>(weight, -weight_bias, weight_bias - 1));
+            weights[i] = static_cast<std::int64_t>(std::clamp<double>(weight, -weight_bias, weight_bias - 1));
         }
         return weights;
     }
@@ -41,6 +41,10 @@ private:
     std::array<std::array<double, unknowns + 1>, unknowns> normal_{};
 };
 
+std::int64_t length(const std::array<std::int64_t, 4>& offsets) {
+return std::abs(offsets[0]) + std::abs(offsets[1]) + std::abs(offsets[2]);
+}
+
 }  // namespace
 
 Predictors fit_predictors(std::span<const CodedPoint> points, std::span<const Stencil> stencils) {
@@ -48,23 +52,25 @@ Predictors fit_predictors(std::span<const CodedPoint> points, std::span<const St
     std::array<LeastSquares<3>, Stencil::shape_count> height;
     for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / samples_wanted) {
         const Stencil& stencil = stencils[i];
-        const Offsets offsets(points, stencil);
-        const auto& [x, y, z] = offsets;
-        const auto wanted = [&](std::uint32_t CodedPoint::*axis) {
-            return static_cast<std::int32_t>(points[i].*axis - points[stencil.right].*axis);
+        const auto offsets = [&](auto coordinate) {
+            const auto to = [&](std::size_t point) -> std::int64_t {
+                return static_cast<std::int32_t>(coordinate(points[point]) - coordinate(points[stencil.right]));
+            };
+            return std::array{to(stencil.left), to(stencil.behind), to(stencil.ahead), to(i)};
         };
+        const auto x = offsets([](const CodedPoint& point) { return x_of(point.plan); });
+        const auto y = offsets([](const CodedPoint& point) { return point.y; });
+        const auto z = offsets([](const CodedPoint& point) { return z_of(point.plan); });
         // A miss costs bits by its ratio to the local scale, so large triangles must not outvote small ones.
-        const auto plan_size = static_cast<double>(offsets.plan_size() + 1);
-        const double plan_importance = 1 / (plan_size * plan_size);
-        plan[stencil.shape].add({x[0], x[1], x[2], z[0], z[1], z[2], wanted(&CodedPoint::x)}, plan_importance);
-        plan[stencil.shape].add({z[0], z[1], z[2], -x[0], -x[1], -x[2], wanted(&CodedPoint::z)}, plan_importance);
-        const std::int64_t rise = wanted(&CodedPoint::y);
-        const std::int64_t relief = 1 + std::abs(y[0]) + std::abs(y[1]) + std::abs(y[2]) + std::abs(rise);
-        height[stencil.shape].add({y[0], y[1], y[2], rise}, 1 / static_cast<double>(relief));
+        const auto size = static_cast<double>(1 + length(x) + length(z));
+        const double plan_importance = 1 / (size * size);
+        plan[stencil.shape].add({x[0], x[1], x[2], z[0], z[1], z[2], x[3]}, plan_importance);
+        plan[stencil.shape].add({z[0], z[1], z[2], -x[0], -x[1], -x[2], z[3]}, plan_importance);
+height[stencil.shape].add(y, 1 / static_cast<double>(1 + length(y) + std::abs(y[3])));
     }
     Predictors predictors;
     for (std::size_t shape = 0; shape < predictors.size(); ++shape) {
-        const std::array<std::int32_t, 6> weights = plan[shape].solve();
+        const std::array<std::int64_t, 6> weights = plan[shape].solve();
         predictors[shape] = {
             {weights[0], weights[1], weights[2]}, {weights[3], weights[4], weights[5]}, height[shape].solve()};
     }

@@ -3,9 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <limits>
 #include <string>
-#include <tuple>
 
 #include "core/vertex_normals.h"
 #include "tbk/encode/meshopt_streams.h"
@@ -20,9 +18,11 @@ namespace {
 // A smaller chunk does not repay its tables.
 constexpr std::size_t fewest_vertices_to_predict = 64;
 
+constexpr std::size_t largest_byte = 255;
+
 struct StoredChunk {
     StoredSection section;
-    std::vector<OpenVertex> open_vertices;
+    std::vector<BorderVertex> border;
     std::vector<NormalOverride> overrides;  // Of the other vertices.
 };
 
@@ -41,19 +41,17 @@ StoredChunk store_chunk(const Geometry& geometry, std::size_t item) {
     const auto strips = std::span(geometry.strips).subspan(chunk.first_index, chunk.index_count);
     refuse_to_store(strips_fault(chunk, strips));
 
-    StoredChunk stored;
-    std::vector<Vertex> derived(vertices.begin(), vertices.end());
-    stored.open_vertices = derive_normals(geometry.lattice, derived, strips);
-
+    const std::vector<std::uint16_t> open = open_vertices(vertices.size(), strips);
     std::optional<Bytes> content;
-    if (vertices.size() >= fewest_vertices_to_predict)
-        content = encode_predicted_chunk(vertices, strips, stored.open_vertices);
-    stored.section =
-        store_section(SectionType::chunk, item, content ? std::move(*content) : encode_meshopt_chunk(derived, strips));
+    if (vertices.size() >= fewest_vertices_to_predict) content = encode_predicted_chunk(vertices, strips, open);
+    if (!content) content = encode_meshopt_chunk({vertices.begin(), vertices.end()}, strips);
+    StoredChunk stored{store_section(SectionType::chunk, item, std::move(*content))};
 
-    for (OpenVertex& open : stored.open_vertices) {
-        derived[open.index] = vertices[open.index];
-        open.index += chunk.first_vertex;
+    std::vector<Vertex> derived(vertices.begin(), vertices.end());
+    const std::vector<FaceSum> faces = derive_normals(geometry.lattice, derived, strips);
+    for (const std::uint16_t i : open) {
+        stored.border.push_back({derived[i], chunk.first_vertex + i, 0, faces[i]});
+        derived[i] = vertices[i];
     }
     for (std::uint32_t i = 0; i < chunk.vertex_count; ++i) {
         if (derived[i].normal != vertices[i].normal)
@@ -62,51 +60,58 @@ StoredChunk store_chunk(const Geometry& geometry, std::size_t item) {
     return stored;
 }
 
-// Open vertices that are the same in position and normal are taken to be one vertex, cut by a chunk border.
-void assign_groups(const Geometry& geometry, std::span<OpenVertex> open_vertices) {
-    const auto key = [&](const OpenVertex* open) {
-        const auto& [position, normal] = geometry.vertices[open->index];
-        return std::tuple(position[0], position[2], position[1], normal[0], normal[1]);
-    };
-    std::vector<OpenVertex*> order;
-    order.reserve(open_vertices.size());
-    for (OpenVertex& open : open_vertices) order.push_back(&open);
-    std::sort(order.begin(), order.end(), [&](const OpenVertex* a, const OpenVertex* b) { return key(a) < key(b); });
+// Vertices that are the same in position and normal are taken to be one, cut by a chunk border. The rest keep group 0.
+void assign_groups(const Geometry& geometry, std::span<BorderVertex> border) {
+    std::vector<std::pair<std::array<std::int32_t, 4>, BorderVertex*>> order;
+    order.reserve(border.size());
+    for (BorderVertex& entry : border) {
+        order.emplace_back(std::bit_cast<std::array<std::int32_t, 4>>(geometry.vertices[entry.index]), &entry);
+    }
+    std::sort(order.begin(), order.end());
 
     std::uint32_t groups_here = 0;
     for (std::size_t first = 0, end = 0; first < order.size(); first = end) {
-        while (end < order.size() && key(order[end]) == key(order[first])) ++end;
-        if (first > 0 && order[first - 1]->vertex.position != order[first]->vertex.position) groups_here = 0;
-        if (end - first == 1 || groups_here == std::numeric_limits<std::uint8_t>::max()) continue;
+        while (end < order.size() && order[end].first == order[first].first) ++end;
+        if (first > 0 && order[first - 1].second->vertex.position != order[first].second->vertex.position) groups_here = 0;
+        if (end - first == 1 || groups_here == largest_byte) continue;
         ++groups_here;
-        for (std::size_t i = first; i < end; ++i) order[i]->group = groups_here;
+        for (std::size_t i = first; i < end; ++i) order[i].second->group = groups_here;
     }
 }
 
-Bytes encode_normals(const Geometry& geometry, std::span<StoredChunk> chunks) {
-    std::vector<OpenVertex> open_vertices;
-    std::vector<NormalOverride> overrides;
-    for (StoredChunk& chunk : chunks) {
-        open_vertices.insert(open_vertices.end(), chunk.open_vertices.begin(), chunk.open_vertices.end());
-        overrides.insert(overrides.end(), chunk.overrides.begin(), chunk.overrides.end());
+NormalHints find_normal_hints(const Geometry& geometry, std::span<const StoredChunk> chunks) {
+    NormalHints hints;
+    std::vector<BorderVertex> border;
+    for (const StoredChunk& chunk : chunks) {
+        border.insert(border.end(), chunk.border.begin(), chunk.border.end());
+        hints.overrides.insert(hints.overrides.end(), chunk.overrides.begin(), chunk.overrides.end());
     }
-    assign_groups(geometry, open_vertices);
-    std::vector<std::uint8_t> groups;
-    groups.reserve(open_vertices.size());
-    for (const OpenVertex& open : open_vertices) groups.push_back(static_cast<std::uint8_t>(open.group));
+    const auto override_if_wrong = [&](const BorderVertex& entry) {
+        const auto& normal = geometry.vertices[entry.index].normal;
+        if (entry.vertex.normal != normal) hints.overrides.push_back({entry.index, normal});
+    };
 
-    share_normals(geometry.lattice, open_vertices);
-    for (const OpenVertex& open : open_vertices) {
-        const auto& normal = geometry.vertices[open.index].normal;
-        if (open.vertex.normal != normal) overrides.push_back({open.index, normal});
+    assign_groups(geometry, border);
+    std::vector<BorderVertex> shared;
+    std::size_t unlisted = 0;
+    for (const BorderVertex& entry : border) {
+        if (entry.group == 0) {
+            override_if_wrong(entry);
+            continue;
+        }
+        while (unlisted <= entry.index) {
+            const std::size_t gap = std::min(entry.index - unlisted, largest_byte);
+            unlisted += gap + 1;
+            hints.gaps.push_back(static_cast<std::uint8_t>(gap));
+            hints.groups.push_back(static_cast<std::uint8_t>(unlisted > entry.index ? entry.group : 0));
+        }
+        shared.push_back(entry);
     }
-    std::sort(overrides.begin(), overrides.end(),
+    share_normals(geometry.lattice, shared);
+    std::for_each(shared.begin(), shared.end(), override_if_wrong);
+    std::sort(hints.overrides.begin(), hints.overrides.end(),
               [](const NormalOverride& a, const NormalOverride& b) { return a.vertex < b.vertex; });
-
-    ByteWriter out;
-    out.list(groups);
-    out.list(overrides);
-    return out.finish();
+    return hints;
 }
 
 }  // namespace
@@ -122,9 +127,12 @@ std::vector<StoredSection> store_geometry(const Geometry& geometry) {
 
     ByteWriter chunk_list;
     transfer_chunk_list(chunk_list, geometry);
+    ByteWriter normals;
+    const NormalHints hints = find_normal_hints(geometry, chunks);
+    transfer_normal_hints(normals, hints);
     std::vector<StoredSection> sections;
     sections.push_back(store_section(SectionType::chunk_list, 0, chunk_list.finish()));
-    sections.push_back(store_section(SectionType::normals, 0, encode_normals(geometry, chunks)));
+    sections.push_back(store_section(SectionType::normals, 0, normals.finish()));
     for (StoredChunk& chunk : chunks) sections.push_back(std::move(chunk.section));
     return sections;
 }

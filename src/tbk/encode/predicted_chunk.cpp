@@ -17,10 +17,10 @@ struct WeldedChunk {
 };
 
 // Only open vertices can be the two sides of a crease, and they are few.
-WeldedChunk weld_twins(std::span<const Vertex> vertices, std::span<const OpenVertex> open_vertices) {
+WeldedChunk weld_twins(std::span<const Vertex> vertices, std::span<const std::uint16_t> open) {
     std::vector<std::pair<std::array<std::int32_t, 3>, Point>> by_position;
-    by_position.reserve(open_vertices.size());
-    for (const OpenVertex& open : open_vertices) by_position.emplace_back(open.vertex.position, open.index);
+    by_position.reserve(open.size());
+    for (const std::uint16_t vertex : open) by_position.emplace_back(vertices[vertex].position, vertex);
     std::sort(by_position.begin(), by_position.end());
 
     std::vector<Point> earlier_twin(vertices.size());
@@ -92,10 +92,10 @@ private:
                              : tip == walk_.right_of(walk_.right()) ? Tip::right
                              : tip == walk_.left_of(walk_.left())   ? Tip::left
                                                                     : Tip::other;
-            symbols_.symbol(context::step + walk_.situation(),
-                            4 * static_cast<unsigned>(exit) + static_cast<unsigned>(kind));
+            const unsigned step = step_symbol(kind, exit);
+            symbols_.symbol(context::step + walk_.situation(), step);
             if (kind == Tip::other) write_name(context::other_tip, tip, walk_.right(), &Walk::right_of);
-            walk_.step(kind, tip, exit);
+            with_step(step, [&](auto constant) { walk_.step<decltype(constant)>(tip); });
         }
         return true;
     }
@@ -146,21 +146,21 @@ std::vector<CodedPoint> write_shifts(SymbolWriter& symbols, std::span<const std:
         const auto shifted = [&](std::size_t axis) {
             return static_cast<std::uint32_t>(positions[i][axis] >> shifts[axis]);
         };
-        points[i] = {shifted(0), shifted(1), shifted(2)};
+        points[i] = {pack_plan(shifted(0), shifted(2)), shifted(1)};
     }
     return points;
 }
 
 void write_points(SymbolWriter& symbols, std::vector<CodedPoint> points, std::span<const Stencil> stencils) {
     const Predictors predictors = fit_predictors(points, stencils);
-    for_each_weight(predictors, [&](std::int32_t weight) { symbols.bits(weight + weight_bias, weight_bits); });
+    for_each_weight(predictors, [&](std::int64_t weight) { symbols.bits(static_cast<std::uint32_t>(weight + weight_bias), weight_bits); });
     for (std::size_t i = 0; i < points.size(); ++i) {
         // The first point's stencil is the point itself, which the reader still has as zero.
         CodedPoint point = std::exchange(points[i], {});
         const Prediction guess = predict(predictors, points, stencils[i]);
         point.height_miss = fold_sign(point.y - guess.y);
-        symbols.number(guess.plan_context, fold_sign(point.x - guess.x));
-        symbols.number(guess.plan_context, fold_sign(point.z - guess.z));
+        symbols.number(guess.plan_context, fold_sign(x_of(point.plan) - guess.x));
+        symbols.number(guess.plan_context, fold_sign(z_of(point.plan) - guess.z));
         symbols.number(guess.height_context, point.height_miss);
         points[i] = point;
     }
@@ -169,8 +169,8 @@ void write_points(SymbolWriter& symbols, std::vector<CodedPoint> points, std::sp
 }  // namespace
 
 std::optional<Bytes> encode_predicted_chunk(std::span<const Vertex> vertices, std::span<const std::uint16_t> strips,
-                                            std::span<const OpenVertex> open_vertices) {
-    const WeldedChunk welded = weld_twins(vertices, open_vertices);
+                                            std::span<const std::uint16_t> open) {
+    const WeldedChunk welded = weld_twins(vertices, open);
     const bool has_twins = welded.positions.size() < vertices.size();
     std::vector<Point> point_strips;
     if (has_twins) {
@@ -178,7 +178,7 @@ std::optional<Bytes> encode_predicted_chunk(std::span<const Vertex> vertices, st
             point_strips.push_back(index == strip_restart ? index : welded.point_of[index]);
     }
 
-    SymbolWriter symbols(context::count);
+    SymbolWriter symbols(context::count, strips.size() + 3 * vertices.size());
     const auto point_count = static_cast<Point>(welded.positions.size());
     Walk walk(point_count);
     if (!WalkWriter(symbols, walk).write(has_twins ? point_strips : strips)) return std::nullopt;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 namespace terrabake::tbk {
 namespace {
@@ -20,47 +21,56 @@ SymbolLevels levels_of(std::span<const std::uint32_t> counts) {
     return levels;
 }
 
+void write_levels(SymbolWriter& out, const SymbolLevels& levels) {
+    unsigned first = 0;
+    unsigned end = alphabet_size;
+    while (first < end && levels[first] == 0) ++first;
+    while (first < end && levels[end - 1] == 0) --end;
+    out.bits(first < end ? 1 : 0, 1);
+    if (first == end) return;
+    out.bits(first, symbol_bits);
+    out.bits(end - 1, symbol_bits);
+    for (unsigned symbol = first; symbol < end; ++symbol) out.bits(levels[symbol], level_bits);
+}
+
 }  // namespace
 
 void SymbolWriter::finish(ByteWriter& out) const {
-    std::vector<std::uint32_t> counts(context_count_ * alphabet_size);
-    for (const std::uint16_t token : tokens_) ++counts[token];
+    std::vector<std::uint32_t> counts((context_count_ + 1) * alphabet_size);
+    for (const Token& token : tokens_) ++counts[token.context_and_symbol];
 
-    BitList plain;
-    std::vector<SymbolRanges> ranges(context_count_);
+    SymbolWriter tables(context_count_, 0);
+    std::vector<SymbolRange> ranges;
+    ranges.reserve(counts.size());
     for (std::size_t context = 0; context < context_count_; ++context) {
         const SymbolLevels levels = levels_of(std::span(counts).subspan(context * alphabet_size, alphabet_size));
-        unsigned first = 0;
-        unsigned end = alphabet_size;
-        while (first < end && levels[first] == 0) ++first;
-        while (first < end && levels[end - 1] == 0) --end;
-        plain.put(first < end ? 1 : 0, 1);
-        if (first == end) continue;
-        plain.put(first, symbol_bits);
-        plain.put(end - 1, symbol_bits);
-        for (unsigned symbol = first; symbol < end; ++symbol) plain.put(levels[symbol], level_bits);
-        ranges[context] = ranges_of(levels);
+        write_levels(tables, levels);
+        const SymbolRanges table = ranges_of(levels);
+        ranges.insert(ranges.end(), table.begin(), table.end());
     }
-    for (const std::uint32_t word : plain_.words) plain.put(word, 32);
-    plain.put(static_cast<std::uint32_t>(plain_.pending), plain_.pending_count);
-    const std::size_t plain_bytes = 4 * plain.words.size() + (plain.pending_count + 7) / 8;
-    plain.words.push_back(static_cast<std::uint32_t>(plain.pending));
+    ranges.push_back({0, probability_total});
 
-    // rANS is last in, first out, so it takes the symbols backwards and fills its words from the end.
-    std::vector<std::uint16_t> words(tokens_.size() + 1);
-    std::size_t free_word = tokens_.size();
-    std::uint32_t state = lowest_state;
-    for (auto token = tokens_.rbegin(); token != tokens_.rend(); ++token) {
-        const SymbolRange range = ranges[*token / alphabet_size][*token % alphabet_size];
-        const std::uint32_t spills = state >> (32 - probability_bits) >= range.size ? 1 : 0;
-        words[free_word] = static_cast<std::uint16_t>(state);
-        free_word -= spills;
-        state >>= 16 * spills;
-        state = (state / range.size << probability_bits) + state % range.size + range.start;
+    // rANS is last in, first out, so it takes everything backwards.
+    std::vector<std::uint32_t> words;
+    std::uint64_t state = lowest_state;
+    const auto make_room = [&](std::uint64_t limit) {
+        if (state < limit) return;
+        words.push_back(static_cast<std::uint32_t>(state));
+        state >>= 32;
+    };
+    constexpr std::uint64_t state_limit = lowest_state << 32;
+    for (const std::vector<Token>* list : {&tokens_, &std::as_const(tables.tokens_)}) {
+        for (auto token = list->rbegin(); token != list->rend(); ++token) {
+            make_room(state_limit >> token->bit_count);
+            state = state << token->bit_count | token->bits;
+            const SymbolRange range = ranges[token->context_and_symbol];
+            make_room(state_limit / probability_total * range.size);
+            state = (state / range.size << probability_bits) + state % range.size + range.start;
+        }
     }
+    std::reverse(words.begin(), words.end());
     out(state);
-    out.list(std::span(words).subspan(free_word + 1));
-    out.list(std::as_bytes(std::span(plain.words)).first(plain_bytes));
+    out.append(std::as_bytes(std::span(words)));
 }
 
 }  // namespace terrabake::tbk

@@ -7,7 +7,7 @@
 
 namespace terrabake::tbk::context {
 
-inline constexpr std::size_t scale_count = 24;
+inline constexpr std::size_t scale_count = 32;
 
 inline constexpr std::size_t first_left = 0;
 inline constexpr std::size_t first_right = 1;

@@ -6,7 +6,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <cstdlib>
 #include <span>
 
 #include "tbk/surface/contexts.h"
@@ -20,7 +19,7 @@ inline constexpr unsigned weight_fraction_bits = 7;
 inline constexpr std::int32_t weight_bias = 1 << (weight_bits - 1);
 
 /// For the stencil's left, behind and ahead points.
-using Weights = std::array<std::int32_t, 3>;
+using Weights = std::array<std::int64_t, 3>;
 
 struct Predictor {
     Weights plan{};
@@ -29,38 +28,25 @@ struct Predictor {
 };
 using Predictors = std::array<Predictor, Stencil::shape_count>;
 
-/// Two's complement, so that sums and differences wrap round.
+/// Coordinates are in two's complement, so that sums and differences wrap round.
 struct CodedPoint {
-    std::uint32_t x = 0;
+    std::uint64_t plan = 0;  ///< X and Z in one word, so that one multiplication weights both.
     std::uint32_t y = 0;
-    std::uint32_t z = 0;
     std::uint32_t height_miss = 0;  ///< The number that was coded for `y`.
 };
 
-/// The stencil's points as seen from its right one.
-struct Offsets {
-    using Axis = std::array<std::int64_t, 3>;
+/// x + 2^32 z, with x signed. Weighted sums of these unpack to the same sums of X and of Z.
+constexpr std::uint64_t pack_plan(std::uint32_t x, std::uint32_t z) {
+    return (std::uint64_t{z} << 32) + static_cast<std::int32_t>(x);
+}
 
-    Offsets(std::span<const CodedPoint> points, const Stencil& stencil) {
-        const auto along = [&](std::uint32_t CodedPoint::*axis) {
-            const auto to = [&](Point point) {
-                return static_cast<std::int32_t>(points[point].*axis - points[stencil.right].*axis);
-            };
-            return Axis{to(stencil.left), to(stencil.behind), to(stencil.ahead)};
-        };
-        x = along(&CodedPoint::x);
-        y = along(&CodedPoint::y);
-        z = along(&CodedPoint::z);
-    }
+constexpr std::uint32_t x_of(std::uint64_t plan) {
+    return static_cast<std::uint32_t>(plan);
+}
 
-    std::uint64_t plan_size() const {
-        return std::abs(x[0]) + std::abs(x[1]) + std::abs(x[2]) + std::abs(z[0]) + std::abs(z[1]) + std::abs(z[2]);
-    }
-
-    Axis x;
-    Axis y;
-    Axis z;
-};
+constexpr std::uint32_t z_of(std::uint64_t plan) {
+    return static_cast<std::uint32_t>((plan + (1U << 31)) >> 32);
+}
 
 struct Prediction {
     std::uint32_t x;
@@ -70,24 +56,33 @@ struct Prediction {
     std::size_t height_context;
 };
 
+/// A stencil more than about 2^22 steps wide overflows, which spoils the guess but loses nothing.
 inline Prediction predict(const Predictors& predictors, std::span<const CodedPoint> points, const Stencil& stencil) {
-    const auto dot = [](const Weights& weights, const Offsets::Axis& axis) {
-        return weights[0] * axis[0] + weights[1] * axis[1] + weights[2] * axis[2];
+    const auto dot = [](const Weights& weights, const auto& offsets) -> std::uint64_t {
+        return weights[0] * offsets[0] + weights[1] * offsets[1] + weights[2] * offsets[2];
     };
-    const auto whole = [](std::int64_t sum) {
-        return static_cast<std::uint32_t>((sum + (1 << (weight_fraction_bits - 1))) >> weight_fraction_bits);
+    const auto whole = [](std::uint32_t sum) {
+        return static_cast<std::int32_t>(sum + (1 << (weight_fraction_bits - 1))) >> weight_fraction_bits;
     };
-    const auto scale = [](std::uint64_t size) {
-        return std::min<std::size_t>(std::bit_width(2 * size + 1) - 1, context::scale_count - 1);
-    };
-    const Predictor& predictor = predictors[stencil.shape];
-    const Offsets offsets(points, stencil);
+    const auto scale = [](std::uint32_t size) { return static_cast<unsigned>(std::countl_zero(2 * size + 1) ^ 31); };
+
+    const CodedPoint& left = points[stencil.left];
     const CodedPoint& right = points[stencil.right];
-    return {right.x + whole(dot(predictor.plan, offsets.x) + dot(predictor.turned, offsets.z)),
-            right.y + whole(dot(predictor.height, offsets.y)),
-            right.z + whole(dot(predictor.plan, offsets.z) - dot(predictor.turned, offsets.x)),
-            (stencil.shape == Stencil::partial ? context::partial_plan : context::plan) + scale(offsets.plan_size()),
-            context::height + scale(std::uint64_t{points[stencil.left].height_miss} + right.height_miss)};
+    const CodedPoint& behind = points[stencil.behind];
+    const CodedPoint& ahead = points[stencil.ahead];
+    const Predictor& predictor = predictors[stencil.shape];
+    const std::array<std::uint64_t, 3> rises{left.y - right.y, behind.y - right.y, ahead.y - right.y};
+    const std::array offsets{left.plan - right.plan, behind.plan - right.plan, ahead.plan - right.plan};
+    const std::uint64_t straight = dot(predictor.plan, offsets);
+    const std::uint64_t turned = dot(predictor.turned, offsets);
+    const auto length = [](std::uint64_t offset) {
+        return std::min(x_of(offset), 0 - x_of(offset)) + std::min(z_of(offset), 0 - z_of(offset));
+    };
+    return {x_of(right.plan) + whole(x_of(straight) + z_of(turned)),
+            right.y + whole(x_of(dot(predictor.height, rises))),
+            z_of(right.plan) + whole(z_of(straight) - x_of(turned)),
+            (stencil.shape == Stencil::partial ? context::partial_plan : context::plan) + scale(length(offsets[0]) + length(offsets[2])),
+            context::height + scale(left.height_miss + right.height_miss)};
 }
 
 /// Calls `visit(weight)` in the order of the file.

@@ -9,7 +9,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
+
+#include "tbk/bytes.h"
 
 namespace terrabake::tbk {
 
@@ -18,6 +21,26 @@ using Point = std::uint16_t;
 
 enum class Tip : std::uint8_t { fresh, right, left, other };
 enum class Exit : std::uint8_t { right, left, end };
+
+constexpr unsigned step_symbol(Tip tip, Exit exit) {
+    return 4 * static_cast<unsigned>(exit) + static_cast<unsigned>(tip);
+}
+
+template <unsigned symbol>
+struct StepOf {
+    static constexpr auto tip = static_cast<Tip>(symbol % 4);
+    static constexpr auto exit = static_cast<Exit>(symbol / 4);
+};
+
+/// Calls `visit(StepOf<symbol>{})`. A step then costs one unpredictable branch, and its code only what it needs.
+template <class Visit>
+void with_step(unsigned symbol, Visit visit) {
+    const bool known = [&]<unsigned... symbols>(std::integer_sequence<unsigned, symbols...>) {
+        return ((symbol == symbols && (visit(StepOf<symbols>{}), true)) || ...);
+    }
+    (std::integer_sequence<unsigned, 0, 5, 9, 2, 3, 8, 10, 11, 7, 4, 1, 6>{});  // The commonest first.
+    require(known, "a strip takes an unknown step");
+}
 
 /// Any other point is named by how many steps along the front it lies from a known one, or by one of these.
 inline constexpr unsigned most_front_steps = 8;
@@ -77,38 +100,31 @@ public:
         behind_ = left_of(right) == left ? nodes_[right].behind : none_;
         history_ = after_other;
         strip_first_fresh_ = fresh_;
-        at_first_gate_ = true;
+        if (!close_edge(left, right)) open_edge<true, true>(left, right, none_);
     }
 
-    void step(Tip kind, Point tip, Exit exit) {
-        if (kind == Tip::fresh) {
+    template <class Step>
+    void step(Point tip) {
+        const Point left = left_;
+        const Point right = right_;
+        if constexpr (Step::tip == Tip::fresh) {
             add_fresh_tip();
-        } else if (kind != Tip::right || history_ == after_other) {
-            history_ = after_other;
+        } else if constexpr (Step::tip == Tip::right) {
+            join_to_the_right(tip);
         } else {
-            Stencil& stencil = stencils_[fresh_ - 1];
-            if (stencil.shape < 2) {
-                ++stencil.shape;
-                stencil.ahead = tip;
-            }
-            history_ = history_ == after_fresh ? after_one_right : after_more_right;
+            history_ = after_other;
         }
-        ++nodes_[left_].triangles;
-        ++nodes_[right_].triangles;
+        ++nodes_[left].triangles;
+        ++nodes_[right].triangles;
         ++nodes_[tip].triangles;
 
         // The edge by which the walk leaves is about to be closed, so it never joins the front.
-        if (at_first_gate_) add_edge(left_, right_, tip, false);
-        at_first_gate_ = false;
-        if (exit != Exit::left) add_edge(tip, left_, right_, true);
-        if (exit != Exit::right) add_edge(right_, tip, left_, false);
-        if (exit == Exit::right) {
-            behind_ = left_;
-            left_ = tip;
-        } else {
-            behind_ = right_;
-            right_ = tip;
-        }
+        constexpr bool is_fresh = Step::tip == Tip::fresh;
+        if (Step::exit != Exit::left && (is_fresh || !close_edge(tip, left))) open_edge<true, false>(tip, left, right);
+        if (Step::exit != Exit::right && (is_fresh || !close_edge(right, tip)))
+            open_edge<false, true>(right, tip, left);
+        behind_ = Step::exit == Exit::right ? left : right;
+        (Step::exit == Exit::right ? left_ : right_) = tip;
     }
 
 private:
@@ -135,6 +151,16 @@ private:
         history_ = after_fresh;
     }
 
+    void join_to_the_right(Point tip) {
+        if (history_ == after_other) return;
+        Stencil& stencil = stencils_[fresh_ - 1];
+        if (stencil.shape < 2) {
+            ++stencil.shape;
+            stencil.ahead = tip;
+        }
+        history_ = history_ == after_fresh ? after_one_right : after_more_right;
+    }
+
     bool remove(Slots& slots, Point point) const {
         if (slots[0] == point) {
             slots[0] = slots[1];
@@ -145,8 +171,8 @@ private:
         return true;
     }
 
-    // Where a tip is on the front already, the walk goes on beside the pass that was there, so that stays on top.
-    void insert(Slots& slots, Point point, bool underneath) const {
+    template <bool underneath>
+    void insert(Slots& slots, Point point) const {
         if (underneath && slots[0] != none_) {
             slots[1] = point;
         } else {
@@ -155,13 +181,18 @@ private:
         }
     }
 
-    void add_edge(Point from, Point to, Point third, bool from_is_tip) {
-        if (remove(nodes_[to].to, from)) {
-            remove(nodes_[from].from, to);
-            return;
-        }
-        insert(nodes_[from].to, to, from_is_tip);
-        insert(nodes_[to].from, from, !from_is_tip);
+    // An edge of a new triangle takes the same edge, running the other way, off the front.
+    bool close_edge(Point from, Point to) {
+        if (!remove(nodes_[to].to, from)) return false;
+        remove(nodes_[from].from, to);
+        return true;
+    }
+
+    // Where the walk meets the front, it goes on beside the pass that was there, so that one stays on top.
+    template <bool under_at_start, bool under_at_end>
+    void open_edge(Point from, Point to, Point third) {
+        insert<under_at_start>(nodes_[from].to, to);
+        insert<under_at_end>(nodes_[to].from, from);
         nodes_[from].behind = third;
     }
 
@@ -175,7 +206,6 @@ private:
     Point right_ = 0;
     Point behind_ = 0;
     History history_ = after_other;
-    bool at_first_gate_ = false;
 };
 
 }  // namespace terrabake::tbk
