@@ -3,24 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
-#include <glm/vec2.hpp>
 #include <limits>
 
 namespace terrabake {
 namespace {
-
-constexpr double snorm_limit = 32767;
-
-// Mirrors the lower half of the octahedron into the corners of the square, and back.
-glm::dvec2 fold(const glm::dvec2& p) {
-    return {(1 - std::abs(p.y)) * (p.x < 0 ? -1 : 1), (1 - std::abs(p.x)) * (p.y < 0 ? -1 : 1)};
-}
-
-// Rounds in integers: a compiler may fuse a multiplication with an addition, and files depend on these exact bits.
-std::int16_t to_snorm(double value) {
-    const auto halves = static_cast<std::int32_t>(value * (2 * snorm_limit));
-    return static_cast<std::int16_t>(halves - halves / 2);
-}
 
 float round_down(double value) {
     const auto nearest = static_cast<float>(value);
@@ -29,19 +15,11 @@ float round_down(double value) {
 
 }  // namespace
 
-std::array<std::int16_t, 2> encode_normal(const glm::dvec3& direction) {
-    const double length = std::abs(direction.x) + std::abs(direction.y) + std::abs(direction.z);
-    if (!(length > 0)) return {0, 0};
-    glm::dvec2 p(direction.x / length, direction.z / length);
-    if (direction.y < 0) p = fold(p);
-    return {to_snorm(p.x), to_snorm(p.y)};
-}
-
 glm::vec3 decode_normal(const std::array<std::int16_t, 2>& encoded) {
-    glm::dvec2 p(encoded[0] / snorm_limit, encoded[1] / snorm_limit);
-    const double y = 1 - std::abs(p.x) - std::abs(p.y);
-    if (y < 0) p = fold(p);
-    return glm::normalize(glm::dvec3(p.x, y, p.y));
+    glm::vec2 p(encoded[0] / normal_limit, encoded[1] / normal_limit);
+    const float y = 1 - std::abs(p.x) - std::abs(p.y);
+    if (y < 0) p = fold_octahedron(p);
+    return glm::normalize(glm::vec3(p.x, y, p.y));
 }
 
 std::vector<Triangle> list_triangles(const Geometry& geometry) {

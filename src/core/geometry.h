@@ -2,8 +2,10 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <span>
 #include <vector>
@@ -18,8 +20,23 @@ inline glm::dvec3 to_metres(const Lattice& lattice, const std::array<std::int32_
             lattice.origin[2] + lattice.step[2] * point[2]};
 }
 
-/// `direction` need not be of unit length. Zero encodes as straight up.
-std::array<std::int16_t, 2> encode_normal(const glm::dvec3& direction);
+inline constexpr float normal_limit = 32767;
+
+/// Mirrors the lower half of the octahedron into the corners of the square, and back.
+inline glm::vec2 fold_octahedron(const glm::vec2& p) {
+    return {(1 - std::abs(p.y)) * (p.x < 0 ? -1.0F : 1.0F), (1 - std::abs(p.x)) * (p.y < 0 ? -1.0F : 1.0F)};
+}
+
+/// `direction` need not be of unit length. Zero encodes as straight up. The rounding is part of the file format.
+inline std::array<std::int16_t, 2> encode_normal(const glm::vec3& direction) {
+    const float length = std::abs(direction.x) + std::abs(direction.y) + std::abs(direction.z);
+    if (!(length > 0)) return {0, 0};
+    glm::vec2 p(direction.x / length, direction.z / length);
+    if (direction.y < 0) p = fold_octahedron(p);
+    return {static_cast<std::int16_t>(std::lrint(p.x * normal_limit)),
+            static_cast<std::int16_t>(std::lrint(p.y * normal_limit))};
+}
+
 glm::vec3 decode_normal(const std::array<std::int16_t, 2>& encoded);
 
 /// Calls `visit(Triangle)` for each triangle that a GPU would draw, with indices into `geometry.vertices`.

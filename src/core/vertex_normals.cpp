@@ -62,14 +62,16 @@ void sum_faces(const TurnedPair* points, std::span<const std::uint16_t> strips, 
     }
 }
 
-// What turns a cross product in lattice steps into one in metres.
-glm::dvec3 area_scale(const Lattice& lattice) {
+// What turns a sum of faces in lattice steps into one in metres, but for a factor that keeps it in a float's range.
+Lanes area_scale(const Lattice& lattice) {
     const auto& [x, y, z] = lattice.step;
-    return {y * z, z * x, x * y};
+    const double least = std::min({x, y, z});
+    return Lanes{static_cast<float>(least / z), static_cast<float>(least / x), static_cast<float>(least / y), 0};
 }
 
-std::array<std::int16_t, 2> normal_of_faces(const FaceSum& faces, const glm::dvec3& scale) {
-    return encode_normal({faces[1] * scale.x, faces[2] * scale.y, faces[0] * scale.z});
+std::array<std::int16_t, 2> normal_of_faces(const FaceSum& faces, const Lanes& scale) {
+    const auto [z, x, y, unused] = std::bit_cast<FaceSum>(std::bit_cast<Lanes>(faces) * scale);
+    return encode_normal({x, y, z});
 }
 
 }  // namespace
@@ -83,7 +85,7 @@ std::vector<FaceSum> derive_normals(const Lattice& lattice, std::span<Vertex> ve
     }
     std::vector<FaceSum> sums(vertices.size());
     sum_faces(points.get(), strips, sums);
-    const glm::dvec3 scale = area_scale(lattice);
+    const Lanes scale = area_scale(lattice);
     for (std::size_t i = 0; i < vertices.size(); ++i) vertices[i].normal = normal_of_faces(sums[i], scale);
     return sums;
 }
@@ -127,7 +129,8 @@ void share_normals(const Lattice& lattice, std::span<BorderVertex> border) {
     });
     for (std::size_t first = 0, end = 0; first < border.size(); first = end) {
         FaceSum faces{};
-        for (; end < border.size() && key(border[end]) == key(border[first]); ++end) add_faces(faces, std::bit_cast<Lanes>(border[end].faces));
+        for (; end < border.size() && key(border[end]) == key(border[first]); ++end)
+            add_faces(faces, std::bit_cast<Lanes>(border[end].faces));
         const std::array<std::int16_t, 2> normal = normal_of_faces(faces, area_scale(lattice));
         for (std::size_t i = first; i < end; ++i) border[i].vertex.normal = normal;
     }

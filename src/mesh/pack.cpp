@@ -47,10 +47,10 @@ PackedChunk pack_patch(const Mesh& mesh, StripPatch patch) {
     packed.vertices.resize(count);
     for (std::size_t i = 0; i < count; ++i) packed.vertices[i].position = mesh.points[ordered_points[i]];
 
-const std::vector<FaceSum> faces = derive_normals(mesh.lattice, packed.vertices, packed.strips);
-for (const std::uint16_t open : open_vertices(count, packed.strips)) {
-packed.border.push_back({packed.vertices[open], open, ordered_points[open], faces[open]});
-}
+    const std::vector<FaceSum> faces = derive_normals(mesh.lattice, packed.vertices, packed.strips);
+    for (const std::uint16_t open : open_vertices(count, packed.strips)) {
+        packed.border.push_back({packed.vertices[open], open, ordered_points[open], faces[open]});
+    }
     packed.chunk.vertex_count = count;
     packed.chunk.index_count = static_cast<std::uint32_t>(packed.strips.size());
     packed.chunk.triangle_count = static_cast<std::uint32_t>(patch.triangle_count);

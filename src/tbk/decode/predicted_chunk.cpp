@@ -123,18 +123,16 @@ std::vector<Point> read_twins(SymbolReader& symbols, std::size_t point_count, st
 
 std::vector<CodedPoint> read_points(SymbolReader& symbols, std::span<const Stencil> stencils) {
     Predictors predictors;
-    for_each_weight(predictors, [&](std::int64_t& weight) {
-        weight = std::int64_t{symbols.bits(weight_bits)} - weight_bias;
-    });
+    for_each_weight(predictors,
+                    [&](std::int64_t& weight) { weight = std::int64_t{symbols.bits(weight_bits)} - weight_bias; });
     std::vector<CodedPoint> points(stencils.size());
     for (std::size_t i = 0; i < points.size(); ++i) {
         const Prediction guess = predict(predictors, points, stencils[i]);
-        CodedPoint& point = points[i];
-const std::uint32_t x = guess.x + unfold_sign(symbols.number(guess.plan_context));
-const std::uint32_t z = guess.z + unfold_sign(symbols.number(guess.plan_context));
-point.plan = pack_plan(x, z);
-        point.height_miss = symbols.number(guess.height_context);
-        point.y = guess.y + unfold_sign(point.height_miss);
+        const std::uint32_t x = guess.x + unfold_sign(symbols.number(guess.plan_context));
+        const std::uint32_t z = guess.z + unfold_sign(symbols.number(guess.plan_context));
+        const std::uint32_t height_miss = symbols.number(guess.height_context);
+        const CodedPoint& right = points[stencils[i].right];
+        points[i] = {right.plan + pack_plan(x, z), right.y + guess.y + unfold_sign(height_miss), height_miss};
     }
     return points;
 }

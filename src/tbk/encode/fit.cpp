@@ -1,5 +1,6 @@
 #include "tbk/encode/fit.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace terrabake::tbk {
@@ -42,13 +43,13 @@ private:
 };
 
 std::int64_t length(const std::array<std::int64_t, 4>& offsets) {
-return std::abs(offsets[0]) + std::abs(offsets[1]) + std::abs(offsets[2]);
+    return std::abs(offsets[0]) + std::abs(offsets[1]) + std::abs(offsets[2]);
 }
 
 }  // namespace
 
 Predictors fit_predictors(std::span<const CodedPoint> points, std::span<const Stencil> stencils) {
-    std::array<LeastSquares<6>, Stencil::shape_count> plan;
+    std::array<LeastSquares<4>, Stencil::shape_count> plan;
     std::array<LeastSquares<3>, Stencil::shape_count> height;
     for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / samples_wanted) {
         const Stencil& stencil = stencils[i];
@@ -56,7 +57,7 @@ Predictors fit_predictors(std::span<const CodedPoint> points, std::span<const St
             const auto to = [&](std::size_t point) -> std::int64_t {
                 return static_cast<std::int32_t>(coordinate(points[point]) - coordinate(points[stencil.right]));
             };
-            return std::array{to(stencil.left), to(stencil.behind), to(stencil.ahead), to(i)};
+            return std::array{to(stencil.left), to(stencil.ahead), to(stencil.behind), to(i)};
         };
         const auto x = offsets([](const CodedPoint& point) { return x_of(point.plan); });
         const auto y = offsets([](const CodedPoint& point) { return point.y; });
@@ -64,15 +65,14 @@ Predictors fit_predictors(std::span<const CodedPoint> points, std::span<const St
         // A miss costs bits by its ratio to the local scale, so large triangles must not outvote small ones.
         const auto size = static_cast<double>(1 + length(x) + length(z));
         const double plan_importance = 1 / (size * size);
-        plan[stencil.shape].add({x[0], x[1], x[2], z[0], z[1], z[2], x[3]}, plan_importance);
-        plan[stencil.shape].add({z[0], z[1], z[2], -x[0], -x[1], -x[2], z[3]}, plan_importance);
-height[stencil.shape].add(y, 1 / static_cast<double>(1 + length(y) + std::abs(y[3])));
+        plan[stencil.shape].add({x[0], x[1], z[0], z[1], x[3]}, plan_importance);
+        plan[stencil.shape].add({z[0], z[1], -x[0], -x[1], z[3]}, plan_importance);
+        height[stencil.shape].add(y, 1 / static_cast<double>(1 + length(y) + std::abs(y[3])));
     }
     Predictors predictors;
     for (std::size_t shape = 0; shape < predictors.size(); ++shape) {
-        const std::array<std::int64_t, 6> weights = plan[shape].solve();
-        predictors[shape] = {
-            {weights[0], weights[1], weights[2]}, {weights[3], weights[4], weights[5]}, height[shape].solve()};
+        const std::array<std::int64_t, 4> weights = plan[shape].solve();
+        predictors[shape] = {{weights[0], weights[1]}, {weights[2], weights[3]}, height[shape].solve()};
     }
     return predictors;
 }

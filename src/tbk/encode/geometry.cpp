@@ -72,7 +72,8 @@ void assign_groups(const Geometry& geometry, std::span<BorderVertex> border) {
     std::uint32_t groups_here = 0;
     for (std::size_t first = 0, end = 0; first < order.size(); first = end) {
         while (end < order.size() && order[end].first == order[first].first) ++end;
-        if (first > 0 && order[first - 1].second->vertex.position != order[first].second->vertex.position) groups_here = 0;
+        if (first > 0 && order[first - 1].second->vertex.position != order[first].second->vertex.position)
+            groups_here = 0;
         if (end - first == 1 || groups_here == largest_byte) continue;
         ++groups_here;
         for (std::size_t i = first; i < end; ++i) order[i].second->group = groups_here;

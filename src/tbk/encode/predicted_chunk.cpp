@@ -1,5 +1,6 @@
 #include "tbk/encode/predicted_chunk.h"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -153,14 +154,17 @@ std::vector<CodedPoint> write_shifts(SymbolWriter& symbols, std::span<const std:
 
 void write_points(SymbolWriter& symbols, std::vector<CodedPoint> points, std::span<const Stencil> stencils) {
     const Predictors predictors = fit_predictors(points, stencils);
-    for_each_weight(predictors, [&](std::int64_t weight) { symbols.bits(static_cast<std::uint32_t>(weight + weight_bias), weight_bits); });
+    for_each_weight(predictors, [&](std::int64_t weight) {
+        symbols.bits(static_cast<std::uint32_t>(weight + weight_bias), weight_bits);
+    });
     for (std::size_t i = 0; i < points.size(); ++i) {
         // The first point's stencil is the point itself, which the reader still has as zero.
         CodedPoint point = std::exchange(points[i], {});
         const Prediction guess = predict(predictors, points, stencils[i]);
-        point.height_miss = fold_sign(point.y - guess.y);
-        symbols.number(guess.plan_context, fold_sign(x_of(point.plan) - guess.x));
-        symbols.number(guess.plan_context, fold_sign(z_of(point.plan) - guess.z));
+        const CodedPoint& right = points[stencils[i].right];
+        point.height_miss = fold_sign(point.y - right.y - guess.y);
+        symbols.number(guess.plan_context, fold_sign(x_of(point.plan - right.plan) - guess.x));
+        symbols.number(guess.plan_context, fold_sign(z_of(point.plan - right.plan) - guess.z));
         symbols.number(guess.height_context, point.height_miss);
         points[i] = point;
     }

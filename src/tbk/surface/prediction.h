@@ -2,7 +2,6 @@
 // chunk: a grid gets the parallelogram rule, and an adaptive mesh something near an equilateral triangle on the gate.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -18,13 +17,10 @@ inline constexpr unsigned weight_bits = 9;
 inline constexpr unsigned weight_fraction_bits = 7;
 inline constexpr std::int32_t weight_bias = 1 << (weight_bits - 1);
 
-/// For the stencil's left, behind and ahead points.
-using Weights = std::array<std::int64_t, 3>;
-
 struct Predictor {
-    Weights plan{};
-    Weights turned{};  ///< For the same offsets, turned a quarter about Y.
-    Weights height{};
+    std::array<std::int64_t, 2> plan{};    ///< For the offsets of the left and ahead points from the right one.
+    std::array<std::int64_t, 2> turned{};  ///< For the same, turned a quarter about Y.
+    std::array<std::int64_t, 3> height{};  ///< For the rises to the left, ahead and behind points.
 };
 using Predictors = std::array<Predictor, Stencil::shape_count>;
 
@@ -35,7 +31,7 @@ struct CodedPoint {
     std::uint32_t height_miss = 0;  ///< The number that was coded for `y`.
 };
 
-/// x + 2^32 z, with x signed. Weighted sums of these unpack to the same sums of X and of Z.
+/// x + 2^32 z, with x signed.
 constexpr std::uint64_t pack_plan(std::uint32_t x, std::uint32_t z) {
     return (std::uint64_t{z} << 32) + static_cast<std::int32_t>(x);
 }
@@ -48,6 +44,7 @@ constexpr std::uint32_t z_of(std::uint64_t plan) {
     return static_cast<std::uint32_t>((plan + (1U << 31)) >> 32);
 }
 
+/// The step from the stencil's right point to the new one.
 struct Prediction {
     std::uint32_t x;
     std::uint32_t y;
@@ -58,39 +55,40 @@ struct Prediction {
 
 /// A stencil more than about 2^22 steps wide overflows, which spoils the guess but loses nothing.
 inline Prediction predict(const Predictors& predictors, std::span<const CodedPoint> points, const Stencil& stencil) {
-    const auto dot = [](const Weights& weights, const auto& offsets) -> std::uint64_t {
-        return weights[0] * offsets[0] + weights[1] * offsets[1] + weights[2] * offsets[2];
-    };
+    // One less than Z where X is negative, which is near enough for a guess.
+    const auto high = [](std::uint64_t plan) { return static_cast<std::uint32_t>(plan >> 32); };
     const auto whole = [](std::uint32_t sum) {
-        return static_cast<std::int32_t>(sum + (1 << (weight_fraction_bits - 1))) >> weight_fraction_bits;
+        return static_cast<std::uint32_t>(static_cast<std::int32_t>(sum + (1 << (weight_fraction_bits - 1))) >>
+                                          weight_fraction_bits);
     };
+    const auto magnitudes = [](std::uint64_t plan) { return plan ^ (plan >> 31 & 0x100000001) * 0xFFFFFFFF; };
     const auto scale = [](std::uint32_t size) { return static_cast<unsigned>(std::countl_zero(2 * size + 1) ^ 31); };
 
     const CodedPoint& left = points[stencil.left];
     const CodedPoint& right = points[stencil.right];
-    const CodedPoint& behind = points[stencil.behind];
     const CodedPoint& ahead = points[stencil.ahead];
-    const Predictor& predictor = predictors[stencil.shape];
-    const std::array<std::uint64_t, 3> rises{left.y - right.y, behind.y - right.y, ahead.y - right.y};
-    const std::array offsets{left.plan - right.plan, behind.plan - right.plan, ahead.plan - right.plan};
-    const std::uint64_t straight = dot(predictor.plan, offsets);
-    const std::uint64_t turned = dot(predictor.turned, offsets);
-    const auto length = [](std::uint64_t offset) {
-        return std::min(x_of(offset), 0 - x_of(offset)) + std::min(z_of(offset), 0 - z_of(offset));
+    const Predictor& weights = predictors[stencil.shape];
+    const std::uint64_t to_left = left.plan - right.plan;
+    const std::uint64_t to_ahead = ahead.plan - right.plan;
+    const std::uint64_t straight = weights.plan[0] * to_left + weights.plan[1] * to_ahead;
+    const std::uint64_t turned = weights.turned[0] * to_left + weights.turned[1] * to_ahead;
+    const std::uint64_t size = magnitudes(to_left) + magnitudes(to_ahead);
+    const auto rise = [&](std::size_t term, const CodedPoint& point) {
+        return static_cast<std::uint32_t>(weights.height[term]) * (point.y - right.y);
     };
-    return {x_of(right.plan) + whole(x_of(straight) + z_of(turned)),
-            right.y + whole(x_of(dot(predictor.height, rises))),
-            z_of(right.plan) + whole(z_of(straight) - x_of(turned)),
-            (stencil.shape == Stencil::partial ? context::partial_plan : context::plan) + scale(length(offsets[0]) + length(offsets[2])),
-            context::height + scale(left.height_miss + right.height_miss)};
+    return {
+        whole(x_of(straight) + high(turned)), whole(rise(0, left) + rise(1, ahead) + rise(2, points[stencil.behind])),
+        whole(high(straight) - x_of(turned)),
+        (stencil.shape == Stencil::partial ? context::partial_plan : context::plan) + scale(x_of(size) + high(size)),
+        context::height + scale(left.height_miss + right.height_miss)};
 }
 
 /// Calls `visit(weight)` in the order of the file.
 void for_each_weight(auto& predictors, auto visit) {
     for (auto& predictor : predictors) {
-        for (auto* weights : {&predictor.plan, &predictor.turned, &predictor.height}) {
-            for (auto& weight : *weights) visit(weight);
-        }
+        for (auto& weight : predictor.plan) visit(weight);
+        for (auto& weight : predictor.turned) visit(weight);
+        for (auto& weight : predictor.height) visit(weight);
     }
 }
 

@@ -5,7 +5,6 @@
 // nearly always a new point or the gate's neighbour on the front, so it costs a bit or two in place of an index.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -61,7 +60,8 @@ struct Stencil {
 
 class Walk {
 public:
-    static constexpr std::size_t situation_count = 7 * 4 * 2;
+    static constexpr std::size_t history_count = 64;
+    static constexpr std::size_t situation_count = 2 * history_count;
 
     explicit Walk(Point point_count)
         : none_(point_count),
@@ -80,11 +80,8 @@ public:
     /// The first fresh tip of the last strip that had one. The next strip mostly begins a little to its left.
     Point anchor() const { return anchor_; }
 
-    /// What bears most on the next step: how far round the right point is, the last steps, and the strip's length.
-    std::size_t situation() const {
-        const bool is_long = fresh_ - strip_first_fresh_ >= 7;
-        return (std::min<std::size_t>(nodes_[right_].triangles, 6) * 4 + history_) * 2 + (is_long ? 1 : 0);
-    }
+    /// The last three tips, the newest in the lowest two bits, and whether the strip is about as long as strips get.
+    std::size_t situation() const { return history_ + (fresh_ >= strip_first_fresh_ + 8 ? history_count : 0); }
 
     const std::vector<Stencil>& stencils() const { return stencils_; }
 
@@ -98,7 +95,8 @@ public:
         left_ = left;
         right_ = right;
         behind_ = left_of(right) == left ? nodes_[right].behind : none_;
-        history_ = after_other;
+        history_ = history_count - 1;
+        joins_left_ = 0;
         strip_first_fresh_ = fresh_;
         if (!close_edge(left, right)) open_edge<true, true>(left, right, none_);
     }
@@ -112,11 +110,9 @@ public:
         } else if constexpr (Step::tip == Tip::right) {
             join_to_the_right(tip);
         } else {
-            history_ = after_other;
+            joins_left_ = 0;
         }
-        ++nodes_[left].triangles;
-        ++nodes_[right].triangles;
-        ++nodes_[tip].triangles;
+        history_ = (4 * history_ + static_cast<unsigned>(Step::tip)) % history_count;
 
         // The edge by which the walk leaves is about to be closed, so it never joins the front.
         constexpr bool is_fresh = Step::tip == Tip::fresh;
@@ -128,8 +124,6 @@ public:
     }
 
 private:
-    enum History : std::uint8_t { after_fresh, after_one_right, after_more_right, after_other };
-
     using Slots = std::array<Point, 2>;
 
     // The front runs from right to left, and may pass a point twice. Further passes are forgotten.
@@ -137,7 +131,6 @@ private:
         Slots to;
         Slots from;
         Point behind;  // The third corner of the triangle on the newest edge from here.
-        std::uint16_t triangles = 0;
     };
 
     void add_fresh_tip() {
@@ -148,17 +141,14 @@ private:
                              is_whole ? std::uint16_t{0} : Stencil::partial};
         if (fresh_ == strip_first_fresh_) anchor_ = fresh_;
         ++fresh_;
-        history_ = after_fresh;
+        joins_left_ = is_whole ? 2 : 0;
     }
 
     void join_to_the_right(Point tip) {
-        if (history_ == after_other) return;
-        Stencil& stencil = stencils_[fresh_ - 1];
-        if (stencil.shape < 2) {
-            ++stencil.shape;
-            stencil.ahead = tip;
-        }
-        history_ = history_ == after_fresh ? after_one_right : after_more_right;
+        if (joins_left_ == 0) return;
+        --joins_left_;
+        ++stencils_[fresh_ - 1].shape;
+        stencils_[fresh_ - 1].ahead = tip;
     }
 
     bool remove(Slots& slots, Point point) const {
@@ -205,7 +195,8 @@ private:
     Point left_ = 0;
     Point right_ = 0;
     Point behind_ = 0;
-    History history_ = after_other;
+    std::size_t history_ = 0;
+    unsigned joins_left_ = 0;  // How many more may count in the newest point's stencil.
 };
 
 }  // namespace terrabake::tbk
