@@ -163,6 +163,7 @@ start_wine() {
 
     # A registry and a server of its own over the shared drive C, so that runs neither disturb nor stop each other.
     WINEPREFIX=$(mktemp -d -t terrabake-wine.XXXXXX) || return
+    export TMPDIR=$WINEPREFIX
     virtual_display=
     trap stop_wine EXIT
     cp -a "$cross_dir"/wine/{*.reg,.update-timestamp,dosdevices} "$WINEPREFIX" || return

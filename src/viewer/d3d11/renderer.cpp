@@ -21,17 +21,25 @@ namespace {
 // Animation starts again each day, while a float still counts the frames apart.
 constexpr double animation_period = 86401;
 
+float octaves_of(const Texture& texture) {
+    if (texture.levels.empty()) return -1;
+    return std::log2(static_cast<float>(texture.width) * static_cast<float>(texture.height)) / 2;
+}
+
 hlsl::TerrainConstants terrain_constants(const Terrain& terrain, const glm::vec3& towards_sun) {
     const Lattice& lattice = terrain.geometry.lattice;
-    hlsl::TerrainConstants constants{.origin = glm::make_vec3(lattice.origin.data()),
-                                     .has_maps = !terrain.maps.weights.levels.empty(),
-                                     .lattice_step = glm::make_vec3(lattice.step.data()),
-                                     .floor_height = floor_height(terrain),
-                                     .base_colour = glm::make_vec3(terrain.base_colour.data()),
-                                     .width = static_cast<float>(terrain.size[0]),
-                                     .towards_sun = towards_sun,
-                                     .depth = static_cast<float>(terrain.size[2]),
-                                     .layer_mask = glm::vec4(0)};
+    hlsl::TerrainConstants constants{
+        .origin = glm::make_vec3(lattice.origin.data()),
+        .has_maps = !terrain.maps.weights.levels.empty(),
+        .lattice_step = glm::make_vec3(lattice.step.data()),
+        .floor_height = floor_height(terrain),
+        .base_colour = glm::make_vec3(terrain.base_colour.data()),
+        .width = static_cast<float>(terrain.size[0]),
+        .towards_sun = towards_sun,
+        .depth = static_cast<float>(terrain.size[2]),
+        .map_octaves = {octaves_of(terrain.maps.normal), octaves_of(terrain.maps.occlusion),
+                        octaves_of(terrain.maps.weights), 0},
+        .layer_mask = glm::vec4(0)};
     for (int i = 0; i < static_cast<int>(terrain.layers.size()); ++i) {
         const Layer& layer = terrain.layers[i];
         constants.layer_mask[i] = 1;
@@ -39,8 +47,8 @@ hlsl::TerrainConstants terrain_constants(const Terrain& terrain, const glm::vec3
                                .tile_size = layer.tile_size,
                                .sharpness = layer.sharpness,
                                .is_rain = layer.kind == LayerKind::rain,
-                               .has_colour = !layer.colour.levels.empty(),
-                               .has_normal = !layer.normal.levels.empty()};
+                               .colour_octaves = octaves_of(layer.colour),
+                               .normal_octaves = octaves_of(layer.normal)};
     }
     return constants;
 }
@@ -57,11 +65,10 @@ ComPtr<ID3D11Buffer> make_pass_buffer(ID3D11Device* device) {
 }
 
 ComPtr<ID3D11SamplerState> make_sampler(ID3D11Device* device, D3D11_TEXTURE_ADDRESS_MODE edge) {
-    const D3D11_SAMPLER_DESC description{.Filter = D3D11_FILTER_ANISOTROPIC,
+    const D3D11_SAMPLER_DESC description{.Filter = D3D11_FILTER_MIN_MAG_MIP_LINEAR,
                                          .AddressU = edge,
                                          .AddressV = edge,
                                          .AddressW = edge,
-                                         .MaxAnisotropy = 4,
                                          .ComparisonFunc = D3D11_COMPARISON_NEVER,
                                          .MaxLOD = D3D11_FLOAT32_MAX};
     ComPtr<ID3D11SamplerState> sampler;

@@ -10,9 +10,10 @@
 namespace terrabake::viewer {
 namespace {
 
+// The position is read with an unused fourth component, since Wine has no format of three integers.
 // With maps the weights' slot is left empty, and reads as zero.
 constexpr std::array<D3D11_INPUT_ELEMENT_DESC, 3> terrain_inputs{{
-    {"POSITION", 0, DXGI_FORMAT_R32G32B32_SINT, 0, offsetof(Vertex, position)},
+    {"POSITION", 0, DXGI_FORMAT_R32G32B32A32_SINT, 0, offsetof(Vertex, position)},
     {"NORMAL", 0, DXGI_FORMAT_R16G16_SNORM, 0, offsetof(Vertex, normal)},
     {"WEIGHTS", 0, DXGI_FORMAT_R8G8B8A8_UNORM, 1, 0},
 }};

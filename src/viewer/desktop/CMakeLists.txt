@@ -6,3 +6,7 @@ target_link_libraries(terrabake-viewer PRIVATE terrabake_renderer terrabake_head
 if(MINGW)
     target_link_options(terrabake-viewer PRIVATE -municode)
 endif()
+if(NOT MSVC)
+    # No time is spent here, so optimising would only slow the build.
+    set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()

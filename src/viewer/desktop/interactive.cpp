@@ -150,7 +150,7 @@ private:
     Recovery recovery_;
     Frame frame_;
     std::size_t tufts_ = 0;
-    bool paused_ = false;
+    bool paused_ = options_.paused;
     bool stale_ = false;
     bool closed_ = false;
 };

@@ -52,8 +52,10 @@ float body_length(const std::string& text) {
 
 void add_viewer_flags(CLI::App& app, Options& options) {
     using Text = const std::string&;
-    add_value(app, "FILE", ".tbk", "The terrain. Default: sample.tbk beside the program.",
-              [&](Text text) { options.file = utf8_path(text); });
+    add_value(app, "FILE", ".tbk", "The terrain. Default: sample.tbk beside the program.", [&](Text text) {
+        options.file = utf8_path(text);
+    })->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+    app.add_flag("--paused", options.paused, "Start with the animation stopped at --time.");
     app.add_flag("--walk", options.walk, "Start on foot, at the target, facing the way that the camera does.");
     add_value(app, "--eye-height", "LEN", "On foot. Default: 3.5% of the terrain's longest side.",
               [&](Text text) { options.eye_height = body_length(text); });
@@ -112,6 +114,7 @@ std::optional<Options> parse_options(std::vector<std::string> arguments) {
     app.allow_windows_style_options(false);
     app.set_version_flag("--version", "terrabake-viewer " TERRABAKE_VERSION);
     app.footer(controls);
+    app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 
     Options options;
     std::map<std::string, std::string> given;

@@ -14,6 +14,7 @@ struct Options {
     std::filesystem::path capture;  ///< Empty for a window.
     ViewOptions view;
     bool xr = false;
+    bool paused = false;
     bool walk = false;
     std::optional<float> eye_height;
     int samples = 4;

@@ -77,6 +77,7 @@ glm::ivec2 Window::size() const {
 }
 
 LRESULT CALLBACK Window::dispatch(HWND handle, UINT message, WPARAM word, LPARAM longer) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): Win32 keeps the pointer as an integer.
     auto* window = reinterpret_cast<Window*>(GetWindowLongPtrW(handle, GWLP_USERDATA));
     return window && window->receive(message, word, longer) ? 0 : DefWindowProcW(handle, message, word, longer);
 }

@@ -13,7 +13,7 @@ float4 from_clip(float4 p, uint instance) {
 
 // One triangle over the whole picture, at the far plane.
 void backdrop_vertex(uint vertex : SV_VertexID, uint instance : SV_InstanceID, out Corner corner SLICE_OUTPUT) {
-    corner.screen = float2(vertex == 1 ? 3 : -1, vertex == 2 ? 3 : -1);
+    corner.screen = float2(vertex == 2 ? 3 : -1, vertex == 1 ? 3 : -1);
     corner.clip_position = float4(corner.screen, 1, 1);
     corner.near_point = from_clip(float4(corner.screen, 0, 1), instance);
     corner.far_point = from_clip(float4(corner.screen, 0.99, 1), instance);

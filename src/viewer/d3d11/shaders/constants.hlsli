@@ -22,8 +22,8 @@ struct LayerConstants {
     float tile_size;
     float sharpness;
     uint is_rain;
-    uint has_colour;
-    uint has_normal;
+    float colour_octaves;  ///< The base-2 logarithm of the texture's side, or -1 if there is none.
+    float normal_octaves;
 };
 
 struct TerrainConstants {
@@ -35,6 +35,7 @@ struct TerrainConstants {
     float width;
     float3 towards_sun;
     float depth;
+    float4 map_octaves;  ///< X to Z: the same logarithm for the normal, occlusion and weight maps.
     float4 layer_mask;  ///< 1 for each layer that the terrain has.
     LayerConstants layers[4];
 };

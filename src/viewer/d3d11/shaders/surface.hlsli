@@ -32,6 +32,15 @@ float2 signed_pair(float4 texel) {
     return (texel.xy * 255 - 128) / 127;
 }
 
+// The base-2 logarithm of a pixel's footprint, given its sides; with that of a texture's side added, a mip level.
+// A slanted footprint gets a level up to one finer than usual. That keeps much of the sharpness of anisotropic filtering
+// for one tap: more are dear on a HoloLens, and take minutes a frame in Mesa's software renderer.
+float footprint_octaves(float2 dx, float2 dy) {
+    const float a = dot(dx, dx);
+    const float b = dot(dy, dy);
+    return 0.5 * log2(max(max(min(a, b), max(a, b) / 4), 1e-30));
+}
+
 uint scramble(uint x, uint y) {
     uint bits = x * 0x9E3779B1u + y * 0x85EBCA77u;
     bits = (bits ^ (bits >> 15)) * 0x2C1B3C6Du;
@@ -59,14 +68,14 @@ Mapped read_maps(Fragment fragment, float4 vertex_weights) {
     mapped.weights = vertex_weights;
     [branch] if (terrain.has_maps) {
         const float2 uv = map_offset(fragment.position) + 0.5;
-        const float2 dx = map_offset(fragment.dx);
-        const float2 dy = map_offset(fragment.dy);
-        const float2 xz = signed_pair(normal_map.SampleGrad(clamped, uv, dx, dy));
+        const float2 size = float2(terrain.width, terrain.depth);
+        const float3 levels = terrain.map_octaves.xyz + footprint_octaves(fragment.dx.xz, fragment.dy.xz) - 0.5 * log2(size.x * size.y);
+        const float2 xz = signed_pair(normal_map.SampleLevel(clamped, uv, levels.x));
         const float3 normal = float3(xz.x, sqrt(max(1 - dot(xz, xz), 0)), xz.y);
         const float fade = smoothstep(tuning.map_fade.x, tuning.map_fade.y, fragment.facing.y);
         mapped.normal = normalize(lerp(fragment.facing, normal, fade));
-        mapped.occlusion = lerp(1, occlusion_map.SampleGrad(clamped, uv, dx, dy).r, fade);
-        mapped.weights = weight_map.SampleGrad(clamped, uv, dx, dy);
+        mapped.occlusion = lerp(1, occlusion_map.SampleLevel(clamped, uv, levels.y).r, fade);
+        mapped.weights = weight_map.SampleLevel(clamped, uv, levels.z);
     }
     mapped.weights /= max(dot(mapped.weights, float4(1, 1, 1, 1)), 1e-6);
     return mapped;
@@ -90,7 +99,37 @@ float3 rain(float3 tint, inout float2 uv) {
     return lerp(tint * trail * trail, tuning.rain_head, head) * tuning.rain_glow;
 }
 
-// A layer or a projection of no weight costs no fetch.
+// `axis` is one of the three unit vectors.
+void add_projection(inout Blend blend, Fragment fragment, float3 axis, float share, LayerConstants layer,
+                    Texture2D colours, Texture2D normals) {
+    // Where the texture's right and its bottom point. On walls it stands upright.
+    const float3 right = float3(1 - axis.x, 0, -axis.x);
+    const float3 down = float3(0, axis.y - 1, axis.y);
+    const float2x3 project = float2x3(right, down) / layer.tile_size;
+    const float footprint = footprint_octaves(mul(project, fragment.dx), mul(project, fragment.dy));
+    float2 uv = mul(project, fragment.position);
+
+    float3 ink = 0;
+    [branch] if (layer.is_rain) ink = rain(layer.tint, uv);
+    float4 colour = float4(1, 1, 1, 0.5);
+    [branch] if (layer.colour_octaves >= 0) colour = colours.SampleLevel(wrapped, uv, footprint + layer.colour_octaves);
+
+    [branch] if (layer.is_rain) {
+        blend.albedo += share * layer.tint * tuning.rain_ground;
+        blend.glow += share * ink * colour.r;
+    } else {
+        share *= exp2(tuning.relief_contrast * (colour.a - 0.5));
+        blend.albedo += share * layer.tint * colour.rgb;
+        [branch] if (layer.normal_octaves >= 0) {
+            const float2 tilt = signed_pair(normals.SampleLevel(wrapped, uv, footprint + layer.normal_octaves));
+            blend.bump += share * (tilt.x * right - tilt.y * down);
+        }
+    }
+    blend.total += share;
+}
+
+// A layer or a projection of no weight costs no fetch. Each pixel takes its own projections in turn, so neighbours that
+// face different ways still fetch in step.
 void add_layer(inout Blend blend, Fragment fragment, float weight, LayerConstants layer, Texture2D colours,
                Texture2D normals) {
     [branch] if (weight > tuning.least_weight) {
@@ -98,36 +137,11 @@ void add_layer(inout Blend blend, Fragment fragment, float weight, LayerConstant
         lean /= max(lean.x, max(lean.y, lean.z));
         float3 shares = max(pow(max(lean, 1e-9), layer.sharpness) - tuning.least_projection, 0);
         shares *= (weight - tuning.least_weight) / (shares.x + shares.y + shares.z);
-
-        [loop] for (int axis = 0; axis < 3; ++axis) {
-            float share = axis == 0 ? shares.x : axis == 1 ? shares.y : shares.z;
-            [branch] if (share > 0) {
-                // Where the texture's right and its bottom point. On walls it stands upright.
-                const float3 right = axis == 0 ? float3(0, 0, -1) : float3(1, 0, 0);
-                const float3 down = axis == 1 ? float3(0, 0, 1) : float3(0, -1, 0);
-                float2 uv = float2(dot(fragment.position, right), dot(fragment.position, down)) / layer.tile_size;
-                const float2 dx = float2(dot(fragment.dx, right), dot(fragment.dx, down)) / layer.tile_size;
-                const float2 dy = float2(dot(fragment.dy, right), dot(fragment.dy, down)) / layer.tile_size;
-
-                float3 ink = 0;
-                [branch] if (layer.is_rain) ink = rain(layer.tint, uv);
-                float4 colour = float4(1, 1, 1, 0.5);
-                [branch] if (layer.has_colour) colour = colours.SampleGrad(wrapped, uv, dx, dy);
-
-                [branch] if (layer.is_rain) {
-                    blend.albedo += share * layer.tint * tuning.rain_ground;
-                    blend.glow += share * ink * colour.r;
-                } else {
-                    share *= exp2(tuning.relief_contrast * (colour.a - 0.5));
-                    blend.albedo += share * layer.tint * colour.rgb;
-                    [branch] if (layer.has_normal) {
-                        const float2 tilt = signed_pair(normals.SampleGrad(wrapped, uv, dx, dy));
-                        blend.bump += share * (tilt.x * right - tilt.y * down);
-                    }
-                }
-                blend.total += share;
-            }
-        }
+        [loop] do {
+            const float3 axis = shares.x > 0 ? float3(1, 0, 0) : shares.y > 0 ? float3(0, 1, 0) : float3(0, 0, 1);
+            add_projection(blend, fragment, axis, dot(shares, axis), layer, colours, normals);
+            shares = axis > 0 ? 0 : shares;
+        } while (any(shares > 0));
     }
 }
 

@@ -1,0 +1,1 @@
+terrabake_test(viewer terrabake_viewing)
