@@ -6,7 +6,7 @@ source scripts/packages.sh
 
 install_packages "${BUILD_PACKAGES[@]}"
 # The tests need packages that baking does not, so a new build folder leaves them out; scripts/test.sh turns them on.
-[[ -e build/CMakeCache.txt ]] || configure build -DTERRABAKE_TESTS=OFF
+if [[ -e build/CMakeCache.txt ]]; then configure build; else configure build -DTERRABAKE_TESTS=OFF; fi
 build build terrabake_cli
 
 as_caller mkdir -p baked

@@ -220,7 +220,7 @@ class OnAHoloLens(HeadsetTest):
         session = ["session destroyed", "session created"]
         instance = ["session destroyed", "instance destroyed", "instance created", "session created"]
         for loss, events in ((["state loss-pending", "no-headset 2"], session), (["lose-session"], session),
-                             (["remove-device"], session), (["lose-instance"], instance)):
+                             (["remove-device", "sessions-fail 1"], session), (["lose-instance"], instance)):
             with self.subTest(loss):
                 self.headset.step(*loss)
                 self.assertEqual(self.headset.take_events(), events)
@@ -231,11 +231,12 @@ class OnAHoloLens(HeadsetTest):
 
 class OnOtherRuntimes(HeadsetTest):
     def test_with_only_the_required_extension_and_a_controller(self):
-        bare = ["extensions XR_KHR_D3D11_enable", f"formats {RGBA8_SRGB}", "opaque"]
+        bare = ["extensions XR_KHR_D3D11_enable", f"formats {RGBA8_SRGB}", "opaque", "eye-size 201 170"]
         headset = self.start(APP / "ramp.tbk", runtime=bare)
         headset.put_on()
         eyes = headset.look()
         self.assert_shows(eyes)
+        self.assertEqual(eyes[0].alpha.shape, (170, 201))
         self.assertIsNone(eyes[0].distance)
         self.assert_shows(self.drag([0.1, 0.05, 0]), HOME + [0.1, 0.05, 0])
         self.assert_shows(headset.look("recentre 3 1 -2 120 0 0 1"), HOME + [0.1, 0.05, 0])

@@ -75,6 +75,8 @@ class Outage {
 public:
     explicit Outage(Warn warn) : warn_(std::move(warn)) {}
 
+    bool is_under_way() const { return give_up_at_.has_value(); }
+
     void note_working() {
         has_worked_ = true;
         give_up_at_.reset();
@@ -126,6 +128,10 @@ void run_headset(const std::filesystem::path& source, const std::filesystem::pat
             outage.wait_or_give_up(loss);
         } catch (const viewer::DeviceLost& loss) {
             outage.wait_or_give_up(loss);
+        } catch (const Error& error) {
+            // A driver or runtime that is restarting refuses things in many ways.
+            if (!outage.is_under_way()) throw;
+            outage.wait_or_give_up(error);
         }
     }
 }

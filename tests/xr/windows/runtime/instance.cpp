@@ -88,7 +88,7 @@ XrResult list_views(XrInstance instance, XrSystemId system, XrViewConfigurationT
     require_stereo(type);
     return list(2, capacity, count, views, [](XrViewConfigurationView& view, std::size_t) {
         typed(&view, XR_TYPE_VIEW_CONFIGURATION_VIEW) = {
-            view.type, view.next, eye_size.width, 4096, eye_size.height, 4096, 1, 4};
+            view.type, view.next, world().eye_width, 4096, world().eye_height, 4096, 1, 4};
     });
 }
 

@@ -80,6 +80,8 @@ void obey(const std::string& line) {
         {"formats", [](Words words) { world().formats = remaining_words<std::vector<std::int64_t>>(words); }},
         {"opaque", [](Words) { world().blend_mode = XR_ENVIRONMENT_BLEND_MODE_OPAQUE; }},
         {"no-headset", [](Words words) { words >> world().refusals_of_system; }},
+        {"sessions-fail", [](Words words) { words >> world().failures_of_session; }},
+        {"eye-size", [](Words words) { words >> world().eye_width >> world().eye_height; }},
         {"tracking", [](Words words) { words >> world().tracking; }},
         {"anchors-fail", [](Words words) { words >> world().anchors_fail; }},
         {"head", [](Words words) { world().head = next_pose(words); }},

@@ -26,6 +26,10 @@ XrResult create_session(XrInstance instance, const XrSessionCreateInfo* given, X
     require(binding && binding->type == XR_TYPE_GRAPHICS_BINDING_D3D11_KHR && binding->device &&
                 SUCCEEDED(binding->device->GetDeviceRemovedReason()),
             XR_ERROR_GRAPHICS_DEVICE_INVALID, "a session needs a working device");
+    if (world().failures_of_session > 0) {
+        --world().failures_of_session;
+        return XR_ERROR_INITIALIZATION_FAILED;
+    }
     *session = simulation().session = add_object(XrSession_T{binding->device});
     report("session created");
     enter(XR_SESSION_STATE_IDLE);

@@ -95,7 +95,6 @@ namespace simulated {
 
 inline constexpr XrSystemId system_id = 7;
 inline constexpr XrDuration frame_period = 16'666'667;
-inline constexpr XrExtent2Di eye_size{240, 156};
 
 /// What the test controls.
 struct World {
@@ -108,7 +107,10 @@ struct World {
     std::vector<std::int64_t> formats{DXGI_FORMAT_B8G8R8A8_UNORM_SRGB, DXGI_FORMAT_R8G8B8A8_UNORM_SRGB,
                                       DXGI_FORMAT_D16_UNORM, DXGI_FORMAT_D32_FLOAT};
     XrEnvironmentBlendMode blend_mode = XR_ENVIRONMENT_BLEND_MODE_ADDITIVE;
-    int refusals_of_system = 0;  ///< How many more times xrGetSystem finds no headset.
+    int refusals_of_system = 0;   ///< How many more times xrGetSystem finds no headset.
+    int failures_of_session = 0;  ///< The same for xrCreateSession.
+    std::uint32_t eye_width = 240;
+    std::uint32_t eye_height = 156;
     bool tracking = true;
     bool anchors_fail = false;
     glm::mat4 head{1};
