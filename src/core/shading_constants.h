@@ -11,34 +11,34 @@ namespace terrabake {
 
 /// Colours and lights are linear. Each group is one 16-byte shader register, so keep the order in step with the HLSL.
 struct ShadingConstants {
-    glm::vec3 sun_light{1.9F, 1.78F, 1.55F};
+    glm::vec3 sun_light{2.3F, 2.15F, 1.88F};
     float sun_occlusion = 0.5F;  ///< How much of the occlusion map also dims the sun.
 
-    glm::vec3 sky_light{0.4F, 0.48F, 0.62F};
+    glm::vec3 sky_light{0.47F, 0.55F, 0.7F};
     float relief_contrast = 10;  ///< Stops by which a texture's highest point outweighs its lowest where layers mix.
 
-    glm::vec3 ground_light{0.24F, 0.22F, 0.19F};
+    glm::vec3 ground_light{0.3F, 0.28F, 0.25F};
     float least_weight = 0.02F;  ///< Taken from each layer's weight, so that a faint layer costs no fetch.
 
     glm::vec2 map_fade{0.1F, 0.25F};  ///< The normal's Y over which the maps take over from the vertices.
     glm::vec2 crease{0.6F, 0.85F};  ///< The cosine to the face's normal over which a vertex normal comes to be trusted.
 
-    glm::vec3 backdrop_centre{0.6F, 0.59F, 0.57F};
+    glm::vec3 backdrop_centre{0.76F, 0.745F, 0.715F};
     float least_projection = 0.15F;  ///< As `least_weight`, for projections, as a share of the strongest.
 
-    glm::vec3 backdrop_edge{0.34F, 0.34F, 0.345F};
+    glm::vec3 backdrop_edge{0.45F, 0.445F, 0.44F};
     float floor_shadow = 0.8F;  ///< How dark the floor gets beside the plinth.
 
-    glm::vec3 rain_head{0.75F, 1.0F, 0.8F};
-    float rain_ground = 0.03F;  ///< The albedo behind the glyphs, as a share of the tint.
+    glm::vec3 rain_head{0.45F, 1.0F, 0.55F};
+    float rain_ground = 0.012F;  ///< The albedo behind the glyphs, as a share of the tint.
 
     float rain_speed = 9;    ///< Of the fastest columns, in glyphs a second.
-    float rain_period = 22;  ///< Glyphs from one drop to the next.
+    float rain_period = 26;  ///< Glyphs from one drop to the next.
     float rain_flicker = 2;  ///< Changes of glyph a second.
     float rain_glow = 1.3F;
 
-    glm::vec3 clay{0.42F, 0.41F, 0.39F};  ///< The surface of the wireframe mode.
-    float floor_shadow_width = 0.07F;     ///< As a share of the terrain's longest side.
+    glm::vec3 clay{0.34F, 0.335F, 0.32F};  ///< The surface of the wireframe mode.
+    float floor_shadow_width = 0.07F;      ///< As a share of the terrain's longest side.
 
     glm::vec3 wire{0.01F, 0.02F, 0.04F};
     float tuft_height = 1;  ///< The terrain's own.
@@ -63,6 +63,11 @@ inline ShadingConstants shading_constants(const Terrain& terrain) {
         // Welding rounds the normals of real corners, and the outline may be any shape.
         constants.crease = {0.95F, 0.995F};
         constants.floor_shadow = 0;
+    }
+    if (std::ranges::count(terrain.layers, LayerKind::rain, &Layer::kind) != 0) {
+        // A glow needs the dark.
+        constants.backdrop_centre = {0.014F, 0.018F, 0.018F};
+        constants.backdrop_edge = {0.002F, 0.003F, 0.003F};
     }
     return constants;
 }

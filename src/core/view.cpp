@@ -22,7 +22,7 @@ constexpr float picture_fill = 0.92F;
 std::vector<glm::vec3> outline_points(const Terrain& terrain, const glm::vec3& low, const glm::vec3& high) {
     constexpr int cells = 48;
     const glm::vec3 cell = glm::max(high - low, std::numeric_limits<float>::min() * cells) / float{cells};
-    std::vector<float> tops(std::size_t{cells} * cells, low.y);
+    std::vector<float> tops(std::size_t{cells} * cells, -HUGE_VALF);
     for (const Vertex& vertex : terrain.geometry.vertices) {
         const glm::vec3 point = to_metres(terrain.geometry.lattice, vertex.position);
         const glm::ivec3 at = glm::clamp((point - low) / cell, 0.0F, cells - 1.0F);
@@ -30,6 +30,7 @@ std::vector<glm::vec3> outline_points(const Terrain& terrain, const glm::vec3& l
     }
     std::vector<glm::vec3> points;
     for (int i = 0; i < cells * cells; ++i) {
+        if (tops[i] == -HUGE_VALF) continue;
         for (const glm::ivec2& corner : {glm::ivec2(0, 0), {1, 0}, {0, 1}, {1, 1}}) {
             const glm::vec3 foot = low + cell * glm::vec3(glm::ivec3(i % cells + corner.x, 0, i / cells + corner.y));
             points.insert(points.end(), {foot, {foot.x, tops[i], foot.z}});

@@ -17,6 +17,7 @@ namespace {
 constexpr int survey_side = 96;
 constexpr int smooth_cells = 256;
 constexpr double smooth_sigma = 2;  // In those cells: the width of the ridges and gullies that curvature finds.
+constexpr float bed_count = 22;     // Of strata, in the terrain's height.
 constexpr float noise_repeats = 1.7F;
 constexpr float typical_steepest_slope = 50;
 
@@ -92,6 +93,8 @@ Landform::Landform(const Terrain& terrain, const Heightfield* field, std::uint64
         const std::vector<float> values = fractal_noise(8, tile_side, 0.72F, hash_of(seed, channel));
         for (int i = 0; i < tile_pixels; ++i) noise_[i][channel] = values[i];
     }
+    // Signs alternate, so that no seed gives one thick bed.
+    for (std::size_t i = 0; i < beds_.size(); ++i) beds_[i] = random_unit(seed, 4, i) * (i % 2 == 0 ? 1.0F : -1.0F);
     survey(terrain, field);
     if (shared_scale) {
         heights_.clear();
@@ -134,15 +137,19 @@ glm::vec4 Landform::noise_at(const glm::vec2& pixel) const {
     return glm::mix(row(at.y), row(at.y + 1), part.y);
 }
 
+float Landform::strata_at(float height, float wobble) const {
+    const float place = std::clamp(bed_count * (height - low_) / height_ + 0.12F * wobble + 1000, 0.0F, 1e6F);
+    const int bed = static_cast<int>(place);
+    return glm::mix(beds_[bed % beds_.size()], beds_[(bed + 1) % beds_.size()], place - static_cast<float>(bed));
+}
+
 Site Landform::site_at(const glm::vec3& position, float upness) const {
     // Turned, so that the noise's grid and repeats do not follow the terrain's; sheared, so that it varies up a wall.
     const glm::vec3 scaled = position * (noise_repeats * tile_side / side_);
     const glm::vec4 noise = noise_at(
         {0.8F * scaled.x + 0.6F * scaled.z + 0.3F * scaled.y, 0.8F * scaled.z - 0.6F * scaled.x + 0.2F * scaled.y});
-    const float bed = 2 * tile_side * (position.y - low_) / height_ + noise[0];
-    const float strata = 4 * (noise_at({bed / 4, 0})[0] - noise_at({bed / 4 + 2, 0})[0]);
     return {{position.y, slope_degrees(upness), squash(0.7F * rise_at(position) / typical_rise_), squash(noise[0]),
-             squash(strata)},
+             strata_at(position.y, noise[0])},
             noise,
             glm::vec2(position.x, position.z) * per_size_};
 }

@@ -39,6 +39,7 @@ public:
 private:
     void survey(const Terrain& terrain, const Heightfield* field);
     float rise_at(const glm::vec3& position) const;
+    float strata_at(float height, float wobble) const;
     glm::vec4 noise_at(const glm::vec2& pixel) const;
 
     glm::vec2 per_size_;
@@ -48,6 +49,7 @@ private:
     Heightfield smooth_;
     float typical_rise_;  ///< Of the surface over or under `smooth_`.
     std::vector<glm::vec4> noise_;
+    std::array<float, 64> beds_;
     std::vector<float> heights_, slopes_;  ///< Sorted. Empty where percentiles are not the terrain's own.
 };
 

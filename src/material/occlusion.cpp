@@ -74,8 +74,9 @@ Image bake_occlusion(const Heightfield& corners) {
             }
         }
         for (int x = 0; x < cells.columns; ++x) {
-            const float open = 1 - lost[x] / (2 * horizon_lines.size());
-            image.at(x, row)[0] = to_byte(open * open);
+            // Like a relief painter's wash, the square root brings out shallow hollows too.
+            const float share = lost[x] / (2 * horizon_lines.size());
+            image.at(x, row)[0] = to_byte(1 - 0.95F * share / std::sqrt(share + 0.004F));
         }
     });
     return image;

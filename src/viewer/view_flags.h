@@ -86,7 +86,7 @@ inline constexpr std::array<ViewFlag, 12> view_flags{{
      [](ViewOptions& options, std::string_view text) {
          options.sun_azimuth = view_flag_values::number(text, -360, 360);
      }},
-    {"sun-elevation", "DEG", "The sun's angle above the horizon. Default: 30, or 45 for hillshade.",
+    {"sun-elevation", "DEG", "The sun's angle above the horizon. Default: 28, or 45 for hillshade.",
      [](ViewOptions& options, std::string_view text) {
          options.sun_elevation = view_flag_values::number(text, 0, 90);
      }},

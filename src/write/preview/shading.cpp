@@ -79,9 +79,9 @@ vec3 SurfaceShader::rain(const Sampler& glyphs, const vec3& tint, const Projecti
     const std::uint32_t glyph = scramble(place, changes) & 63;
     const float ink = glyphs.sample(at.uv + (vec2(glyph & 7, glyph >> 3) - cell) / 8.0F, at.dx, at.dy).r;
 
-    const float trail = (1 - behind) * (1 - behind);
+    const float trail = 0.02F + (1 - behind) * (1 - behind) * (1 - behind);
     const float head = std::clamp(2 - behind * tuning_.rain_period, 0.0F, 1.0F);
-    return glm::mix(tint * trail * trail, tuning_.rain_head, head) * (ink * tuning_.rain_glow);
+    return glm::mix(tint * trail, tuning_.rain_head, head) * (ink * tuning_.rain_glow);
 }
 
 void SurfaceShader::add_layers(const Fragment& fragment, const vec3& facing, Surface& surface) const {

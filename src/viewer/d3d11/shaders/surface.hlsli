@@ -94,9 +94,9 @@ float3 rain(float3 tint, inout float2 uv) {
     const uint glyph = scramble(place, changes) & 63;
     uv += (float2(glyph & 7, glyph >> 3) - cell) / 8;
 
-    const float trail = (1 - behind) * (1 - behind);
+    const float trail = 0.02 + (1 - behind) * (1 - behind) * (1 - behind);
     const float head = saturate(2 - behind * tuning.rain_period);
-    return lerp(tint * trail * trail, tuning.rain_head, head) * tuning.rain_glow;
+    return lerp(tint * trail, tuning.rain_head, head) * tuning.rain_glow;
 }
 
 // `axis` is one of the three unit vectors.

@@ -1,0 +1,1 @@
+terrabake_test(material terrabake_material terrabake_mesh terrabake_write)

@@ -1,0 +1,1 @@
+terrabake_test(preview terrabake_material terrabake_mesh terrabake_write)
