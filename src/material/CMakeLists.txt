@@ -1,7 +1,4 @@
-find_package(tomlplusplus REQUIRED)
-
-terrabake_module(material terrabake_core terrabake_field terrabake_read TBB::tbb PkgConfig::stb
-                 tomlplusplus::tomlplusplus)
+terrabake_module(material terrabake_core terrabake_field terrabake_read TBB::tbb PkgConfig::stb)
 
 # The built-in sets are compiled in as text, and read as a user's file is.
 set(builtin_sets "")

@@ -58,6 +58,12 @@ std::string advice_for_unknown_key(std::string_view name, const SettingsSchema& 
     return fmt::format("did you mean \"{}\"?", nearest_name(name, known));
 }
 
+/// A table of lists alone is short enough for one line.
+std::string table_example(std::string_view name, const SettingsSchema& schema) {
+    if (!schema.settings.empty() || schema.lists.empty()) return "its name as a heading in brackets";
+    return fmt::format("{} = {{ {} = ... }}", name, schema.lists.front());
+}
+
 SettingsTable table_from(const std::filesystem::path& path, const toml::table& table, const SettingsSchema& schema) {
     SettingsTable result{origin_of(path, table.source())};
     for (const auto& [key, node] : table) {
@@ -77,7 +83,7 @@ SettingsTable table_from(const std::filesystem::path& path, const toml::table& t
             for (const toml::node* element : elements_of(node)) {
                 if (!element->is_table()) {
                     throw Error(
-                        fmt::format("{}: {} is a table; write its name as a heading in brackets", origin, name));
+                        fmt::format("{}: {} is a table; write {}", origin, name, table_example(name, *inner->second)));
                 }
                 result.tables[name].push_back(table_from(path, *element->as_table(), *inner->second));
             }
@@ -93,7 +99,9 @@ SettingsTable table_from(const std::filesystem::path& path, const toml::table& t
 
 std::filesystem::path Setting::path() const {
     if (text.empty()) throw Error("the file's name is empty; give a path", Error::Kind::usage);
-    return folder / text;
+    std::string name = text;
+    if (!origin.empty()) std::ranges::replace(name, '\\', '/');  // The file may have been written on Windows.
+    return folder / name;
 }
 
 Error setting_error(std::string_view name, const Setting& setting, std::string_view reason) {
