@@ -178,7 +178,7 @@ TEST(Preview, GroundThatPassesBehindTheEyeIsDrawnUpToTheHorizon) {
 
 TEST(Preview, HillshadeLiesAsTheImageDoesAndIsTheCosineToTheSun) {
     // Level but for the image's top right quarter, which climbs towards that corner.
-    const Heightfield field = sample_surface(65, 65, [](double x, double z) { return std::max(0.0, std::min(x, -z)); });
+    const Heightfield field = sample_surface(49, 49, [](double x, double z) { return std::max(0.0, std::min(x, -z)); });
     const Terrain terrain = dressed(field, all_red());
     const Image picture = render_preview(terrain, parse_view_flags({{"mode", "hillshade"}, {"size", "64x64"}}));
     const auto shade = [](const glm::vec3& normal) {
@@ -187,7 +187,7 @@ TEST(Preview, HillshadeLiesAsTheImageDoesAndIsTheCosineToTheSun) {
     for (const auto& [x, y] : {std::pair{0, 0}, {0, 63}, {63, 63}})
         EXPECT_NEAR(picture.at(x, y)[0], shade({0, 1, 0}), 3);
     EXPECT_NEAR(picture.at(40, 4)[0], shade({-1, 1, 0}), 3);
-    EXPECT_NEAR(picture.at(60, 24)[0], shade({0, 1, 1}), 9);
+    EXPECT_NEAR(picture.at(60, 24)[0], shade({0, 1, 1}), 3);
 
     const Image normals = render_preview(terrain, {.width = 9,
                                                    .height = 9,
@@ -195,7 +195,7 @@ TEST(Preview, HillshadeLiesAsTheImageDoesAndIsTheCosineToTheSun) {
                                                    .elevation = 90,
                                                    .distance = 0.1F,
                                                    .target = glm::vec3(0.15, 0.15, -0.4)});
-    EXPECT_NEAR(normals.at(4, 4)[0], 37, 9);
+    EXPECT_NEAR(normals.at(4, 4)[0], 37, 3);
     EXPECT_NEAR(normals.at(4, 4)[1], 218, 3);
     EXPECT_NEAR(normals.at(4, 4)[2], 128, 3);
 }

@@ -9,6 +9,7 @@
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "core/colour.h"
 #include "core/plinth.h"
 #include "field/sun_shadow.h"
 
@@ -47,9 +48,9 @@ vec3 tone_map(const vec3& light) {
     return light / glm::sqrt(glm::sqrt(1.0F + square * square));
 }
 
-/// For the modes that show numbers: the picture's bytes are close to 255 times the value.
+/// For the modes that show numbers: the picture's bytes are 255 times the value.
 vec3 as_data(const vec3& value) {
-    return glm::pow(glm::max(value, 0.0F), vec3(2.2F));
+    return {srgb_to_linear(value.r), srgb_to_linear(value.g), srgb_to_linear(value.b)};
 }
 
 }  // namespace

@@ -45,6 +45,10 @@ float3 light(float3 normal, float occlusion, float sun) {
     return tuning.sun_light * (direct * sun) + ambient * occlusion;
 }
 
+float3 srgb_to_linear(float3 value) {
+    return value <= 0.04045 ? value / 12.92 : pow(abs(value + 0.055) / 1.055, 2.4);
+}
+
 // Leaves the middle tones alone and rolls the highlights off towards 1.
 float3 tone_map(float3 colour) {
     const float3 square = colour * colour;

@@ -19,10 +19,6 @@ struct Corner {
     float2 uv : TEXCOORD;
 };
 
-float3 srgb_to_linear(float3 value) {
-    return value <= 0.04045 ? value / 12.92 : pow(abs(value + 0.055) / 1.055, 2.4);
-}
-
 // Turns about +Y, then tips by the shortest arc from +Y to the tuft's up vector.
 float3 orient(float3 v, Tuft tuft) {
     const float yaw = tuft.place.w * (two_pi * 65535 / 65536);

@@ -38,9 +38,9 @@ float4 terrain_pixel(Corner corner) : SV_Target {
     return finish(tone_map((blend.albedo * lit + blend.glow * (0.3 + 0.6 * lit.g)) / blend.total));
 }
 
-// For the modes that show numbers: the picture's bytes are close to 255 times the value.
+// For the modes that show numbers: the picture's bytes are 255 times the value.
 float3 as_data(float3 value) {
-    return pow(max(value, 1e-9), 2.2);
+    return srgb_to_linear(saturate(value));
 }
 
 // The modes other than the shaded one, kept out of the shader that a headset runs.
