@@ -98,7 +98,7 @@ struct Layer {
 struct Maps {
     Texture normal;     ///< BC5. Red and green are the unit normal's X and Z, as (byte - 128) / 127. Y is positive.
     Texture occlusion;  ///< BC4. The share of the sky light that the land around lets through; 1 on any plane.
-    Texture weights;    ///< BC3. Red, green, blue and alpha are layers 0 to 3. Divide by their sum, which is near 1.
+    Texture weights;    ///< BC3. Alpha is layer 3's weight. Layers 0 to 2 share the rest as red, green and blue do.
 
     bool operator==(const Maps&) const = default;
 };

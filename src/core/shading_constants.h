@@ -30,7 +30,7 @@ struct ShadingConstants {
     float floor_shadow = 0.8F;  ///< How dark the floor gets beside the plinth.
 
     glm::vec3 rain_head{0.45F, 1.0F, 0.55F};
-    float rain_ground = 0.012F;  ///< The albedo behind the glyphs, as a share of the tint.
+    float rain_ground = 0.016F;  ///< The albedo behind the glyphs, as a share of the tint.
 
     float rain_speed = 9;    ///< Of the fastest columns, in glyphs a second.
     float rain_period = 26;  ///< Glyphs from one drop to the next.

@@ -13,6 +13,7 @@
 #include "material/block_codec.h"
 #include "material/maps.h"
 #include "material/rules.h"
+#include "material/weights.h"
 
 namespace terrabake {
 namespace {
@@ -21,8 +22,8 @@ std::vector<LayerWeights> weigh_vertices(const Geometry& geometry, const LayerRu
     std::vector<LayerWeights> weights(geometry.vertices.size());
     tbb::parallel_for(std::size_t{0}, weights.size(), [&](std::size_t i) {
         const Vertex& vertex = geometry.vertices[i];
-        weights[i] = quantise_weights(
-            rules.weights_at(to_metres(geometry.lattice, vertex.position), decode_normal(vertex.normal).y));
+        weights[i] = quantise_weights(weights_of_covers(
+            rules.covers_at(to_metres(geometry.lattice, vertex.position), decode_normal(vertex.normal).y)));
     });
     return weights;
 }
@@ -66,7 +67,7 @@ std::function<float(const glm::vec3&, const glm::vec3&)> grass_suitability(const
             position.y = field->height_at(position.x, position.z);
             normal = field->normal_at(position.x, position.z);
         }
-        return glm::dot(density, rules->weights_at(position, normal.y));
+        return glm::dot(density, weights_of_covers(rules->covers_at(position, normal.y)));
     };
 }
 

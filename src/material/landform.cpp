@@ -75,6 +75,16 @@ SurveyPoint survey_mesh(const Geometry& geometry, int point) {
     return {to_metres(geometry.lattice, vertex.position), decode_normal(vertex.normal).y};
 }
 
+/// The height of a level floor, which is a sea or a lack of data, and otherwise the lowest height. A few points may
+/// lie under a sea. Counting such a floor would drag every percentile down to it.
+float floor_level(const std::vector<SurveyPoint>& rising, float tolerance) {
+    for (std::size_t first = 0; first < rising.size() / 20; ++first) {
+        const float level = rising[first].position.y;
+        if (rising[first + rising.size() / 8].position.y <= level + tolerance) return level + tolerance;
+    }
+    return rising.front().position.y + tolerance;
+}
+
 }  // namespace
 
 Landform::Landform(const Terrain& terrain, const Heightfield* field, std::uint64_t seed, bool shared_scale)
@@ -87,7 +97,7 @@ Landform::Landform(const Terrain& terrain, const Heightfield* field, std::uint64
     if (!(height_ > side_ * 1e-7F)) {
         // A flat terrain is dressed as lowland.
         height_ = side_;
-        low_ = -height_ / 5;
+        low_ = -height_ / 10;
     }
     for (int channel = 0; channel < 4; ++channel) {
         const std::vector<float> values = fractal_noise(8, tile_side, 0.72F, hash_of(seed, channel));
@@ -108,16 +118,15 @@ void Landform::survey(const Terrain& terrain, const Heightfield* field) {
     for (int i = 0; i < survey_side * survey_side; ++i) {
         points[i] = field != nullptr ? survey_field(*field, i) : survey_mesh(terrain.geometry, i);
     }
-    // A level floor is the sea, or no data. It would drag every percentile down to itself.
-    const float lowest = std::ranges::min(points, {}, [](const SurveyPoint& p) { return p.position.y; }).position.y;
+    std::ranges::stable_sort(points, {}, [](const SurveyPoint& point) { return point.position.y; });
+    const float floor = floor_level(points, 1e-5F * height_);
     double rises = 0;
     for (const SurveyPoint& point : points) {
-        if (point.position.y <= lowest + 1e-5F * height_) continue;
+        if (point.position.y <= floor) continue;
         heights_.push_back(point.position.y);
         slopes_.push_back(slope_degrees(point.upness));
         rises += std::abs(rise_at(point.position));
     }
-    std::ranges::sort(heights_);
     std::ranges::sort(slopes_);
     typical_rise_ = std::max(static_cast<float>(rises / std::max<double>(heights_.size(), 1)), height_ / 2000);
 }

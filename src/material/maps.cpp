@@ -11,6 +11,7 @@
 #include "field/resample.h"
 #include "material/mips.h"
 #include "material/occlusion.h"
+#include "material/weights.h"
 
 namespace terrabake {
 namespace {
@@ -47,6 +48,7 @@ float terrace_step(const Heightfield& field) {
 }
 
 /// Rounded heights would draw contour lines in the maps. This finds a smooth surface that rounds to the same heights.
+/// Unlike `deterrace` it works after resampling, so its cost does not grow with the grid.
 Heightfield without_terraces(const Heightfield& field, float step, double source_cells) {
     Heightfield smooth = field;
     for (const double sigma : {6.0, 2.5, 1.2}) {
@@ -55,7 +57,7 @@ Heightfield without_terraces(const Heightfield& field, float step, double source
             smooth.heights[i] = std::clamp(smooth.heights[i], field.heights[i] - step / 2, field.heights[i] + step / 2);
         }
     }
-    // Only the correction is softened again, where the steps are too small to matter beside a cell's width.
+    // Where the clamp held, the steps are back. The taller they are beside a cell's width, the more they are softened.
     return blur(std::move(smooth), std::min(0.9, 0.4 + step / (field.cell_width() * source_cells)) * source_cells);
 }
 
@@ -86,8 +88,7 @@ Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<
             const glm::vec3 normal =
                 glm::normalize(glm::vec3((left - right) * per_cell.x, 1, (back - front) * per_cell.y));
             normals.at(x, y) = {signed_byte(normal.x), signed_byte(normal.z), 0, 255};
-            weights.at(x, y) =
-                quantise_weights(rules.weights_at({corners.x_of(x + 0.5), (left + right) / 4, z}, normal.y));
+            weights.at(x, y) = weight_texel(rules.covers_at({corners.x_of(x + 0.5), (left + right) / 4, z}, normal.y));
         }
     });
     return {mipmapped_texture(std::move(normals), TextureFormat::bc5),

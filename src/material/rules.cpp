@@ -23,12 +23,12 @@ LayerRules::LayerRules(const MaterialSet& set, Landform landform) : landform_(st
     }
 }
 
-glm::vec4 LayerRules::weights_at(const glm::vec3& position, float upness) const {
+glm::vec4 LayerRules::covers_at(const glm::vec3& position, float upness) const {
     if (rules_.empty()) return {1, 0, 0, 0};
     const Site site = landform_.site_at(position, upness);
     const float curvature = site.measures[static_cast<std::size_t>(Measure::curvature)];
 
-    std::array<float, max_layers> shows_through{0, 1, 1, 1};
+    glm::vec4 shows_through(0, 1, 1, 1);
     for (const FittedRule& fitted : rules_) {
         const float middle = 0.5F + fitted.per_noise * site.noise[fitted.layer] + fitted.per_curvature * curvature;
         float cover = fitted.rule->strength;
@@ -41,27 +41,7 @@ glm::vec4 LayerRules::weights_at(const glm::vec3& position, float upness) const 
         shows_through[fitted.layer] *= std::max(0.0F, 1 - cover);
     }
 
-    glm::vec4 weights;
-    float uncovered = 1;
-    for (int layer = max_layers - 1; layer >= 0; --layer) {
-        weights[layer] = uncovered * (1 - shows_through[layer]);
-        uncovered *= shows_through[layer];
-    }
-    return weights;
-}
-
-LayerWeights quantise_weights(const glm::vec4& weights) {
-    // Rounding the running total, not each share, leaves no remainder.
-    LayerWeights bytes;
-    float total = 0;
-    int given = 0;
-    for (int layer = 0; layer < 4; ++layer) {
-        total += weights[layer];
-        const int reached = (static_cast<int>(510 * total) + 1) / 2;
-        bytes[layer] = static_cast<std::uint8_t>(reached - given);
-        given = reached;
-    }
-    return bytes;
+    return 1.0F - shows_through;
 }
 
 }  // namespace terrabake

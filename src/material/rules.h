@@ -14,8 +14,8 @@ class LayerRules {
 public:
     LayerRules(const MaterialSet& set, Landform landform);
 
-    /// Each layer's share of a point whose unit normal has `upness` for its Y. The shares sum to 1.
-    glm::vec4 weights_at(const glm::vec3& position, float upness) const;
+    /// How much of those before it each layer covers, at a point whose unit normal has `upness` for its Y.
+    glm::vec4 covers_at(const glm::vec3& position, float upness) const;
 
 private:
     /// A bound as a ramp that passes one half at `level`.
@@ -36,8 +36,5 @@ private:
     Landform landform_;
     std::vector<FittedRule> rules_;
 };
-
-/// Bytes that sum to exactly 255.
-LayerWeights quantise_weights(const glm::vec4& weights);
 
 }  // namespace terrabake

@@ -3,6 +3,7 @@
 
 #include "core/colour.h"
 #include "material/block_codec.h"
+#include "material/weights.h"
 #include "terrabake/error.h"
 #include "write/exports.h"
 
@@ -32,16 +33,8 @@ Image normal_map_image(const Terrain& terrain) {
 Image weight_map_image(const Terrain& terrain) {
     Image image = decompress_map(terrain.maps.weights);
     for (Rgba8& pixel : image.pixels) {
-        // Block compression leaves the sum a little off. Rounding the running total makes it exact again.
         std::fill(pixel.begin() + static_cast<std::ptrdiff_t>(terrain.layers.size()), pixel.end(), 0);
-        const int sum = std::max(pixel[0] + pixel[1] + pixel[2] + pixel[3], 1);
-        int running = 0;
-        int given = 0;
-        for (std::uint8_t& weight : pixel) {
-            running += weight;
-            weight = static_cast<std::uint8_t>((running * 255 + sum / 2) / sum - given);
-            given += weight;
-        }
+        pixel = quantise_weights(weights_of_texel(glm::vec4(pixel[0], pixel[1], pixel[2], pixel[3]) / 255.0F));
         if (terrain.layers.size() < max_layers) pixel[3] = 255;
     }
     return image;

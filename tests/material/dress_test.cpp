@@ -3,12 +3,13 @@
 
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <glm/trigonometric.hpp>
 #include <numeric>
 
 #include "core/geometry.h"
 #include "material/block_codec.h"
-#include "material/rules.h"
+#include "material/weights.h"
 #include "support/dressed.h"
 #include "support/surfaces.h"
 
@@ -55,9 +56,9 @@ TEST(Rules, WeightsSumToOneInEverySet) {
             ASSERT_EQ(std::accumulate(weights.begin(), weights.end(), 0), 255) << name;
             ASSERT_EQ(std::accumulate(weights.begin() + set.layers.size(), weights.end(), 0), 0) << name;
         }
-        // Compression keeps the sum near enough for a shader to divide by it.
-        for (const Rgba8& weights : decompress_level(dressed(field, set).maps.weights, 0).pixels) {
-            ASSERT_NEAR(std::accumulate(weights.begin(), weights.end(), 0), 255, 110) << name;
+        for (const Rgba8& texel : decompress_level(dressed(field, set).maps.weights, 0).pixels) {
+            ASSERT_NEAR(glm::dot(weights_of_texel(glm::vec4(glm::make_vec4(texel.data())) / 255.0F), glm::vec4(1)), 1,
+                        1e-5);
         }
     }
 }
@@ -77,8 +78,9 @@ TEST(Rules, HeightIsALengthAShareOrAPercentile) {
     EXPECT_NEAR(covered("'p64'", true), 0.2, 0.015);
 }
 
-TEST(Rules, PercentilesLeaveOutALevelSea) {
-    const Heightfield coast = sample_surface(129, 9, [](double x, double) { return std::max(0.0, x - 0.3); });
+TEST(Rules, PercentilesLeaveOutALevelSeaAndWhatLiesUnderIt) {
+    const Heightfield coast =
+        sample_surface(129, 9, [](double x, double) { return x < -0.48 ? 0 : 0.01 + std::max(0.0, x - 0.3); });
     EXPECT_NEAR(share_of_land(dressed(coast, hard_rule("height.above = 'p50'"), no_maps), 1), 0.1, 0.015);
 }
 
@@ -160,6 +162,25 @@ TEST(Maps, SidesFollowTheGridAndRoundUpToFour) {
     EXPECT_EQ(sides(2, 2, {}), std::pair(4, 4));
     EXPECT_EQ(sides(3, 2049, {}), std::pair(4, 1024));
     EXPECT_EQ(sides(20, 40, 99), std::pair(52, 100));
+}
+
+TEST(Maps, WeightsSurviveWhereThreeLayersMeet) {
+    // Layer 0, then 1 from the sixth texel of each row, and layer 3 from the sixth of each column, all in one block.
+    const test::ScratchFolder folder;
+    test::save_png(folder / "mask.png", test::painted(64, 64, [](int x, int y) {
+                       return Rgba8{static_cast<std::uint8_t>(x >= 24 ? 255 : 0),
+                                    static_cast<std::uint8_t>(y >= 24 ? 255 : 0), 0, 255};
+                   }));
+    const MaterialSet set = set_from(
+        "[[layer]]\n[[layer]]\nmask = 'mask.png'\n[[layer]]\nstrength = 0\n[[layer]]\nmask = 'mask.png'\nmask-channel "
+        "= 'g'",
+        folder);
+    const Image weights = weight_map_image(dressed(test::hills(16, 16), set));
+    for (int i = 0; i < 16 * 16; ++i) {
+        Rgba8 expected{};
+        expected[i / 16 >= 6 ? 3 : i % 16 >= 6 ? 1 : 0] = 255;
+        ASSERT_EQ(weights.pixels[i], expected) << i;
+    }
 }
 
 TEST(Maps, APlaneHasItsOwnNormalAndNoOcclusionUpToTheRim) {

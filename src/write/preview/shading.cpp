@@ -12,6 +12,7 @@
 #include "core/colour.h"
 #include "core/plinth.h"
 #include "field/sun_shadow.h"
+#include "material/weights.h"
 
 namespace terrabake {
 namespace {
@@ -145,7 +146,7 @@ Surface SurfaceShader::surface_at(const Fragment& fragment) const {
         const float fade = glm::smoothstep(tuning_.map_fade.x, tuning_.map_fade.y, facing.y);
         surface.map_normal = glm::normalize(glm::mix(facing, mapped, fade));
         surface.occlusion = glm::mix(1.0F, occlusion_map_.sample(uv, dx, dy).r, fade);
-        surface.weights = weight_map_.sample(uv, dx, dy);
+        surface.weights = weights_of_texel(weight_map_.sample(uv, dx, dy));
     }
     surface.weights /= std::max(glm::dot(surface.weights, vec4(1)), 1e-6F);
     add_layers(fragment, facing, surface);
@@ -188,7 +189,7 @@ vec3 PixelShader::terrain_colour(const Fragment& fragment) const {
     const float sun = shadow_.sample(map_offset(terrain_, fragment.position) + 0.5F).r;
     // The glow dims away from the light too, or the land under the rain would have no shape.
     const vec3 lit = light(surface.normal, surface.occlusion, sun);
-    return tone_map(surface.albedo * lit + surface.glow * (0.3F + 0.6F * lit.g));
+    return tone_map(surface.albedo * lit + surface.glow * (0.1F + 0.6F * lit.g));
 }
 
 vec3 PixelShader::base_colour(const Fragment& fragment) const {

@@ -75,7 +75,8 @@ Mapped read_maps(Fragment fragment, float4 vertex_weights) {
         const float fade = smoothstep(tuning.map_fade.x, tuning.map_fade.y, fragment.facing.y);
         mapped.normal = normalize(lerp(fragment.facing, normal, fade));
         mapped.occlusion = lerp(1, occlusion_map.SampleLevel(clamped, uv, levels.y).r, fade);
-        mapped.weights = weight_map.SampleLevel(clamped, uv, levels.z);
+        const float4 texel = weight_map.SampleLevel(clamped, uv, levels.z);
+        mapped.weights = float4(texel.rgb * ((1 - texel.a) / max(texel.r + texel.g + texel.b, 1e-6)), texel.a);
     }
     mapped.weights /= max(dot(mapped.weights, float4(1, 1, 1, 1)), 1e-6);
     return mapped;
