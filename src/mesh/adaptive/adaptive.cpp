@@ -14,6 +14,7 @@
 
 namespace terrabake {
 namespace adaptive {
+
 namespace {
 
 Draft draft_to_bound(const Tolerance& tolerance, const MeshOptions& options) {

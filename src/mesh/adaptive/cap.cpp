@@ -20,9 +20,9 @@ constexpr double usual_first_collapse_share = 0.49;
 // Forecasts the share of triangles that a span of rounds leaves. Terrain that gives way to the first collapse keeps
 // giving way, and each round gains less than the one before.
 double rounds_share(double first_collapse_share, int first, int end) {
-    const double first_gain = std::clamp(0.165 + 1.3 * (0.5 - first_collapse_share), 0.05, 0.35);
+    const double first_gain = std::clamp(0.102 + 0.45 * (0.5 - first_collapse_share), 0.02, 0.14);
     double share = 1;
-    for (int round = first + 1; round <= end; ++round) share *= 0.998 - first_gain / (round * round);
+    for (int round = first + 1; round <= end; ++round) share *= 0.999 - 2 * first_gain / (round * (round + 1));
     return share;
 }
 
@@ -100,9 +100,9 @@ private:
             collapse(attempt, first_collapse);
             attempt.first_collapse_share = attempt.draft.triangles / refined;
             const double excess = forecast(attempt, 0);
-            if (tries == 3 || (excess < 1.15 && (excess > 0.98 || is_exact(attempt.tolerance)))) return attempt;
-            wanted = refined * 1.04 / excess;
-            bound = attempt.tolerance.bound() * power(excess / 1.04, exponent_);
+            if (tries == 3 || (excess < 1.12 && (excess > 0.98 || is_exact(attempt.tolerance)))) return attempt;
+            wanted = refined * 1.02 / excess;
+            bound = attempt.tolerance.bound() * power(excess / 1.02, exponent_);
         }
     }
 

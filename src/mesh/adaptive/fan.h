@@ -47,11 +47,19 @@ private:
     std::size_t room_ = 0;
 };
 
-/// The triangles (centre, ring[i], ring[i + 1]). Unless it is a sector, an open fan has its centre on the rim.
+/// The triangles (centre, ring[i], ring[i + 1]).
 struct Fan {
+    enum class Kind {
+        replacement,  ///< Its outer edges are known to be good. If its ring is open, its centre is on the rim.
+        sector,       ///< Part of a fan, whose first and last spokes are known to be good too.
+        cavity,       ///< Its outer edges have to be checked as well.
+    };
+
     Point centre;
     const Ring& ring;
-    bool is_sector = false;  ///< Part of a fan, whose first and last spokes are outer edges like the ring's.
+    Kind kind = Kind::replacement;
+
+    bool is_sector() const { return kind == Kind::sector; }
 };
 
 }  // namespace terrabake::adaptive

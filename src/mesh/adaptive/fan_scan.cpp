@@ -47,8 +47,9 @@ HWY_INLINE Floats rise_to(const Fan& fan, std::size_t first) {
 // false. Each spoke belongs to one triangle, so that no sample counts twice.
 template <class Visit>
 HWY_INLINE bool for_each_walk(const Fan& fan, Visit visit) {
-    const std::size_t open_first_spoke = fan.is_sector ? 0 : fan.ring.edges();
-    const std::size_t closed_last_spoke = fan.is_sector || fan.ring.closed() ? fan.ring.edges() : fan.ring.edges() - 1;
+    const std::size_t open_first_spoke = fan.is_sector() ? 0 : fan.ring.edges();
+    const std::size_t closed_last_spoke =
+        fan.is_sector() || fan.ring.closed() ? fan.ring.edges() : fan.ring.edges() - 1;
     return for_each_vector_of(fan, [&](Lanes, Ints bx, Ints bz, Ints cx, Ints cz, std::size_t first) HWY_ATTR {
         const Ints zero = ints(0);
         const Ints highest = hn::Min(zero, hn::Min(bz, cz));
@@ -84,7 +85,7 @@ HWY_INLINE bool for_each_walk(const Fan& fan, Visit visit) {
             const EdgeFunction c{whole[of_c][i], whole[of_bz][i], whole[of_bx][i],
                                  first + i == open_first_spoke ? 0 : -1};
             const EdgeFunction a{whole[of_area][i] - b.at_origin - c.at_origin, -b.per_column - c.per_column,
-                                 -b.per_row - c.per_row, 0};
+                                 -b.per_row - c.per_row, fan.kind == Fan::Kind::cavity ? -1 : 0};
             if (!visit(Walk{whole[of_left][i], whole[of_top][i], whole[of_last_column][i], whole[of_last_row][i], a, b,
                             c, whole[of_area][i], real[0][i], fan.centre.y, real[1][i], real[2][i]})) {
                 return false;
@@ -96,7 +97,8 @@ HWY_INLINE bool for_each_walk(const Fan& fan, Visit visit) {
 
 // Narrows the rise that the centre may take. A sample moves by the centre's weight times that rise.
 HWY_INLINE void narrow(Floats& low, Floats& high, Lanes inside, Floats residual, Ints weight, Ints area, float bound) {
-    const Floats lever = hn::Div(to_floats(area), to_floats(weight));
+    // On an outer edge the weight is zero. The addend makes the lever huge there, and is lost in any other weight.
+    const Floats lever = hn::Div(to_floats(area), hn::Add(to_floats(weight), floats(0x1p-40F)));
     low = hn::IfThenElse(inside, hn::Max(low, hn::Mul(hn::Sub(residual, floats(bound)), lever)), low);
     high = hn::IfThenElse(inside, hn::Min(high, hn::Mul(hn::Add(residual, floats(bound)), lever)), high);
 }

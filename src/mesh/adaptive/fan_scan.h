@@ -17,7 +17,7 @@ inline constexpr int folded = 1 << 30;
 int count_slivers(const Plan& plan, const Fan& fan);
 
 /// Narrows `heights` to those of the centre that keep the samples under the fan within `bound`, and stops as soon as
-/// none is left. Samples on outer edges do not depend on the centre and are left out, as is the centre's own.
+/// none is left. The centre's own sample is left out.
 /// `suspects` are samples that are likely to be missed. Trying them first spares half of the scans.
 Interval centre_heights(const Samples& samples, const Fan& fan, float bound, Interval heights,
                         std::span<const Point> suspects);

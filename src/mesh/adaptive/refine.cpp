@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "mesh/adaptive/rim.h"
 #include "mesh/base.h"
@@ -17,7 +18,10 @@ constexpr int finest_square = 256;
 // A square is worth its own task once its faces are this much smaller than it.
 constexpr int faces_across_a_square = 10;
 
+// A face's mark.
+constexpr std::uint32_t settled = 0;
 constexpr std::uint32_t queued = 1;
+constexpr std::uint32_t queued_and_fitted = 2;  // Its samples and its edges from corner 0 are known to be good.
 
 struct RefineTask {
     Task task;
@@ -77,33 +81,34 @@ private:
         const int extent = std::max(std::max({a.x, b.x, c.x}) - std::min({a.x, b.x, c.x}),
                                     std::max({a.z, b.z, c.z}) - std::min({a.z, b.z, c.z}));
         if (extent <= leave_extent_ || !owns(id)) return false;
-        mesh_.face_mark(id) = 0;
-        if (extent > 1 && mend(id, corners) == Outcome::blocked) {
-            mesh_.face_mark(id) = queued;
+        const std::uint32_t mark = std::exchange(mesh_.face_mark(id), settled);
+        if (extent > 1 && mend(id, corners, mark == queued_and_fitted) == Outcome::blocked) {
+            mesh_.face_mark(id) = mark;
             return false;
         }
         return true;
     }
 
-    Outcome mend(FaceId id, const std::array<Point, 3>& corners) {
+    Outcome mend(FaceId id, const std::array<Point, 3>& corners, bool fitted) {
         ScanTriangle triangle{corners};
         for (unsigned i = 0; i < 3; ++i) {
             triangle.open_edges[i] = mesh_.twin(edge_of(id, i)) == none;
             if (!triangle.open_edges[i]) continue;
-            if (const auto point = rim_.split(corners[i], corners[(i + 1) % 3]))
-                return insert(id, *point, edge_of(id, i));
+            const auto point = rim_.split(corners[i], corners[(i + 1) % 3]);
+            if (point) return insert(id, *point, edge_of(id, i));
         }
-        if (const Place missed = tolerance_.missed_sample(triangle); missed.found())
-            return insert(id, tolerance_.vertex_for(missed, corners));
-        // Of an edge's two faces, the one that is looked at last checks it.
-        for (unsigned i = 0; i < 3; ++i) {
+        const Place missed = fitted ? Place{} : tolerance_.missed_sample(triangle);
+        if (missed.found()) return insert(id, tolerance_.first_guess(missed, corners));
+
+        for (unsigned i = fitted ? 1 : 0; i < (fitted ? 2 : 3); ++i) {
+            // Of an edge's two faces, the one that is looked at last checks it.
             const EdgeId twin = mesh_.twin(edge_of(id, i));
-            if (twin == none || mesh_.face_mark(face_of(twin)) == queued) continue;
+            if (twin == none || mesh_.face_mark(face_of(twin)) != settled) continue;
             const auto beside = tolerance_.stray(corners[i], corners[(i + 1) % 3]);
             if (!beside) continue;
             for (const Point& point : *beside) {
-                if (const Outcome outcome = insert_nearby(id, point, false); outcome != Outcome::pointless)
-                    return outcome;
+                const Outcome outcome = insert_nearby(id, point, false);
+                if (outcome != Outcome::pointless) return outcome;
             }
         }
         return plan_.is_sliver(corners[0], corners[1], corners[2]) ? split_sliver(id, corners) : Outcome::pointless;
@@ -144,7 +149,7 @@ private:
         };
         if (for_shape && std::ranges::any_of(hole_, makes_rim_sliver)) return Outcome::pointless;
         if (!fill_cavity(point, false)) return Outcome::blocked;
-        enqueue(asker);
+        if (mesh_.face_mark(asker) == settled) enqueue(asker, queued);
         return Outcome::inserted;
     }
 
@@ -179,23 +184,32 @@ private:
         return true;
     }
 
-    bool fill_cavity(const Point& point, bool on_rim) {
+    bool fill_cavity(Point point, bool on_rim) {
         const std::int64_t cost = on_rim ? 1 + rim_edge_cost_ : 2;
         if (state_.task.allowance < cost) return false;
         state_.task.allowance -= cost;
+        const bool fitted = !on_rim && fit_height(point);
         const NodeId node = state_.slots.next++;
         mesh_.place(node, point);
         faces_.push_back(2 * node);
         if (!on_rim) faces_.push_back(2 * node + 1);
         mesh_.fill_hole(node, hole_, faces_);
-        for (const FaceId face : faces_) enqueue(face);
+        for (const FaceId face : faces_) enqueue(face, fitted ? queued_and_fitted : queued);
         return true;
     }
 
-    void enqueue(FaceId id) {
-        if (mesh_.face_mark(id) == queued) return;
-        mesh_.face_mark(id) = queued;
-        state_.task.work.push_back(id);
+    // Moves the point up or down to where its whole fan is within the tolerance, if there is such a height.
+    bool fit_height(Point& point) {
+        ring_.clear();
+        for (const HoleEdge& edge : hole_) ring_.push_back(mesh_.point(edge.from));
+        ring_.push_back(ring_[0]);
+        const std::optional<float> y = tolerance_.fit({point, ring_, Fan::Kind::cavity}, false, {});
+        point.y = y.value_or(point.y);
+        return y.has_value();
+    }
+
+    void enqueue(FaceId id, std::uint32_t mark) {
+        if (std::exchange(mesh_.face_mark(id), mark) == settled) state_.task.work.push_back(id);
     }
 
     Triangulation& mesh_;
@@ -208,6 +222,7 @@ private:
     std::vector<EdgeId> frontier_;
     std::vector<HoleEdge> hole_;
     std::vector<FaceId> faces_;
+    Ring ring_;
 };
 
 class Refinement {

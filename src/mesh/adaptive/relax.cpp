@@ -61,7 +61,7 @@ private:
     Fan sector(const Point& centre, const std::array<Point, 3>& ring) {
         sector_.clear();
         for (const Point& p : ring) sector_.push_back(p);
-        return {centre, sector_, true};
+        return {centre, sector_, Fan::Kind::sector};
     }
 
     bool is_better_flipped(EdgeId edge) {

@@ -8,8 +8,8 @@
 
 namespace terrabake::adaptive {
 
-/// The first pass meets a mesh with room everywhere. Letting each vertex merge once shares that room out evenly.
-inline constexpr CollapseOptions first_collapse{.merges_per_vertex = 1};
+/// The first pass meets a mesh with room everywhere. Holding each vertex to two merges shares that room out evenly.
+inline constexpr CollapseOptions first_collapse{.edges_per_vertex = 4, .merges_per_vertex = 2};
 
 /// After `first_collapse`, so many rounds of relaxing and then collapsing.
 struct Schedule {
@@ -23,7 +23,7 @@ constexpr Schedule schedule_for(Effort effort, bool under_cap) {
     if (effort == Effort::fast) return {0, {}, {}};
     if (effort == Effort::best) return {12, {.flip = true, .directions = 2}, {.extra_places = 4}};
     if (under_cap) return {3, {.flip = true, .directions = 2}, {.edges_per_vertex = 4, .extra_places = 1}};
-    return {1, {.flip = false, .directions = 1}, {.edges_per_vertex = 3}};
+    return {1, {.flip = true, .directions = 1}, {.edges_per_vertex = 3, .extra_places = 1}};
 }
 
 }  // namespace terrabake::adaptive

@@ -107,17 +107,31 @@ Place Tolerance::missed_sample(const ScanTriangle& triangle) const {
     return worst;
 }
 
-// The worst sample is usually an outlier among its neighbours, which a vertex somewhat short of it serves better.
-Point Tolerance::vertex_for(const Place& missed, const std::array<Point, 3>& corners) const {
+// On rough ground the worst sample is an outlier, which a vertex somewhat short of it serves better. On smooth ground
+// a vertex slightly beyond it makes up for the chords that fall short.
+Point Tolerance::first_guess(const Place& missed, const std::array<Point, 3>& corners) const {
+    const Samples& samples = land_->samples;
+    const Point p{missed.x, missed.z, samples.at(missed.x, missed.z)};
+    if (land_->water.covers(p) || !samples.inside_rim({p.x - 1, p.z - 1, 0}) ||
+        !samples.inside_rim({p.x + 1, p.z + 1, 0})) {
+        return on_ground(p.x, p.z);
+    }
     const auto& [a, b, c] = corners;
-    const Point p{missed.x, missed.z, land_->samples.at(missed.x, missed.z)};
-    if (land_->water.covers(p)) return on_ground(p.x, p.z);
-    const auto pull = [&](const Point& corner, const Point& from, const Point& to) {
+    const auto pull = [&p](const Point& corner, const Point& from, const Point& to) {
         return (corner.y - p.y) * static_cast<float>(doubled_area(from, to, p));
     };
+    const float towards_triangle = std::copysign(1.0F, pull(a, b, c) + pull(b, c, a) + pull(c, a, b));
+    const auto rise_at = [&](int r) {
+        return (samples.at(p.x - r, p.z) + samples.at(p.x + r, p.z) + samples.at(p.x, p.z - r) +
+                samples.at(p.x, p.z + r)) /
+                   4 -
+               p.y;
+    };
+    // On a parabola the two rises cancel.
+    const float roughness = towards_triangle * (rise_at(1) - rise_at(2) / 4);
     const float spare = std::max(0.0F, fit_bound_ - static_cast<float>(lattice_.step()));
-    const float y = p.y + std::copysign(0.45F * spare, pull(a, b, c) + pull(b, c, a) + pull(c, a, b));
-    return {p.x, p.z, lattice_.nearest(std::clamp(y, ground_.low, ground_.high))};
+    const float shift = std::clamp(1.3F * roughness, 0.0F, 0.55F * spare) - 0.1F * spare;
+    return {p.x, p.z, lattice_.nearest(std::clamp(p.y + towards_triangle * shift, ground_.low, ground_.high))};
 }
 
 std::optional<std::array<Point, 2>> Tolerance::stray(const Point& from, const Point& to) const {
@@ -158,7 +172,7 @@ std::optional<float> Tolerance::fit(const Fan& fan, bool fixed, std::span<const 
 
 FanCost Tolerance::cost(const Fan& fan, bool fixed) const {
     FanCost cost = fan_cost(land_->samples, fan, fit_bound_, first_heights(fan, fixed));
-    if (fan.is_sector) return cost;
+    if (fan.is_sector()) return cost;
     const float error = (land_->samples.at(fan.centre.x, fan.centre.z) - fan.centre.y) / fit_bound_;
     const float square = error * error + 1e-6F;
     const float sixth = square * square * square;
@@ -189,7 +203,7 @@ void Tolerance::narrow_by_water(const Fan& fan, Interval& heights) const {
 }
 
 std::optional<float> Tolerance::settle(const Fan& fan, Interval heights, std::optional<float> wanted) const {
-    const std::size_t first_spoke = fan.is_sector ? 1 : 0;
+    const std::size_t first_spoke = fan.is_sector() ? 1 : 0;
     for (std::size_t i = first_spoke; i < fan.ring.edges(); ++i) {
         narrow_by_spoke(fan.centre, fan.ring[i], heights);
     }

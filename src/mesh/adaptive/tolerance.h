@@ -54,8 +54,8 @@ public:
     /// A sample under the triangle that is past the bound, or a pin that it misses.
     Place missed_sample(const ScanTriangle& triangle) const;
 
-    /// The vertex to put at a sample that a triangle has missed.
-    Point vertex_for(const Place& missed, const std::array<Point, 3>& corners) const;
+    /// A vertex for a sample that a triangle has missed, for when no height fits all of its fan.
+    Point first_guess(const Place& missed, const std::array<Point, 3>& corners) const;
 
     /// The two samples between which an edge strays furthest, the nearer first, if it strays too far.
     std::optional<std::array<Point, 2>> stray(const Point& from, const Point& to) const;
