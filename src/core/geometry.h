@@ -20,6 +20,11 @@ inline glm::dvec3 to_metres(const Lattice& lattice, const std::array<std::int32_
             lattice.origin[2] + lattice.step[2] * point[2]};
 }
 
+inline std::array<glm::dvec3, 3> corners_in_metres(const Geometry& geometry, const Triangle& face) {
+    const auto corner = [&](std::size_t i) { return to_metres(geometry.lattice, geometry.vertices[face[i]].position); };
+    return {corner(0), corner(1), corner(2)};
+}
+
 inline constexpr float normal_limit = 32767;
 
 /// Mirrors the lower half of the octahedron into the corners of the square, and back.

@@ -33,11 +33,6 @@ bool spans(const Bounds& bounds, std::size_t axis, double coordinate) {
     return coordinate >= bounds.low[axis] - slack && coordinate <= bounds.high[axis] + slack;
 }
 
-std::array<glm::dvec3, 3> corners_in_metres(const Geometry& geometry, const Triangle& face) {
-    const auto corner = [&](std::size_t i) { return to_metres(geometry.lattice, geometry.vertices[face[i]].position); };
-    return {corner(0), corner(1), corner(2)};
-}
-
 }  // namespace
 
 std::optional<Ground::Point> point_on_face(const Geometry& geometry, const Triangle& face, double x, double z,

@@ -8,6 +8,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
+#include <numeric>
 
 #include "core/geometry.h"
 #include "core/random.h"
@@ -31,35 +32,50 @@ glm::vec3 to_vector(const std::array<float, 3>& point) {
     return {point[0], point[1], point[2]};
 }
 
+// Calls `visit(face, corners, area)` for each face that looks up and is not too steep.
+template <class Visit>
+void for_each_gentle_face(const Habitat& habitat, const Chunk& chunk, Visit visit) {
+    if (chunk.is_base) return;
+    const Geometry& geometry = habitat.geometry;
+    const double least_up = habitat.least_up();
+    for_each_triangle(geometry, chunk, [&](const Triangle& face) {
+        const std::array<glm::dvec3, 3> corners = corners_in_metres(geometry, face);
+        const glm::dvec3 across = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
+        const double twice_area = glm::length(across);
+        if (across.y > 0 && across.y >= least_up * twice_area) visit(face, corners, twice_area / 2);
+    });
+}
+
+double gentle_area_of(const Habitat& habitat) {
+    const std::vector<Chunk>& chunks = habitat.geometry.chunks;
+    std::vector<double> areas(chunks.size());
+    tbb::parallel_for(std::size_t{0}, chunks.size(), [&](std::size_t i) {
+        double sum = 0;
+        for_each_gentle_face(habitat, chunks[i], [&](const Triangle&, const auto&, double area) { sum += area; });
+        areas[i] = sum;
+    });
+    return std::accumulate(areas.begin(), areas.end(), 0.0);
+}
+
 class ChunkSurvey {
 public:
     std::vector<Plot> plots;
     std::size_t probes = 0;
-    Meadow::Reached reached = Meadow::Reached::nothing;
+    Meadow::Reached reached = Meadow::Reached::gentle_face;
 
     ChunkSurvey(const Habitat& habitat, const Fineness& fineness)
         : habitat_(habitat), fineness_(fineness), least_up_(habitat.least_up()) {}
 
     void add(const Chunk& chunk) {
-        const Geometry& geometry = habitat_.geometry;
         double passed_over = fineness_.least_area * random_unit(chunk.first_vertex);
-        for_each_triangle(geometry, chunk, [&](const Triangle& face) {
-            const glm::dvec3 a = to_metres(geometry.lattice, geometry.vertices[face[0]].position);
-            const glm::dvec3 b = to_metres(geometry.lattice, geometry.vertices[face[1]].position);
-            const glm::dvec3 c = to_metres(geometry.lattice, geometry.vertices[face[2]].position);
-            const glm::dvec3 across = glm::cross(b - a, c - a);
-            const double twice_area = glm::length(across);
-            if (!(across.y > 0) || across.y < least_up_ * twice_area) return;
-            reached = std::max(reached, Meadow::Reached::gentle_face);
-
-            double area = twice_area / 2;
+        for_each_gentle_face(habitat_, chunk, [&](const Triangle& face, const auto& corners, double area) {
             if (area < fineness_.least_area) {
                 passed_over += area;
                 if (passed_over < fineness_.least_area) return;
                 area = fineness_.least_area;
                 passed_over -= area;
             }
-            cut({{a, b, c}, face, 0, static_cast<float>(area)});
+            cut({{corners[0], corners[1], corners[2]}, face, 0, static_cast<float>(area)});
         });
     }
 
@@ -84,7 +100,7 @@ private:
 
     void probe(Plot plot) {
         ++probes;
-        const glm::vec3 centre = (plot.corners[0] + plot.corners[1] + plot.corners[2]) / 3.0F;
+        const glm::vec3 centre = plot.centre();
         const auto point = point_on_face(habitat_.geometry, plot.face, centre.x, centre.z, 0);
         if (!point || point->normal.y < least_up_) return;
         if (!habitat_.mask || habitat_.mask->at(centre) > 0) reached = Meadow::Reached::paint;
@@ -101,9 +117,7 @@ private:
 std::size_t survey_chunks(const Habitat& habitat, const Fineness& fineness, Meadow& meadow) {
     const std::vector<Chunk>& chunks = habitat.geometry.chunks;
     std::vector<ChunkSurvey> surveys(chunks.size(), ChunkSurvey(habitat, fineness));
-    tbb::parallel_for(std::size_t{0}, chunks.size(), [&](std::size_t i) {
-        if (!chunks[i].is_base) surveys[i].add(chunks[i]);
-    });
+    tbb::parallel_for(std::size_t{0}, chunks.size(), [&](std::size_t i) { surveys[i].add(chunks[i]); });
 
     std::size_t probes = 0;
     meadow = {};
@@ -150,8 +164,7 @@ void sort_along_curve(Meadow& meadow) {
     const float side = std::max(extent.x, extent.z);
     std::vector<std::uint64_t> keys(meadow.plots.size());
     for (std::size_t i = 0; i < keys.size(); ++i) {
-        const auto& [a, b, c] = meadow.plots[i].corners;
-        const glm::uvec3 cell = glm::clamp(((a + b + c) / 3.0F - low) / side, 0.0F, 1.0F) * 65535.0F;
+        const glm::uvec3 cell = glm::clamp((meadow.plots[i].centre() - low) / side, 0.0F, 1.0F) * 65535.0F;
         keys[i] = std::uint64_t{hilbert_distance(cell.x, cell.z)} << 32 | i;
     }
     tbb::parallel_sort(keys);
@@ -178,22 +191,20 @@ float Habitat::density(const glm::vec3& position, const glm::vec3& normal) const
 }
 
 Meadow survey_meadow(const Habitat& habitat, std::size_t tufts) {
-    const Bounds terrain = bounds_of(habitat.geometry);
-    const glm::dvec3 extent = to_vector(terrain.high) - to_vector(terrain.low);
-    const double footprint = extent.x * extent.z;
+    const double gentle_area = gentle_area_of(habitat);
     Meadow meadow;
-    if (!(footprint > 0)) return meadow;
+    if (!(gentle_area > 0)) return meadow;
 
     // Several tufts can share a plot of a large face, but each needs a choice of small faces.
     const double wanted_plots = std::clamp(8.0 * tufts, 32768.0, 131072.0);
     const double wanted_faces = std::max(wanted_plots, 4.0 * tufts);
-    const double smallest_area = footprint * 1e-6;
-    for (double expected_area = footprint / 2;;) {
+    const double smallest_area = gentle_area * 1e-6;
+    for (double expected_area = gentle_area / 2;;) {
         const Fineness fineness{3 * std::sqrt(expected_area / wanted_plots), expected_area / wanted_faces};
         const auto probes = static_cast<double>(survey_chunks(habitat, fineness, meadow));
         const double closer = std::min({expected_area / std::max(meadow.area, smallest_area),
                                         std::max(most_probes, 4 * wanted_faces) / (probes + 1), 1024.0});
-        if (closer < 2 || meadow.reached == Meadow::Reached::nothing) break;
+        if (closer < 2) break;
         expected_area /= closer;
     }
     if (meadow.plots.empty()) return meadow;

@@ -36,6 +36,9 @@ struct Plot {
     Triangle face;
     float density;
     float area;  ///< On a fine mesh this takes in the faces around it that were passed over.
+
+    /// Where the density was measured.
+    glm::vec3 centre() const { return (corners[0] + corners[1] + corners[2]) / 3.0F; }
 };
 
 struct Meadow {

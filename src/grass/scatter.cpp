@@ -115,16 +115,16 @@ public:
         std::vector<GrassInstance> table;
         table.reserve(count);
         std::size_t capacity = 0;
-        // A full meadow, or one of specks, turns most runs away. This bounds the time spent on finding that out.
-        std::size_t runs_left = 2 * count + 4096;
-        while (table.size() < count && runs_left > 0) {
-            const std::size_t runs = std::min({table.size() / 4 + 1, count - table.size(), runs_left});
+        // Only a full meadow turns most runs away.
+        std::size_t runs_made = 0;
+        while (table.size() < count && runs_made < 4 * table.size() + 1024) {
+            const std::size_t runs = std::min(table.size() / 4 + 1, count - table.size());
             if (table.size() + runs > capacity) {
                 capacity = 2 * (table.size() + runs);
                 grid_.reset(1.4 * std::sqrt(effective_area_ / static_cast<double>(capacity)), capacity);
             }
             append_spread(plant_round(runs), table);
-            runs_left -= runs;
+            runs_made += runs;
         }
         return table;
     }
@@ -145,8 +145,9 @@ private:
         for (std::size_t run = 0; run < runs; ++run) {
             const double start = run_weight * static_cast<double>(run);
             while (first_plot + 1 < weight_up_to_.size() && weight_up_to_[first_plot] <= start) ++first_plot;
-            for (int attempt = 0; attempt < 3; ++attempt) {
-                if (const auto instance = plant_best(first_plot, start, run_weight)) {
+            // Where the density is finer than the plots, tries close in on their centres, which are known to be good.
+            for (const float spread : {1.0F, 1.0F, 0.5F, 0.25F, 0.1F}) {
+                if (const auto instance = plant_best(first_plot, start, run_weight, spread)) {
                     round.push_back(*instance);
                     break;
                 }
@@ -155,13 +156,13 @@ private:
         return round;
     }
 
-    std::optional<GrassInstance> plant_best(std::size_t plot_index, double start, double run_weight) {
+    std::optional<GrassInstance> plant_best(std::size_t plot_index, double start, double run_weight, float spread) {
         Candidate best{nullptr, {}, 0};
         for (std::size_t i = 0; i < candidates_per_root; ++i) {
             const double weight = start + run_weight * (static_cast<double>(i) + draw()) / candidates_per_root;
             while (plot_index + 1 < weight_up_to_.size() && weight_up_to_[plot_index] <= weight) ++plot_index;
             const Plot& plot = meadow_.plots[plot_index];
-            const glm::vec3 position = point_in(plot);
+            const glm::vec3 position = plot.centre() + spread * (point_in(plot) - plot.centre());
             // Spacing goes as the inverse root of density, so this compares gaps in sparse and dense grass fairly.
             const float score = grid_.clearance(position, best.score / plot.density) * plot.density;
             if (score > best.score) best = {&plot, position, score};
@@ -193,7 +194,7 @@ private:
         instance.position = {quantise(candidate.position.x, 0), 0, quantise(candidate.position.z, 2)};
         glm::vec3 root = root_of(meadow_.bounds, instance);
         // Off the very edge, where the next face might be too steep.
-        const auto point = point_on_face(habitat_.geometry, candidate.plot->face, root.x, root.z, 1e-3);
+        const auto point = point_on_face(habitat_.geometry, candidate.plot->face, root.x, root.z, 1e-5);
         if (!point || point->normal.y < least_up_) return std::nullopt;
         instance.position[1] = quantise(point->height, 1);
         root = root_of(meadow_.bounds, instance);

@@ -150,7 +150,7 @@ TuftTints tuft_tints(const Terrain& terrain) {
 // glTF lights the back of a card as if it faced the ground. Part of the colour is emitted, as light that came through.
 tinygltf::Primitive add_tufts(GltfBuilder& gltf, const Grass& grass, const TuftMesh& mesh, const glm::vec3& factor,
                               const glm::vec3& mean_tint) {
-    constexpr float translucency = 0.3F;
+    constexpr float translucency = 0.35F;
     tinygltf::Primitive primitive;
     primitive.indices = gltf.add_indices(mesh.indices);
     primitive.attributes = {{"POSITION", gltf.add_positions(mesh.positions)},

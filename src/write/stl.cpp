@@ -32,10 +32,8 @@ void write_stl(std::ostream& out, const Terrain& terrain) {
     for (const Chunk& chunk : geometry.chunks) {
         bytes.clear();
         for_each_triangle(geometry, chunk, [&](const Triangle& triangle) {
-            std::array<glm::vec3, 3> corners;
-            for (std::size_t i = 0; i < 3; ++i) {
-                corners[i] = to_printer_space(to_metres(geometry.lattice, geometry.vertices[triangle[i]].position));
-            }
+            const auto [a, b, c] = corners_in_metres(geometry, triangle);
+            const std::array corners{to_printer_space(a), to_printer_space(b), to_printer_space(c)};
             // From the rounded corners, as a slicer will check it.
             const glm::dvec3 first(corners[0]);
             const glm::dvec3 across = glm::cross(glm::dvec3(corners[1]) - first, glm::dvec3(corners[2]) - first);

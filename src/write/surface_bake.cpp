@@ -63,9 +63,12 @@ SurfaceTextures bake_surface_textures(const Terrain& terrain) {
     const SurfaceShader shader(terrain);
 
     tbb::parallel_for(0, height, [&](int y) {
+        std::optional<Ground::Point> point;
         for (int x = 0; x < width; ++x) {
             const glm::dvec2 at = glm::dvec2(x + 0.5, y + 0.5) * texel - size / 2.0;
-            const auto point = ground.at(at.x, at.y);
+            // Most texels lie on the same face as the one before.
+            if (point) point = point_on_face(terrain.geometry, point->face, at.x, at.y, 0);
+            if (!point) point = ground.at(at.x, at.y);
             if (!point) continue;
             const Surface surface = shader.surface_at(fragment_at(terrain, *point, at, texel));
             const glm::vec3 paint = paint_of(surface);

@@ -111,7 +111,7 @@ TEST(Scatter, TheSlopeLimitIsInclusive) {
     EXPECT_EQ(grow(level_square(), {.count = 50, .max_slope = 0}).roots.size(), 50);
     EXPECT_EQ(grow(ramp_of(34.9), {.count = 50}).roots.size(), 50);
     EXPECT_EQ(grow(ramp_of(35.1), {.count = 50}).roots.size(), 0);
-    EXPECT_EQ(grow(ramp_of(85), {.count = 50, .max_slope = 90}).roots.size(), 50);
+    EXPECT_EQ(grow(ramp_of(89.99), {.count = 50, .max_slope = 90}).roots.size(), 50);
 }
 
 TEST(Scatter, EveryLeadingPartIsBlueNoise) {
@@ -172,6 +172,24 @@ TEST(Scatter, FindsOnePaintedPixel) {
         return std::abs(p.x - 0.25025) <= 0.000251 && std::abs(p.z + 0.299667) <= 0.000335;
     }),
               200);
+}
+
+TEST(Scatter, FillsARuleOfScatteredSpecks) {
+    const auto is_painted = [](int x, int y) { return hash_of(x, y) % 200 == 0; };
+    const auto specks = [&](const glm::vec3& p, const glm::vec3&) {
+        return is_painted(static_cast<int>((p.x + 0.5) * 4096), static_cast<int>((p.z + 0.5) * 4096)) ? 1.0F : 0.0F;
+    };
+    const Grown grown = grow(level_square(), {.count = 4000}, specks);
+    EXPECT_EQ(grown.count([&](const glm::vec3& p) { return specks(p, {}) > 0; }), 4000);
+}
+
+TEST(Scatter, StopsAndSaysSoWhenNoDistinctRootIsLeft) {
+    // Each of two pixels in opposite corners spans about 33 x 33 of the 65536 steps that a root has each way.
+    Image mask{2000, 2000, std::vector<Rgba8>(2000 * 2000, {0, 0, 0, 255})};
+    mask.at(0, 0) = mask.at(1999, 1999) = {255, 255, 255, 255};
+    const Grown grown = grow(level_square(), {.count = 1'000'000}, anywhere, {.mask = mask});
+    EXPECT_NEAR(grown.roots.size(), 2 * 33 * 33, 300);
+    EXPECT_TRUE(grown.warned_of("too small to hold more")) << grown.warnings;
 }
 
 TEST(Scatter, FindsASpeckOfTheRule) {

@@ -7,8 +7,8 @@ const path = require("node:path");
 const [program, validatorFolder, terrain] = process.argv.slice(2);
 const small = ["--maps", "64", "--grass", "200"];
 const variants = [
-    [...small],
-    [...small, "--glb-plain", "--base", "1cm", "--materials", "island"],
+    [...small, "--weight-map", "picture.png"],
+    [...small, "--glb-plain", "--base", "1cm", "--materials", "island", "--grass-texture", "picture.png"],
     ["--maps", "off", "--grass", "off", "--size", "100x7cm", "--materials", "rain"],
     ["--maps", "100", "--mesh", "grid", "--size", "40x2cm", "--resolution", "30", "--grass", "5000", "--glb-plain"],
     ["--mesh", "keep", "--grass", "200"],
