@@ -60,8 +60,7 @@ struct Stencil {
 
 class Walk {
 public:
-    static constexpr std::size_t history_count = 64;
-    static constexpr std::size_t situation_count = 2 * history_count;
+    static constexpr std::size_t situation_count = 64;
 
     explicit Walk(Point point_count)
         : none_(point_count),
@@ -80,8 +79,8 @@ public:
     /// The first fresh tip of the last strip that had one. The next strip mostly begins a little to its left.
     Point anchor() const { return anchor_; }
 
-    /// The last three tips, the newest in the lowest two bits, and whether the strip is about as long as strips get.
-    std::size_t situation() const { return history_ + (fresh_ >= strip_first_fresh_ + 8 ? history_count : 0); }
+    /// The last three tips, the newest in the lowest two bits.
+    std::size_t situation() const { return history_; }
 
     const std::vector<Stencil>& stencils() const { return stencils_; }
 
@@ -95,7 +94,7 @@ public:
         left_ = left;
         right_ = right;
         behind_ = left_of(right) == left ? nodes_[right].behind : none_;
-        history_ = history_count - 1;
+        history_ = situation_count - 1;
         joins_left_ = 0;
         strip_first_fresh_ = fresh_;
         if (!close_edge(left, right)) open_edge<true, true>(left, right, none_);
@@ -112,7 +111,7 @@ public:
         } else {
             joins_left_ = 0;
         }
-        history_ = (4 * history_ + static_cast<unsigned>(Step::tip)) % history_count;
+        history_ = (4 * history_ + static_cast<unsigned>(Step::tip)) % situation_count;
 
         // The edge by which the walk leaves is about to be closed, so it never joins the front.
         constexpr bool is_fresh = Step::tip == Tip::fresh;
