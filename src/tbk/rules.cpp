@@ -104,6 +104,8 @@ const char* weights_fault(const Terrain& terrain) {
     const bool has_maps = !terrain.maps.weights.levels.empty();
     for (const Texture* map : {&terrain.maps.normal, &terrain.maps.occlusion, &terrain.maps.weights}) {
         if (map->levels.empty() == has_maps) return "some of the maps are missing";
+        if (map->width != terrain.maps.weights.width || map->height != terrain.maps.weights.height)
+            return "the maps differ in size";
         if (const char* fault = texture_fault(*map)) return fault;
     }
     if (terrain.vertex_weights.size() != (has_maps ? 0 : terrain.geometry.vertices.size())) {

@@ -11,7 +11,8 @@
 namespace terrabake::tbk {
 namespace {
 
-constexpr int zstd_level = 3;
+// Texture blocks seldom repeat, so higher levels find next to nothing more.
+constexpr int zstd_level = 1;
 
 }  // namespace
 
