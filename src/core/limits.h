@@ -1,4 +1,4 @@
-// Every stated limit. Input past one is refused before memory is taken for it. docs/limits.md gives the reasons.
+// The stated limits on input, past which it is refused before memory is taken for it. docs/limits.md lists them.
 #pragma once
 
 #include <cstdint>

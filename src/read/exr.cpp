@@ -97,8 +97,10 @@ void load_exr(Bytes file, ExrFile& exr) {
     header.line_order = 0;
     header.chunk_count = 0;
     check_exr_blocks(file, header, columns, rows);
-    // A load that fails frees the image but leaves its pointers, so it is ours only once it has succeeded.
+    // A load that fails frees the image but leaves its pointers, so it is ours only once it has succeeded. It frees
+    // as many planes as the image says it has.
     EXRImage image = exr.image;
+    image.num_channels = header.num_channels;
     check_exr(
         [&](const char** message) { return LoadEXRImageFromMemory(&image, &header, bytes, file.size(), message); });
     exr.image = image;

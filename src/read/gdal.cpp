@@ -174,7 +174,12 @@ public:
         } else if (!is_image) {
             refuse_encoding(raster.source.sample_type);
         }
-        if (gdal_.GDALGetMaskFlags(heights) == GdalLibrary::mask_of_dataset) apply_mask(heights, raster.source.field);
+        // Alpha marks what a survey does not cover. In an image it has no effect on heights.
+        const int mask = gdal_.GDALGetMaskFlags(heights);
+        const bool alpha_masks = raster.georeference && options.channel != Channel::a;
+        if (mask == GdalLibrary::mask_of_dataset || (mask == GdalLibrary::mask_of_alpha && alpha_masks)) {
+            apply_mask(heights, raster.source.field);
+        }
         if (!session_.complaint.empty()) {
             remarks.warnings.push_back(
                 fmt::format("GDAL read it with a complaint ({}); check the result", session_.complaint));

@@ -15,6 +15,7 @@ struct GdalLibrary {
     enum DataType { byte = 1, uint16 = 2, float32 = 6 };
     static constexpr unsigned open_raster = 0x02;
     static constexpr int mask_of_dataset = 0x02;
+    static constexpr int mask_of_alpha = 0x06;
     static constexpr int warning = 2;
 
     struct Colour {

@@ -179,6 +179,13 @@ TEST_F(Survey, LetsTheOptionReplaceATagThatCouldBeAHeight) {
     EXPECT_EQ(heights("a.tif", tiff.bytes(), {.nodata = 0}), (Heights{hole, 1, 2, 3, 4, hole}));
 }
 
+TEST_F(Survey, HasVoidsWhereItsAlphaIsZeroAsAnImageDoesNot) {
+    TiffFile tiff{2, 2, big(0x01FF'0200'03FF'04FF, 8), 8, TiffFile::whole, 2};
+    EXPECT_EQ(heights("a.tif", tiff.bytes()), (Heights{1, 2, 3, 4}));
+    tiff.transform = utm_tiff().transform;
+    EXPECT_EQ(heights("a.tif", tiff.bytes()), (Heights{1, hole, 3, 4}));
+}
+
 TEST_F(Survey, AppliesScaleAndOffsetAfterNodata) {
     TiffFile tiff = utm_tiff();
     tiff.nodata = "2";

@@ -28,6 +28,8 @@ class Reading : public ::testing::Test {
 protected:
     Source read(const std::string& name, const std::string& content, const ReadOptions& options = {}) {
         remarks = {};
+        // Some file systems flush to disk when a file is written over.
+        std::filesystem::remove(folder / name);
         return read_source(folder.write(name, content), options, remarks);
     }
 

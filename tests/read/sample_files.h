@@ -120,7 +120,7 @@ struct TiffFile {
     std::string pixels;
     int bits = 32;
     Format format = floating;
-    int bands = 1;
+    int bands = 1;                  ///< Grey, grey and alpha, or RGB.
     std::vector<double> transform;  ///< West, cell width, north, cell height (negative for north up).
     int epsg = 0;
     std::string nodata;
@@ -149,6 +149,7 @@ struct TiffFile {
         if (const std::vector<double>& t = transform; !t.empty()) {
             fields[34264] = numbers(12, {t[1], 0, 0, t[0], 0, t[3], 0, t[2], 0, 0, 0, 0, 0, 0, 0, 1});
         }
+        if (bands == 2) fields[338] = one(2);
         const bool degrees = epsg == 4326;
         if (epsg != 0) {
             fields[34735] =
