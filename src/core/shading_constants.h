@@ -11,10 +11,10 @@ namespace terrabake {
 
 /// Colours and lights are linear. Each group is one 16-byte shader register, so keep the order in step with the HLSL.
 struct ShadingConstants {
-    glm::vec3 sun_light{2.3F, 2.15F, 1.88F};
+    glm::vec3 sun_light{2.3F, 2.12F, 1.8F};
     float sun_occlusion = 0.5F;  ///< How much of the occlusion map also dims the sun.
 
-    glm::vec3 sky_light{0.47F, 0.55F, 0.7F};
+    glm::vec3 sky_light{0.5F, 0.6F, 0.8F};
     float relief_contrast = 10;  ///< Stops by which a texture's highest point outweighs its lowest where layers mix.
 
     glm::vec3 ground_light{0.3F, 0.28F, 0.25F};

@@ -21,7 +21,7 @@ struct ViewOptions {
     float field_of_view = 28;         ///< Vertical.
     std::optional<float> distance;    ///< From the target, in metres. By default the terrain fills the picture.
     std::optional<glm::vec3> target;  ///< By default the middle of the terrain.
-    float sun_azimuth = 245;
+    float sun_azimuth = 238;
     float sun_elevation = 28;
     bool grass = true;
     bool plinth = true;  ///< Whether a terrain with no base is shown on one: see core/plinth.h.

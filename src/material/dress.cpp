@@ -8,7 +8,6 @@
 #include <memory>
 
 #include "core/colour.h"
-#include "core/geometry.h"
 #include "core/shading_constants.h"
 #include "material/block_codec.h"
 #include "material/maps.h"
@@ -20,10 +19,14 @@ namespace {
 
 std::vector<LayerWeights> weigh_vertices(const Geometry& geometry, const LayerRules& rules) {
     std::vector<LayerWeights> weights(geometry.vertices.size());
-    tbb::parallel_for(std::size_t{0}, weights.size(), [&](std::size_t i) {
-        const Vertex& vertex = geometry.vertices[i];
-        weights[i] = quantise_weights(weights_of_covers(
-            rules.covers_at(to_metres(geometry.lattice, vertex.position), decode_normal(vertex.normal).y)));
+    constexpr std::size_t batch = 1024;
+    tbb::parallel_for(std::size_t{0}, weights.size(), batch, [&](std::size_t first) {
+        std::vector<SurfacePoint> points(std::min(batch, weights.size() - first));
+        std::vector<glm::vec4> covers(points.size());
+        for (std::size_t i = 0; i < points.size(); ++i) points[i] = surface_point(geometry, first + i);
+        rules.find_covers(points, covers);
+        for (std::size_t i = 0; i < points.size(); ++i)
+            weights[first + i] = quantise_weights(weights_of_covers(covers[i]));
     });
     return weights;
 }
@@ -67,7 +70,10 @@ std::function<float(const glm::vec3&, const glm::vec3&)> grass_suitability(const
             position.y = field->height_at(position.x, position.z);
             normal = field->normal_at(position.x, position.z);
         }
-        return glm::dot(density, weights_of_covers(rules->covers_at(position, normal.y)));
+        const SurfacePoint point{position, normal.y};
+        glm::vec4 covers;
+        rules->find_covers({&point, 1}, {&covers, 1});
+        return glm::dot(density, weights_of_covers(covers));
     };
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <optional>
+#include <utility>
 
 #include "core/geometry.h"
 #include "core/random.h"
@@ -18,19 +19,26 @@ constexpr int survey_side = 96;
 constexpr int smooth_cells = 256;
 constexpr double smooth_sigma = 2;  // In those cells: the width of the ridges and gullies that curvature finds.
 constexpr float bed_count = 22;     // Of strata, in the terrain's height.
-constexpr float noise_repeats = 1.7F;
+constexpr float noise_repeats = 1.1F;
 constexpr float typical_steepest_slope = 50;
 
 /// The arc cosine, within 0.005 degrees (Abramowitz and Stegun, 4.4.45), and the same on every processor.
 float slope_degrees(float upness) {
-    const float x = std::min(std::abs(upness), 1.0F);
-    const float angle = std::sqrt(1 - x) * (89.99613F + x * (-12.15326F + x * (4.25484F - x * 1.07311F)));
-    return upness < 0 ? 180 - angle : angle;
+    const float x = std::abs(upness);
+    const float angle = std::sqrt(std::abs(1 - x)) * (89.99613F + x * (-12.15326F + x * (4.25484F - x * 1.07311F)));
+    return 90 - std::copysign(90 - angle, upness);
 }
 
 /// Takes any number smoothly into -1 to 1, and those of deviation 1 to about an even spread.
 float squash(float value) {
     return value / std::sqrt(1 + value * value);
+}
+
+/// The whole part of a place in a repeating table, and the rest. The table is moved off the negative numbers.
+std::pair<int, float> split_number(float place) {
+    const float positive = std::min(std::abs(place + 4096), 1e6F);
+    const int whole = static_cast<int>(positive);
+    return {whole, positive - static_cast<float>(whole)};
 }
 
 Heightfield smooth_surface(const Terrain& terrain, const Heightfield* field, double side) {
@@ -51,13 +59,8 @@ Heightfield smooth_surface(const Terrain& terrain, const Heightfield* field, dou
     return blur(std::move(coarse), smooth_sigma);
 }
 
-struct SurveyPoint {
-    glm::vec3 position;
-    float upness;
-};
-
 /// Slopes are taken over about a texel of the default maps, since a finer grid has steeper ones than the maps show.
-SurveyPoint survey_field(const Heightfield& field, int point) {
+SurfacePoint survey_field(const Heightfield& field, int point) {
     const auto jittered = [&](int cell, int axis) {
         return (cell + double{random_unit(point, axis)}) / survey_side - 0.5;
     };
@@ -70,14 +73,9 @@ SurveyPoint survey_field(const Heightfield& field, int point) {
             static_cast<float>(1 / std::sqrt(1 + along_x * along_x + along_z * along_z))};
 }
 
-SurveyPoint survey_mesh(const Geometry& geometry, int point) {
-    const Vertex& vertex = geometry.vertices[hash_of(point) % geometry.vertices.size()];
-    return {to_metres(geometry.lattice, vertex.position), decode_normal(vertex.normal).y};
-}
-
 /// The height of a level floor, which is a sea or a lack of data, and otherwise the lowest height. A few points may
 /// lie under a sea. Counting such a floor would drag every percentile down to it.
-float floor_level(const std::vector<SurveyPoint>& rising, float tolerance) {
+float floor_level(const std::vector<SurfacePoint>& rising, float tolerance) {
     for (std::size_t first = 0; first < rising.size() / 20; ++first) {
         const float level = rising[first].position.y;
         if (rising[first + rising.size() / 8].position.y <= level + tolerance) return level + tolerance;
@@ -86,6 +84,11 @@ float floor_level(const std::vector<SurveyPoint>& rising, float tolerance) {
 }
 
 }  // namespace
+
+SurfacePoint surface_point(const Geometry& geometry, std::size_t vertex) {
+    const auto& [position, normal] = geometry.vertices[vertex];
+    return {to_metres(geometry.lattice, position), decode_normal(normal).y};
+}
 
 Landform::Landform(const Terrain& terrain, const Heightfield* field, std::uint64_t seed, bool shared_scale)
     : side_(static_cast<float>(std::max({terrain.size[0], terrain.size[2], 1e-9}))),
@@ -100,7 +103,7 @@ Landform::Landform(const Terrain& terrain, const Heightfield* field, std::uint64
         low_ = -height_ / 10;
     }
     for (int channel = 0; channel < 4; ++channel) {
-        const std::vector<float> values = fractal_noise(8, tile_side, 0.72F, hash_of(seed, channel));
+        const std::vector<float> values = fractal_noise(8, tile_side, 0.78F, hash_of(seed, channel));
         for (int i = 0; i < tile_pixels; ++i) noise_[i][channel] = values[i];
     }
     // Signs alternate, so that no seed gives one thick bed.
@@ -114,14 +117,15 @@ Landform::Landform(const Terrain& terrain, const Heightfield* field, std::uint64
 }
 
 void Landform::survey(const Terrain& terrain, const Heightfield* field) {
-    std::vector<SurveyPoint> points(std::size_t{survey_side} * survey_side);
+    std::vector<SurfacePoint> points(std::size_t{survey_side} * survey_side);
     for (int i = 0; i < survey_side * survey_side; ++i) {
-        points[i] = field != nullptr ? survey_field(*field, i) : survey_mesh(terrain.geometry, i);
+        points[i] = field != nullptr ? survey_field(*field, i)
+                                     : surface_point(terrain.geometry, hash_of(i) % terrain.geometry.vertices.size());
     }
-    std::ranges::stable_sort(points, {}, [](const SurveyPoint& point) { return point.position.y; });
+    std::ranges::stable_sort(points, {}, [](const SurfacePoint& point) { return point.position.y; });
     const float floor = floor_level(points, 1e-5F * height_);
     double rises = 0;
-    for (const SurveyPoint& point : points) {
+    for (const SurfacePoint& point : points) {
         if (point.position.y <= floor) continue;
         heights_.push_back(point.position.y);
         slopes_.push_back(slope_degrees(point.upness));
@@ -135,32 +139,38 @@ float Landform::rise_at(const glm::vec3& position) const {
     return position.y - smooth_.height_at(position.x, position.z);
 }
 
-glm::vec4 Landform::noise_at(const glm::vec2& pixel) const {
-    // Truncating rounds down only above zero.
-    const glm::vec2 positive = glm::clamp(pixel + 16.0F * tile_side, 0.0F, 1e6F);
-    const glm::ivec2 at = positive;
-    const glm::vec2 part = positive - glm::vec2(at);
-    const auto row = [&](int y) {
-        return glm::mix(noise_[tile_index(at.x, y)], noise_[tile_index(at.x + 1, y)], part.x);
-    };
-    return glm::mix(row(at.y), row(at.y + 1), part.y);
+glm::vec4 Landform::noise_at(const glm::vec3& position) const {
+    // Turned, so that the noise's grid and repeats do not follow the terrain's; sheared, so that it varies up a wall.
+    const glm::vec3 scaled = position * (noise_repeats * tile_side / side_);
+    const auto [x, across] = split_number(0.8F * scaled.x + 0.6F * scaled.z + 0.3F * scaled.y);
+    const auto [y, down] = split_number(0.8F * scaled.z - 0.6F * scaled.x + 0.2F * scaled.y);
+    return glm::mix(glm::mix(noise_[tile_index(x, y)], noise_[tile_index(x + 1, y)], across),
+                    glm::mix(noise_[tile_index(x, y + 1)], noise_[tile_index(x + 1, y + 1)], across), down);
 }
 
 float Landform::strata_at(float height, float wobble) const {
-    const float place = std::clamp(bed_count * (height - low_) / height_ + 0.12F * wobble + 1000, 0.0F, 1e6F);
-    const int bed = static_cast<int>(place);
-    return glm::mix(beds_[bed % beds_.size()], beds_[(bed + 1) % beds_.size()], place - static_cast<float>(bed));
+    const auto [bed, part] = split_number(bed_count * (height - low_) / height_ + 0.12F * wobble);
+    return glm::mix(beds_[bed % beds_.size()], beds_[(bed + 1) % beds_.size()], part);
 }
 
-Site Landform::site_at(const glm::vec3& position, float upness) const {
-    // Turned, so that the noise's grid and repeats do not follow the terrain's; sheared, so that it varies up a wall.
-    const glm::vec3 scaled = position * (noise_repeats * tile_side / side_);
-    const glm::vec4 noise = noise_at(
-        {0.8F * scaled.x + 0.6F * scaled.z + 0.3F * scaled.y, 0.8F * scaled.z - 0.6F * scaled.x + 0.2F * scaled.y});
-    return {{position.y, slope_degrees(upness), squash(0.7F * rise_at(position) / typical_rise_), squash(noise[0]),
-             strata_at(position.y, noise[0])},
-            noise,
-            glm::vec2(position.x, position.z) * per_size_};
+Sites Landform::sites_of(std::span<const SurfacePoint> points) const {
+    Sites sites;
+    auto& [heights, slopes, curvatures, patches, strata] = sites.measures;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const glm::vec4 noise = noise_at(points[i].position);
+        for (int layer = 0; layer < 4; ++layer) sites.noise[layer][i] = noise[layer];
+        heights[i] = points[i].position.y;
+        slopes[i] = points[i].upness;
+        curvatures[i] = rise_at(points[i].position);
+        strata[i] = strata_at(heights[i], noise[0]);
+    }
+    const float per_rise = 0.7F / typical_rise_;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        slopes[i] = slope_degrees(slopes[i]);
+        curvatures[i] = squash(curvatures[i] * per_rise);
+        patches[i] = squash(sites.noise[0][i]);  // The first layer has no rule to use it.
+    }
+    return sites;
 }
 
 float Landform::resolve(Measure measure, const Level& level) const {

@@ -6,6 +6,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
+#include <span>
 #include <vector>
 
 #include "core/heightfield.h"
@@ -14,11 +15,22 @@
 
 namespace terrabake {
 
-/// A point of the surface, as rules see it.
-struct Site {
-    std::array<float, measure_count> measures;
-    glm::vec4 noise;  ///< For each layer, with a deviation of about 1.
-    glm::vec2 place;  ///< From -0.5 to 0.5 between the rims.
+struct SurfacePoint {
+    glm::vec3 position;
+    float upness;  ///< The Y of the unit normal.
+};
+
+SurfacePoint surface_point(const Geometry& geometry, std::size_t vertex);
+
+/// A few points as rules see them, with a column for each quantity so that loops over them are vector code.
+struct Sites {
+    static constexpr std::size_t most = 64;
+    using Column = std::array<float, most>;
+
+    std::array<Column, measure_count> measures;
+    std::array<Column, max_layers> noise;  ///< With a deviation of about 1.
+
+    const Column& of(Measure measure) const { return measures[static_cast<std::size_t>(measure)]; }
 };
 
 class Landform {
@@ -27,8 +39,11 @@ public:
     /// the same height, so that neighbouring tiles agree on them.
     Landform(const Terrain& terrain, const Heightfield* field, std::uint64_t seed, bool shared_scale);
 
-    /// `upness` is the Y of the unit normal.
-    Site site_at(const glm::vec3& position, float upness) const;
+    /// Of at most `Sites::most` points.
+    Sites sites_of(std::span<const SurfacePoint> points) const;
+
+    /// From -0.5 to 0.5 between the rims.
+    glm::vec2 place_of(const glm::vec3& position) const { return glm::vec2(position.x, position.z) * per_size_; }
 
     /// In the measure's own unit.
     float resolve(Measure measure, const Level& level) const;
@@ -40,7 +55,7 @@ private:
     void survey(const Terrain& terrain, const Heightfield* field);
     float rise_at(const glm::vec3& position) const;
     float strata_at(float height, float wobble) const;
-    glm::vec4 noise_at(const glm::vec2& pixel) const;
+    glm::vec4 noise_at(const glm::vec3& position) const;
 
     glm::vec2 per_size_;
     float side_;

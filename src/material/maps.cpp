@@ -80,6 +80,7 @@ Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<
     Image weights = normals;
     tbb::parallel_for(0, sides.y, [&](int y) {
         const double z = corners.z_of(y + 0.5);
+        std::vector<SurfacePoint> points(sides.x);
         for (int x = 0; x < sides.x; ++x) {
             const float left = corners.at(x, y) + corners.at(x, y + 1);
             const float right = corners.at(x + 1, y) + corners.at(x + 1, y + 1);
@@ -88,8 +89,11 @@ Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<
             const glm::vec3 normal =
                 glm::normalize(glm::vec3((left - right) * per_cell.x, 1, (back - front) * per_cell.y));
             normals.at(x, y) = {signed_byte(normal.x), signed_byte(normal.z), 0, 255};
-            weights.at(x, y) = weight_texel(rules.covers_at({corners.x_of(x + 0.5), (left + right) / 4, z}, normal.y));
+            points[x] = {{corners.x_of(x + 0.5), (left + right) / 4, z}, normal.y};
         }
+        std::vector<glm::vec4> covers(sides.x);
+        rules.find_covers(points, covers);
+        std::ranges::transform(covers, &weights.at(0, y), weight_texel);
     });
     return {mipmapped_texture(std::move(normals), TextureFormat::bc5),
             mipmapped_texture(bake_occlusion(corners), TextureFormat::bc4),

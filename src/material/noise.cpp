@@ -25,6 +25,23 @@ std::vector<float> subdivide_and_turn(const std::vector<float>& values, int widt
     return result;
 }
 
+/// Random values less the mean of their neighbours. Plain ones would add up to broad blotches, which show a tile's
+/// repeats.
+void add_octave(std::vector<float>& values, int side, float amplitude, std::uint64_t key) {
+    std::vector<float> random(values.size());
+    for (std::size_t i = 0; i < values.size(); ++i) random[i] = amplitude * random_unit(key + i);
+    for (int y = 0; y < side; ++y) {
+        const float* above = &random[static_cast<std::size_t>((y - 1) & (side - 1)) * side];
+        const float* level = &random[static_cast<std::size_t>(y) * side];
+        const float* below = &random[static_cast<std::size_t>((y + 1) & (side - 1)) * side];
+        const auto column = [&](int x) {
+            return above[x & (side - 1)] + level[x & (side - 1)] + below[x & (side - 1)];
+        };
+        for (int x = 0; x < side; ++x)
+            values[y * side + x] += level[x] - (column(x - 1) + column(x) + column(x + 1)) / 9;
+    }
+}
+
 void standardise(std::vector<float>& values) {
     double sum = 0;
     double squares = 0;
@@ -43,10 +60,7 @@ std::vector<float> fractal_noise(int coarsest, int finest, float gain, std::uint
     std::vector<float> values(static_cast<std::size_t>(coarsest) * coarsest);
     float amplitude = 1;
     for (int side = coarsest;; side *= 2, amplitude *= gain) {
-        const std::uint64_t octave = hash_of(seed, side);
-        if (side <= finest) {
-            for (std::size_t i = 0; i < values.size(); ++i) values[i] += amplitude * (random_unit(octave + i) - 0.5F);
-        }
+        if (side <= finest) add_octave(values, side, amplitude, hash_of(seed, side));
         if (side == tile_side) break;
         values = subdivide_and_turn(subdivide_and_turn(values, side), 2 * side);
     }

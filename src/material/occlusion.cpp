@@ -26,7 +26,7 @@ constexpr double horizon_reach = 0.08;
 void find_horizons(const Heightfield& cells, int row, const glm::ivec2& direction, std::vector<float>& rises) {
     const double run = glm::length(glm::dvec2(direction) * glm::dvec2(cells.cell_width(), cells.cell_depth()));
     const double most = std::max(horizon_reach * std::max(cells.width, cells.depth) / run, 1.0);
-    std::ranges::fill(rises, -HUGE_VALF);
+    std::ranges::fill(rises, -1e6F);
     const float* here = &cells.heights[cells.index(0, row)];
     for (int steps = 1; steps <= std::min<double>(most, cells.columns + cells.rows); steps *= 2) {
         const glm::ivec2 offset = direction * steps;
@@ -38,6 +38,10 @@ void find_horizons(const Heightfield& cells, int row, const glm::ivec2& directio
             rises[x] = rise > rises[x] ? rise : rises[x];
         }
     }
+}
+
+float sine_of_rise(float rise) {
+    return rise / std::sqrt(1 + rise * rise);
 }
 
 Heightfield cell_centres(const Heightfield& corners) {
@@ -67,10 +71,8 @@ Image bake_occlusion(const Heightfield& corners) {
             find_horizons(cells, row, -line, behind);
             for (int x = 0; x < cells.columns; ++x) {
                 // On a plane the sines of two opposite horizons cancel. In a hollow they do not.
-                const float first = std::max(ahead[x], -1e6F);
-                const float second = std::max(behind[x], -1e6F);
-                const float sines = first / std::sqrt(1 + first * first) + second / std::sqrt(1 + second * second);
-                lost[x] += std::max(sines, 0.0F);
+                const float sines = sine_of_rise(ahead[x]) + sine_of_rise(behind[x]);
+                lost[x] += (sines + std::abs(sines)) / 2;
             }
         }
         for (int x = 0; x < cells.columns; ++x) {

@@ -40,7 +40,7 @@ Canvas paint_meadow() {
     const auto hummocks = fractal_noise(32, 128, 0.6F, 2);
     const auto blades = fractal_noise(128, 256, 0.9F, 3);
     return paint([&](int i, glm::vec2) {
-        return Texel{tone(1 + 0.05F * dryness[i] + 0.05F * hummocks[i] + 0.1F * blades[i], 0.08F * dryness[i]),
+        return Texel{tone(1 + 0.035F * dryness[i] + 0.05F * hummocks[i] + 0.11F * blades[i], 0.045F * dryness[i]),
                      0.35F * hummocks[i] + 0.12F * blades[i]};
     });
 }
@@ -52,11 +52,11 @@ Canvas paint_forest() {
     const auto leaves = fractal_noise(128, 256, 0.8F, 6);
     return paint([&](int i, glm::vec2 pixel) {
         const Cells::Hit tree = crowns.at(pixel);
-        const float reach = tree.distance / (0.72F + 0.18F * tree.random.x) + 0.06F * leaves[i];
+        const float reach = tree.distance / (0.72F + 0.24F * tree.random.x) + 0.11F * leaves[i];
         const float crown = std::max(0.0F, 1 - reach * reach);
-        const float brightness = (0.35F + crown) * (1 + 0.2F * tree.random.y + 0.06F * stands[i] + 0.08F * leaves[i]);
+        const float brightness = (0.5F + crown) * (1 + 0.2F * tree.random.y + 0.06F * stands[i] + 0.12F * leaves[i]);
         return Texel{tone(brightness, 0.14F * tree.random.y * crown + 0.04F * stands[i]),
-                     crown * (2.2F + 0.6F * tree.random.x) + 0.25F * stands[i]};
+                     crown * (1.7F + 0.7F * tree.random.x) + 0.4F * stands[i]};
     });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
+#include <span>
 #include <vector>
 
 #include "material/landform.h"
@@ -14,13 +14,13 @@ class LayerRules {
 public:
     LayerRules(const MaterialSet& set, Landform landform);
 
-    /// How much of those before it each layer covers, at a point whose unit normal has `upness` for its Y.
-    glm::vec4 covers_at(const glm::vec3& position, float upness) const;
+    /// For each point, how much of the layers before it each layer covers.
+    void find_covers(std::span<const SurfacePoint> points, std::span<glm::vec4> covers) const;
 
 private:
     /// A bound as a ramp that passes one half at `level`.
     struct Ramp {
-        std::size_t measure;
+        Measure measure;
         float level;
         float per_unit;
     };
@@ -32,6 +32,8 @@ private:
         float per_curvature;
         std::vector<Ramp> ramps;
     };
+
+    Sites::Column cover_of(const FittedRule& fitted, std::span<const SurfacePoint> points, const Sites& sites) const;
 
     Landform landform_;
     std::vector<FittedRule> rules_;

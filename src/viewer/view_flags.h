@@ -82,7 +82,7 @@ inline constexpr std::array<ViewFlag, 12> view_flags{{
      view_flag_values::set_distance},
     {"target", "X,Y,Z", "The point to look at, such as 10cm,5cm,-20cm. Default: the terrain's middle.",
      view_flag_values::set_target},
-    {"sun-azimuth", "DEG", "The sun's bearing. Default: 245, or 315 for hillshade.",
+    {"sun-azimuth", "DEG", "The sun's bearing. Default: 238, or 315 for hillshade.",
      [](ViewOptions& options, std::string_view text) {
          options.sun_azimuth = view_flag_values::number(text, -360, 360);
      }},

@@ -1,9 +1,11 @@
 #include "write/preview/sampler.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "core/colour.h"
 #include "material/block_codec.h"
@@ -43,32 +45,31 @@ void Sampler::add_level(const Image& image, bool is_srgb) {
         return (at < 0) == (edge_ == Edge::wrap) ? side - 1 : 0;
     };
     Level& level = levels_.emplace_back(Level{image.width, image.height});
-    level.texels.reserve(static_cast<std::size_t>(image.width + 2) * (image.height + 2));
+    level.channels.resize(4 * static_cast<std::size_t>(image.width + 2) * (image.height + 2));
+    std::uint16_t* out = level.channels.data();
     for (int y = -1; y <= image.height; ++y) {
         for (int x = -1; x <= image.width; ++x) {
             const Rgba8& pixel = image.at(inside(x, image.width), inside(y, image.height));
-            level.texels.push_back(
-                {widen[pixel[0]], widen[pixel[1]], widen[pixel[2]], static_cast<std::uint16_t>(pixel[3] * 257)});
+            for (int c = 0; c < 4; ++c) *out++ = c < 3 ? widen[pixel[c]] : static_cast<std::uint16_t>(pixel[c] * 257);
         }
     }
 }
 
-glm::vec4 Sampler::bilinear(const Level& level, const glm::vec2& uv) const {
+inline glm::vec4 Sampler::bilinear(const Level& level, const glm::vec2& uv) const {
     const float x = uv.x * static_cast<float>(level.width) + 0.5F;
     const float y = uv.y * static_cast<float>(level.height) + 0.5F;
     const int left = static_cast<int>(x);
     const int top = static_cast<int>(y);
     const float across = x - static_cast<float>(left);
     const float down = y - static_cast<float>(top);
-    const auto* upper = &level.texels[static_cast<std::size_t>(top) * (level.width + 2) + left];
-    const auto* lower = upper + level.width + 2;
-    // Two texels side by side are eight values in a row, which compiles to vector code.
+    const std::size_t row = 4 * (static_cast<std::size_t>(level.width) + 2);
+    const std::uint16_t* upper = &level.channels[top * row + 4 * static_cast<std::size_t>(left)];
+    const std::uint16_t* lower = upper + row;
+    // Two texels side by side are eight values in a row. Left as a loop, this compiles to vector code.
     std::array<float, 8> between;
-    const auto top_pair = std::bit_cast<std::array<std::uint16_t, 8>>(std::array{upper[0], upper[1]});
-    const auto bottom_pair = std::bit_cast<std::array<std::uint16_t, 8>>(std::array{lower[0], lower[1]});
-    for (int i = 0; i < 8; ++i) between[i] = top_pair[i] * (1 - down) + bottom_pair[i] * down;
-    return glm::vec4(between[0], between[1], between[2], between[3]) * (1 - across) +
-           glm::vec4(between[4], between[5], between[6], between[7]) * across;
+#pragma GCC unroll 1
+    for (int i = 0; i < 8; ++i) between[i] = upper[i] * (1 - down) + lower[i] * down;
+    return glm::make_vec4(&between[0]) * (1 - across) + glm::make_vec4(&between[4]) * across;
 }
 
 glm::vec4 Sampler::sample(const glm::vec2& uv, const glm::vec2& dx, const glm::vec2& dy) const {

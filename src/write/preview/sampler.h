@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
@@ -29,7 +28,7 @@ private:
     struct Level {
         int width;
         int height;
-        std::vector<std::array<std::uint16_t, 4>> texels;  ///< With one more column and row on each side.
+        std::vector<std::uint16_t> channels;  ///< Four a texel, with one more column and row on each side.
     };
 
     void add_level(const Image& image, bool is_srgb);
