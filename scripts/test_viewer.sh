@@ -25,4 +25,6 @@ start_wine
 wineserver --persistent
 wine cmd /c exit
 
-"$PYTHON" -B -m unittest discover --start-directory "$PROJECT_ROOT/tests/viewer" "${test_options[@]}"
+for folder in viewer xr; do
+    "$PYTHON" -B -m unittest discover --start-directory "$PROJECT_ROOT/tests/$folder" "${test_options[@]}"
+done

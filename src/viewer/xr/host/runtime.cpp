@@ -57,18 +57,12 @@ XrResult check(XrResult result, std::string_view action) {
     if (XR_SUCCEEDED(result)) return result;
     const std::string message =
         fmt::format("OpenXR could not {} ({}); restart the headset and its software", action, result_name(result));
-    switch (result) {
-        case XR_ERROR_FORM_FACTOR_UNAVAILABLE:
-        case XR_ERROR_FORM_FACTOR_UNSUPPORTED:
-            throw SessionLost("there is no headset; connect one and start its software");
-        case XR_ERROR_SESSION_LOST:
-            throw SessionLost(message);
-        case XR_ERROR_INSTANCE_LOST:
-        case XR_ERROR_RUNTIME_UNAVAILABLE:
-            throw RuntimeLost(message);
-        default:
-            throw Error(message);
+    if (result == XR_ERROR_FORM_FACTOR_UNAVAILABLE || result == XR_ERROR_FORM_FACTOR_UNSUPPORTED) {
+        throw SessionLost("there is no headset; connect one and start its software");
     }
+    if (result == XR_ERROR_SESSION_LOST) throw SessionLost(message);
+    if (result == XR_ERROR_INSTANCE_LOST) throw RuntimeLost(message);
+    throw Error(message);
 }
 
 Pose from_xr(const XrPosef& pose) {
