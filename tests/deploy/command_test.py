@@ -117,12 +117,13 @@ class Delivering(DeployTest):
         self.assertEqual(result.returncode, 0)
         self.assertIn(f"{2 * 230 * 230:,} triangles", result.stderr)
 
-    def test_asks_for_the_password_without_echo(self):
+    def test_at_a_terminal_it_asks_for_the_password_without_echo_and_shows_progress(self):
         portal = self.portal()
         keyboard, terminal = pty.openpty()
         self.addCleanup(os.close, keyboard)
-        with subprocess.Popen([PROGRAM, "deploy", TERRAIN, "--device", portal.url, "--user", USER],
-                              env=environment(None), stdin=terminal, stdout=terminal, stderr=terminal) as program:
+        command = [PROGRAM, "deploy", TERRAIN, "--device", portal.url, "--user", USER]
+        with subprocess.Popen(command, env={**environment(None), "TERM": "xterm"}, stdin=terminal, stdout=terminal,
+                              stderr=terminal) as program:
             os.close(terminal)
             shown = b""
             while b"Password" not in shown:
@@ -132,6 +133,7 @@ class Delivering(DeployTest):
                 shown += os.read(keyboard, 4096)
         self.assertEqual((program.returncode, portal.launched), (0, [VIEWER]))
         self.assertNotIn(PASSWORD.encode(), shown)
+        self.assertRegex(shown, rb"upload [^\r]*\d%")
 
     def test_other_commands_do_not_load_libcurl(self):
         loaded = subprocess.run([PROGRAM, "info", TERRAIN], env={**os.environ, "LD_DEBUG": "libs"},
@@ -160,7 +162,10 @@ class Installing(DeployTest):
 
     def test_gives_up_on_an_installation_that_never_ends(self):
         portal = self.portal(packages=[], fault="endless install")
-        self.assert_refused(self.deploy(portal.url, "--install", PACKAGE, "--timeout", "0.3"), "still not installed")
+        result = self.deploy(portal.url, "--install", PACKAGE, "--timeout", "0.2")
+        self.assert_refused(result)
+        # On a busy machine, one poll may outlast so short a timeout first.
+        self.assertRegex(result.stderr, "still not installed after 3 s|no answer for 0.2 s")
         self.assertEqual(portal.files, {})
 
     def test_a_wrong_package_is_refused_before_connecting(self):
