@@ -9,7 +9,7 @@
 
 namespace terrabake {
 
-/// Colours and lights are linear. Each group is one 16-byte shader register, so keep the order in step with the HLSL.
+/// Colours and lights are linear. Each group is one 16-byte shader register, and the HLSL's copy is made from this.
 struct ShadingConstants {
     glm::vec3 sun_light{2.3F, 2.12F, 1.8F};
     float sun_occlusion = 0.5F;  ///< How much of the occlusion map also dims the sun.
@@ -37,6 +37,10 @@ struct ShadingConstants {
     float rain_flicker = 2;  ///< Changes of glyph a second.
     float rain_glow = 1.3F;
 
+    glm::vec2 rain_light{0.1F, 0.6F};  ///< The glow's strength in the dark, and its gain with the light on the ground.
+    float rain_idle = 0.02F;           ///< Of a glyph that the last drop left long ago.
+    float crease_light = 0;  ///< 1 to light a crease by its face. In a height field that would make specks of slivers.
+
     glm::vec3 clay{0.34F, 0.335F, 0.32F};  ///< The surface of the wireframe mode.
     float floor_shadow_width = 0.07F;      ///< As a share of the terrain's longest side.
 
@@ -62,6 +66,7 @@ inline ShadingConstants shading_constants(const Terrain& terrain) {
     if (terrain.mesh_kind == MeshKind::keep) {
         // Welding rounds the normals of real corners, and the outline may be any shape.
         constants.crease = {0.95F, 0.995F};
+        constants.crease_light = 1;
         constants.floor_shadow = 0;
     }
     if (std::ranges::count(terrain.layers, LayerKind::rain, &Layer::kind) != 0) {

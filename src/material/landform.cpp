@@ -95,16 +95,17 @@ Landform::Landform(const Terrain& terrain, const Heightfield* field, std::uint64
       low_(0),
       height_(static_cast<float>(terrain.size[1])),
       smooth_(smooth_surface(terrain, field, side_)),
-      noise_(tile_pixels) {
+      noise_(tile_pixels, glm::vec4(0)) {
     per_size_ = 1.0 / glm::dvec2(smooth_.width, smooth_.depth);
-    if (!(height_ > side_ * 1e-7F)) {
-        // A flat terrain is dressed as lowland.
+    if (height_ > side_ * 1e-7F) {
+        for (int channel = 0; channel < 4; ++channel) {
+            const std::vector<float> values = fractal_noise(8, tile_side, 0.66F, hash_of(seed, channel));
+            for (int i = 0; i < tile_pixels; ++i) noise_[i][channel] = values[i];
+        }
+    } else {
+        // A flat terrain is dressed as lowland, and evenly: it has no shape for noise to follow.
         height_ = side_;
         low_ = -height_ / 10;
-    }
-    for (int channel = 0; channel < 4; ++channel) {
-        const std::vector<float> values = fractal_noise(8, tile_side, 0.78F, hash_of(seed, channel));
-        for (int i = 0; i < tile_pixels; ++i) noise_[i][channel] = values[i];
     }
     // Signs alternate, so that no seed gives one thick bed.
     for (std::size_t i = 0; i < beds_.size(); ++i) beds_[i] = random_unit(seed, 4, i) * (i % 2 == 0 ? 1.0F : -1.0F);

@@ -139,15 +139,15 @@ TEST(Rules, AlpineShowsEveryLayerWhateverTheHeightsAndTheSize) {
     }
 }
 
-TEST(Rules, GrassHasRoomOnAFlatTerrainInEverySet) {
+TEST(Rules, GrassGrowsEvenlyOnAFlatTerrainInEverySet) {
     const Heightfield flat = sample_surface(2, 2, [](double, double) { return 0; });
     for (const std::string& name : builtin_material_names()) {
         const MaterialSet set = load_material_set(name);
         const Terrain terrain = dressed(flat, set);
         const auto grass = grass_suitability(terrain, &flat, set, 0);
-        float sum = 0;
-        for (int i = 0; i < 100; ++i) sum += grass({i / 100.0 - 0.5, 0, 0.3 - i / 200.0}, {0, 1, 0});
-        EXPECT_GT(sum, 20) << name;
+        const float in_the_middle = grass({0, 0, 0}, {0, 1, 0});
+        EXPECT_GT(in_the_middle, 0.25) << name;
+        for (int i = 0; i < 100; ++i) ASSERT_EQ(grass({i / 100.0 - 0.5, 0, 0.3 - i / 200.0}, {0, 1, 0}), in_the_middle);
     }
 }
 

@@ -111,6 +111,14 @@ TEST(Triplanar, ANormalTexturesGreenLeansToTheTopOfItsPicture) {
     EXPECT_NEAR(shader.surface_at({.normal = {0, 0, -1}}).normal.y, std::sqrt(0.5), 0.01);
 }
 
+TEST(Triplanar, AnUprightSliverTakesTheLightOfTheLandAroundUnlessTheMeshIsKept) {
+    const Fragment sliver{.dx = {0.001, 0, 0}, .dy = {0, -0.001, 0}, .normal = {0, 1, 0}};
+    const Terrain land = dressed(level_ground(), all_red(), {.maps = false});
+    const Terrain cube = kept_cube(all_red());
+    EXPECT_NEAR(SurfaceShader(land).surface_at(sliver).normal.y, 1, 1e-6);
+    EXPECT_NEAR(SurfaceShader(cube).surface_at(sliver).normal.z, 1, 1e-6);
+}
+
 TEST(Triplanar, RainFallsDownAWall) {
     const Terrain terrain = kept_cube(load_material_set("rain"));
     const float cell = terrain.layers[0].tile_size / 8;

@@ -81,7 +81,7 @@ vec3 SurfaceShader::rain(const Sampler& glyphs, const vec3& tint, const Projecti
     const std::uint32_t glyph = scramble(place, changes) & 63;
     const float ink = glyphs.sample(at.uv + (vec2(glyph & 7, glyph >> 3) - cell) / 8.0F, at.dx, at.dy).r;
 
-    const float trail = 0.02F + (1 - behind) * (1 - behind) * (1 - behind);
+    const float trail = tuning_.rain_idle + (1 - behind) * (1 - behind) * (1 - behind);
     const float head = std::clamp(2 - behind * tuning_.rain_period, 0.0F, 1.0F);
     return glm::mix(tint * trail, tuning_.rain_head, head) * (ink * tuning_.rain_glow);
 }
@@ -128,15 +128,16 @@ void SurfaceShader::add_layers(const Fragment& fragment, const vec3& facing, Sur
 
 Surface SurfaceShader::surface_at(const Fragment& fragment) const {
     // At a crease the vertex normal is far from the face's, and would project the textures askew.
-    vec3 facing = glm::normalize(fragment.normal);
+    const vec3 smooth = glm::normalize(fragment.normal);
+    vec3 facing = smooth;
     const vec3 across = glm::cross(fragment.dy, fragment.dx);
     if (glm::dot(across, across) > 0) {
         const vec3 face = glm::normalize(across);
-        const float trust = glm::smoothstep(tuning_.crease.x, tuning_.crease.y, glm::dot(face, facing));
-        facing = glm::normalize(glm::mix(face, facing, trust));
+        const float trust = glm::smoothstep(tuning_.crease.x, tuning_.crease.y, glm::dot(face, smooth));
+        facing = glm::normalize(glm::mix(face, smooth, trust));
     }
 
-    Surface surface{.map_normal = facing, .weights = fragment.weights};
+    Surface surface{.map_normal = glm::mix(smooth, facing, tuning_.crease_light), .weights = fragment.weights};
     if (!weight_map_.empty()) {
         const vec2 uv = map_offset(terrain_, fragment.position) + 0.5F;
         const vec2 dx = map_offset(terrain_, fragment.dx);
@@ -144,7 +145,7 @@ Surface SurfaceShader::surface_at(const Fragment& fragment) const {
         const vec2 xz = signed_pair(normal_map_.sample(uv, dx, dy));
         const vec3 mapped(xz.x, std::sqrt(std::max(1 - glm::dot(xz, xz), 0.0F)), xz.y);
         const float fade = glm::smoothstep(tuning_.map_fade.x, tuning_.map_fade.y, facing.y);
-        surface.map_normal = glm::normalize(glm::mix(facing, mapped, fade));
+        surface.map_normal = glm::normalize(glm::mix(surface.map_normal, mapped, fade));
         surface.occlusion = glm::mix(1.0F, occlusion_map_.sample(uv, dx, dy).r, fade);
         surface.weights = weights_of_texel(weight_map_.sample(uv, dx, dy));
     }
@@ -189,7 +190,7 @@ vec3 PixelShader::terrain_colour(const Fragment& fragment) const {
     const float sun = shadow_.sample(map_offset(terrain_, fragment.position) + 0.5F).r;
     // The glow dims away from the light too, or the land under the rain would have no shape.
     const vec3 lit = light(surface.normal, surface.occlusion, sun);
-    return tone_map(surface.albedo * lit + surface.glow * (0.1F + 0.6F * lit.g));
+    return tone_map(surface.albedo * lit + surface.glow * (tuning_.rain_light.x + tuning_.rain_light.y * lit.g));
 }
 
 vec3 PixelShader::base_colour(const Fragment& fragment) const {

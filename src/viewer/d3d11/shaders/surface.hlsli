@@ -11,7 +11,8 @@ struct Fragment {
     float3 position;
     float3 dx;  // Taken before any branch, inside which neighbouring pixels cannot be relied on.
     float3 dy;
-    float3 facing;
+    float3 facing;  // Chooses the projections.
+    float3 normal;  // Takes the light where no map does.
 };
 
 struct Mapped {
@@ -58,12 +59,13 @@ Fragment fragment_at(float3 position, float3 normal) {
     const float3 across = cross(fragment.dy, fragment.dx);
     const float3 face = dot(across, across) > 0 ? normalize(across) : smooth;
     fragment.facing = normalize(lerp(face, smooth, smoothstep(tuning.crease.x, tuning.crease.y, dot(face, smooth))));
+    fragment.normal = lerp(smooth, fragment.facing, tuning.crease_light);
     return fragment;
 }
 
 Mapped read_maps(Fragment fragment, float4 vertex_weights) {
     Mapped mapped;
-    mapped.normal = fragment.facing;
+    mapped.normal = fragment.normal;
     mapped.occlusion = 1;
     mapped.weights = vertex_weights;
     [branch] if (terrain.has_maps) {
@@ -73,7 +75,7 @@ Mapped read_maps(Fragment fragment, float4 vertex_weights) {
         const float2 xz = signed_pair(normal_map.SampleLevel(clamped, uv, levels.x));
         const float3 normal = float3(xz.x, sqrt(max(1 - dot(xz, xz), 0)), xz.y);
         const float fade = smoothstep(tuning.map_fade.x, tuning.map_fade.y, fragment.facing.y);
-        mapped.normal = normalize(lerp(fragment.facing, normal, fade));
+        mapped.normal = normalize(lerp(fragment.normal, normal, fade));
         mapped.occlusion = lerp(1, occlusion_map.SampleLevel(clamped, uv, levels.y).r, fade);
         const float4 texel = weight_map.SampleLevel(clamped, uv, levels.z);
         mapped.weights = float4(texel.rgb * ((1 - texel.a) / max(texel.r + texel.g + texel.b, 1e-6)), texel.a);
@@ -95,7 +97,7 @@ float3 rain(float3 tint, inout float2 uv) {
     const uint glyph = scramble(place, changes) & 63;
     uv += (float2(glyph & 7, glyph >> 3) - cell) / 8;
 
-    const float trail = 0.02 + (1 - behind) * (1 - behind) * (1 - behind);
+    const float trail = tuning.rain_idle + (1 - behind) * (1 - behind) * (1 - behind);
     const float head = saturate(2 - behind * tuning.rain_period);
     return lerp(tint * trail, tuning.rain_head, head) * tuning.rain_glow;
 }

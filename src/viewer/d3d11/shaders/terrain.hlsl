@@ -35,7 +35,8 @@ float4 terrain_pixel(Corner corner) : SV_Target {
     const float3 normal = normalize(mapped.normal + blend.bump / blend.total);
     const float3 lit = light(normal, mapped.occlusion, sun_at(corner.position));
     // The glow dims away from the light too, or the land under the rain would have no shape.
-    return finish(tone_map((blend.albedo * lit + blend.glow * (0.1 + 0.6 * lit.g)) / blend.total));
+    const float glow = tuning.rain_light.x + tuning.rain_light.y * lit.g;
+    return finish(tone_map((blend.albedo * lit + blend.glow * glow) / blend.total));
 }
 
 // For the modes that show numbers: the picture's bytes are 255 times the value.
