@@ -137,18 +137,7 @@ void add_base(Geometry& geometry, double depth) {
     base.triangles = {{0, 2, 1}, {0, 3, 2}};
     for (const std::vector<LatticePoint>& side : sides) Wall(base, side, floor).triangulate();
 
-    const Geometry packed = pack_geometry(std::move(base));
-    for (Chunk chunk : packed.chunks) {
-        chunk.first_vertex += static_cast<std::uint32_t>(geometry.vertices.size());
-        chunk.first_index += static_cast<std::uint32_t>(geometry.strips.size());
-        chunk.is_base = true;
-        geometry.chunks.push_back(chunk);
-    }
-    // Exactly, since growing by insertion would double the two largest buffers of the bake.
-    geometry.vertices.reserve(geometry.vertices.size() + packed.vertices.size());
-    geometry.strips.reserve(geometry.strips.size() + packed.strips.size());
-    geometry.vertices.insert(geometry.vertices.end(), packed.vertices.begin(), packed.vertices.end());
-    geometry.strips.insert(geometry.strips.end(), packed.strips.begin(), packed.strips.end());
+    append_chunks(geometry, pack_geometry(std::move(base)), true);
 }
 
 }  // namespace terrabake

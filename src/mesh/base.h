@@ -12,6 +12,7 @@ constexpr std::size_t base_triangle_count(std::size_t rim_edges) {
 }
 
 /// Closes a height field's geometry into a solid whose floor lies `depth` metres below y = 0.
+/// Throws Error if the surface dips that far, or if the depth is past the lattice's range.
 void add_base(Geometry& geometry, double depth);
 
 }  // namespace terrabake

@@ -7,6 +7,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <limits>
+#include <span>
 
 #include "core/geometry.h"
 #include "mesh/creases.h"
@@ -22,6 +23,7 @@ constexpr double most_steps_for_shading = 0x1p20;
 constexpr double most_steps = 0x1p24;
 constexpr double steps_per_median_edge = 256;
 constexpr double steps_per_shortest_edge = 2;
+constexpr unsigned ordering_cache_entries = 16;
 
 std::vector<Triangle> triangles_with_area(const SourceMesh& source) {
     std::vector<Triangle> triangles;
@@ -166,8 +168,8 @@ MeshResult mesh_keep(const SourceMesh& source, std::optional<std::size_t> max_tr
         result.error_is_estimate = true;
     }
     // Strips cannot cross a crease, so this order is what keeps the parts on its two sides close in the file.
-    meshopt_optimizeVertexCacheStrip(indices_of(mesh.triangles), indices_of(mesh.triangles), 3 * mesh.triangles.size(),
-                                     mesh.points.size());
+    meshopt_optimizeVertexCacheFifo(indices_of(mesh.triangles), indices_of(mesh.triangles), 3 * mesh.triangles.size(),
+                                    mesh.points.size(), ordering_cache_entries);
     split_at_creases(mesh);
     return result;
 }

@@ -175,4 +175,18 @@ Geometry pack_geometry(Mesh mesh) {
     return geometry;
 }
 
+void append_chunks(Geometry& geometry, const Geometry& more, bool is_base) {
+    for (Chunk chunk : more.chunks) {
+        chunk.first_vertex += static_cast<std::uint32_t>(geometry.vertices.size());
+        chunk.first_index += static_cast<std::uint32_t>(geometry.strips.size());
+        chunk.is_base = is_base;
+        geometry.chunks.push_back(chunk);
+    }
+    // Exactly, since growing by insertion would double the two largest buffers of the bake.
+    geometry.vertices.reserve(geometry.vertices.size() + more.vertices.size());
+    geometry.strips.reserve(geometry.strips.size() + more.strips.size());
+    geometry.vertices.insert(geometry.vertices.end(), more.vertices.begin(), more.vertices.end());
+    geometry.strips.insert(geometry.strips.end(), more.strips.begin(), more.strips.end());
+}
+
 }  // namespace terrabake

@@ -178,6 +178,14 @@ private:
     std::vector<std::uint16_t> strips_;
 };
 
+// A fan takes two indices a triangle in any order, and meshoptimizer takes quadratic time over it.
+bool has_large_fan(std::span<const std::uint16_t> corners, std::size_t vertex_count) {
+    constexpr std::uint32_t large_fan = 256;
+    std::vector<std::uint32_t> uses(vertex_count);
+    return std::any_of(corners.begin(), corners.end(),
+                       [&](std::uint16_t vertex) { return ++uses[vertex] == large_fan; });
+}
+
 std::vector<std::uint16_t> meshopt_strips(std::span<const std::uint16_t> corners, std::size_t vertex_count) {
     std::vector<unsigned> list(corners.begin(), corners.end());
     meshopt_optimizeVertexCacheStrip(list.data(), list.data(), list.size(), vertex_count);
@@ -190,8 +198,8 @@ std::vector<std::uint16_t> meshopt_strips(std::span<const std::uint16_t> corners
 
 std::vector<std::uint16_t> make_strips(std::span<const std::uint16_t> corners, std::size_t vertex_count) {
     std::vector<std::uint16_t> rows = StripWalk(corners, vertex_count).cover();
-    if (3 * static_cast<double>(rows.size()) <= good_indices_per_triangle * static_cast<double>(corners.size()))
-        return rows;
+    const double indices_per_triangle = 3 * static_cast<double>(rows.size()) / static_cast<double>(corners.size());
+    if (indices_per_triangle <= good_indices_per_triangle || has_large_fan(corners, vertex_count)) return rows;
     std::vector<std::uint16_t> other = meshopt_strips(corners, vertex_count);
     return other.size() < rows.size() ? other : rows;
 }

@@ -15,7 +15,7 @@ struct StripPatch {
 };
 
 /// Strips, parted by `strip_restart`, in an order that suits a vertex cache of 16 entries or more.
-/// `corners` has three indices a triangle, all different. Any such list will do, manifold or not.
+/// `corners` has three indices a triangle, all different. Any such list but an empty one will do, manifold or not.
 std::vector<std::uint16_t> make_strips(std::span<const std::uint16_t> corners, std::size_t vertex_count);
 
 }  // namespace terrabake

@@ -7,7 +7,7 @@
 
 namespace terrabake {
 
-/// The whole file. `decode_tbk` gives back an equal Terrain.
+/// The whole file. `decode_tbk` gives back an equal Terrain. Throws Error for one that it would refuse.
 std::vector<std::byte> encode_tbk(const Terrain& terrain, TbkSummary* summary = nullptr);
 
 }  // namespace terrabake

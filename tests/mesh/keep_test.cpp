@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <numbers>
+
 #include "mesh/checks.h"
 #include "mesh/pack.h"
 #include "support/meshes.h"
@@ -63,6 +65,21 @@ TEST(Keep, KeepsEveryTriangleWithAnArea) {
     EXPECT_EQ(triangle_count(geometry), with_area);
     EXPECT_LT(worst_corner_normal(geometry, geometry.chunks[0]), 1e-6);
     EXPECT_FLOAT_EQ(bounds_of(geometry).high[1], 1);
+}
+
+TEST(Keep, TakesAFanOfAnySize) {
+    constexpr std::uint32_t segments = 70000;
+    SourceMesh disc{{{0, 0, 0}}};
+    for (std::uint32_t i = 0; i < segments; ++i) {
+        const double angle = 2 * std::numbers::pi * i / segments;
+        disc.positions.emplace_back(std::cos(angle), 0, -std::sin(angle));
+        disc.triangles.push_back({0, 1 + i, 1 + (i + 1) % segments});
+    }
+    const Geometry geometry = kept(disc);
+    EXPECT_EQ(triangle_count(geometry), segments);
+    EXPECT_EQ(std::count_if(geometry.vertices.begin(), geometry.vertices.end(),
+                            [](const Vertex& vertex) { return vertex.normal[0] != 0 || vertex.normal[1] != 0; }),
+              0);
 }
 
 TEST(Keep, RefusesAMeshWithNoArea) {

@@ -115,6 +115,17 @@ TEST(Pack, APlaneHasItsOwnNormalUpToTheRim) {
     }
 }
 
+TEST(Pack, WideWaterStaysLevelBesideASteepBank) {
+    // The water is 1,000 wide and the bank, at 45 degrees, 10.
+    const Mesh shore{{},
+                     {{0, 0, 0}, {0, 0, 50}, {1000, 0, 0}, {1000, 0, 50}, {1010, 10, 0}, {1010, 10, 50}},
+                     {{0, 1, 2}, {2, 1, 3}, {2, 3, 4}, {4, 3, 5}}};
+    for (const Vertex& vertex : pack_geometry(shore).vertices) {
+        if (vertex.position[1] > 0) continue;
+        EXPECT_LT(std::abs(decode_normal(vertex.normal).x), 0.02);
+    }
+}
+
 TEST(Pack, ChunksHoldTheirVerticesAndBarelyOverlap) {
     const Geometry geometry = pack_geometry(hilly_adaptive());
     const auto plan_area = [](const Bounds& box) { return (box.high[0] - box.low[0]) * (box.high[2] - box.low[2]); };

@@ -42,17 +42,6 @@ inline Mesh faceted_sheet(std::int32_t columns, std::int32_t rows) {
     return mesh;
 }
 
-inline void append(Geometry& geometry, const Geometry& more, bool is_base) {
-    for (Chunk chunk : more.chunks) {
-        chunk.first_vertex += static_cast<std::uint32_t>(geometry.vertices.size());
-        chunk.first_index += static_cast<std::uint32_t>(geometry.strips.size());
-        chunk.is_base = is_base;
-        geometry.chunks.push_back(chunk);
-    }
-    geometry.vertices.insert(geometry.vertices.end(), more.vertices.begin(), more.vertices.end());
-    geometry.strips.insert(geometry.strips.end(), more.strips.begin(), more.strips.end());
-}
-
 inline Texture patterned_texture(TextureFormat format, std::uint32_t width, std::uint32_t height, std::size_t levels) {
     Texture texture{format, width, height};
     for (std::size_t level = 0; level < levels; ++level) {
@@ -106,8 +95,8 @@ inline Terrain dressed_terrain() {
     terrain.turf_colour = {0.125F, 0.75F, 0.25F};
 
     terrain.geometry = pack_geometry(faceted_sheet(10, 9));
-    append(terrain.geometry, pack_geometry(shaken_sheet(3, 2)), true);
-    append(terrain.geometry, pack_geometry(shaken_sheet(3, 2)), true);
+    append_chunks(terrain.geometry, pack_geometry(shaken_sheet(3, 2)), true);
+    append_chunks(terrain.geometry, pack_geometry(shaken_sheet(3, 2)), true);
     for (Vertex& vertex : terrain.geometry.vertices) {
         if (vertex.position[0] / 4 == 5 && vertex.position[2] / 4 == 5) vertex.normal = {-12345, 6789};
     }
