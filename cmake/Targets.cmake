@@ -1,5 +1,5 @@
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 
 # The settings that every target of ours shares.
 function(terrabake_configure target)
@@ -13,6 +13,11 @@ function(terrabake_configure target)
     # A fused multiply-add rounds differently, and a bake must give the same bytes on every processor.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
                            -Wno-missing-field-initializers $<$<BOOL:${TERRABAKE_WERROR}>:-Werror>)
+    if(NOT WIN32)
+        # An engine may link the libraries into a plug-in. The flag keeps such code as fast as a program's.
+        set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+        target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    endif()
     if(TERRABAKE_SANITIZE)
         target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
         target_link_options(${target} PUBLIC -fsanitize=address,undefined)

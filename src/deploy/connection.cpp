@@ -5,8 +5,8 @@
 #include <chrono>
 #include <new>
 
+#include "core/base64.h"
 #include "core/file_bytes.h"
-#include "deploy/base64.h"
 #include "deploy/libcurl.h"
 #include "terrabake/error.h"
 

@@ -7,9 +7,9 @@
 #include <memory>
 #include <optional>
 
+#include "core/base64.h"
 #include "core/file_bytes.h"
 #include "core/units.h"
-#include "deploy/base64.h"
 #include "deploy/libcurl.h"
 #include "terrabake/error.h"
 

@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "deploy/base64.h"
+#include "core/base64.h"
 #include "terrabake/error.h"
 
 namespace terrabake {

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "deploy/base64.h"
+#include "core/base64.h"
 #include "deploy/deploy.h"
 #include "terrabake/error.h"
 

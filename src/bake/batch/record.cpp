@@ -55,11 +55,15 @@ std::optional<Record> read_record(const std::filesystem::path& path) {
         const std::string checksum = json.at("checksum");
         json.erase("checksum");
         if (checksum != checksum_of(json)) return std::nullopt;
-        return Record{{json.at("version"), json.at("options"), fingerprints_from(json.at("files"))},
-                      fingerprints_from(json.at("outputs")),
-                      json.at("figures"),
-                      json.at("remarks"),
-                      json.at("picture")};
+        Record record;
+        json.at("version").get_to(record.key.version);
+        json.at("options").get_to(record.key.options);
+        record.key.files = fingerprints_from(json.at("files"));
+        record.outputs = fingerprints_from(json.at("outputs"));
+        json.at("figures").get_to(record.figures);
+        json.at("remarks").get_to(record.remarks);
+        json.at("picture").get_to(record.picture);
+        return record;
     } catch (const Json::exception&) {
         return std::nullopt;
     } catch (const Error&) {

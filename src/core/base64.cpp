@@ -1,4 +1,4 @@
-#include "deploy/base64.h"
+#include "core/base64.h"
 
 #include <cstdint>
 

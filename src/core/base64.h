@@ -5,7 +5,7 @@
 
 namespace terrabake {
 
-/// RFC 4648, with padding. libcurl does not export its own.
+/// RFC 4648, with padding.
 std::string base64(std::string_view bytes);
 
 }  // namespace terrabake

@@ -1,0 +1,66 @@
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/terrabake)
+
+# Installs terrabake_MODULE for each module, as the part of the package that find_package calls `component`.
+function(terrabake_install_modules component)
+    foreach(module ${ARGN})
+        # These are headers alone and appear in no installed header, so a user of the library needs neither.
+        get_target_property(links terrabake_${module} INTERFACE_LINK_LIBRARIES)
+        list(TRANSFORM links REPLACE "^(.*(glm|nlohmann_json)::.*)$" "$<BUILD_INTERFACE:\\1>")
+        set_target_properties(terrabake_${module} PROPERTIES INTERFACE_LINK_LIBRARIES "${links}")
+        install(TARGETS terrabake_${module} EXPORT terrabake-${component}
+                ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/terrabake
+                INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    endforeach()
+    install(EXPORT terrabake-${component} NAMESPACE terrabake:: DESTINATION ${package_folder})
+endfunction()
+
+terrabake_install_modules(tbk core tbk)
+install(FILES include/terrabake/error.h include/terrabake/tbk.h include/terrabake/terrain.h
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/terrabake)
+
+configure_package_config_file(cmake/terrabakeConfig.cmake.in package/terrabakeConfig.cmake
+                              INSTALL_DESTINATION ${package_folder} NO_SET_AND_CHECK_MACRO)
+write_basic_package_version_file(package/terrabakeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/package/terrabakeConfig.cmake
+              ${PROJECT_BINARY_DIR}/package/terrabakeConfigVersion.cmake cmake/AddTerrain.cmake
+        DESTINATION ${package_folder})
+
+if(NOT TERRABAKE_BAKER)
+    return()
+endif()
+
+terrabake_install_modules(terrabake bake field grass material mesh read tbk_writer write)
+install(FILES include/terrabake/bake.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/terrabake)
+install(TARGETS terrabake_cli EXPORT terrabake-cli)
+install(EXPORT terrabake-cli NAMESPACE terrabake:: DESTINATION ${package_folder})
+
+install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/terrabake PATTERN baked EXCLUDE)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+
+# The program prints these from its own tables of flags, so they cannot fall behind.
+if(NOT CMAKE_CROSSCOMPILING)
+    set(made ${PROJECT_BINARY_DIR}/package)
+    add_custom_command(OUTPUT ${made}/terrabake.1.gz ${made}/terrabake.bash ${made}/_terrabake ${made}/terrabake.fish
+                       COMMAND terrabake_cli --man-page > terrabake.1
+                       COMMAND gzip -9nf terrabake.1
+                       COMMAND terrabake_cli --completion bash > terrabake.bash
+                       COMMAND terrabake_cli --completion zsh > _terrabake
+                       COMMAND terrabake_cli --completion fish > terrabake.fish
+                       DEPENDS terrabake_cli
+                       WORKING_DIRECTORY ${made}
+                       COMMENT "Writing the manual page and the shell completions")
+    add_custom_target(terrabake_manual ALL DEPENDS ${made}/terrabake.1.gz)
+    install(FILES ${made}/terrabake.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    install(FILES ${made}/terrabake.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+            RENAME terrabake)
+    install(FILES ${made}/_terrabake DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+    install(FILES ${made}/terrabake.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/DebianPackage.cmake)
+endif()

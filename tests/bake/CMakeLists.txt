@@ -1,0 +1,1 @@
+terrabake_test(bake terrabake_bake)

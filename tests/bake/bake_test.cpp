@@ -1,0 +1,116 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+
+#include "bake/batch/record.h"
+#include "bake/batch/schedule.h"
+#include "bake/depfile.h"
+#include "bake/options.h"
+#include "bake/output_files.h"
+#include "bake/threads.h"
+#include "support/scratch_folder.h"
+
+namespace terrabake {
+namespace {
+
+Recipe recipe_with(const std::string& name, const std::string& text) {
+    Settings settings;
+    settings[name].text = text;
+    return make_recipe(settings);
+}
+
+TEST(Options, ASizeSharesOrMixesItsUnits) {
+    for (const char* text : {"100x60cm", "1mX600mm", "100 x 60 cm"}) {
+        const SizeOption size = recipe_with("size", text).shape.size;
+        EXPECT_EQ(size.kind, SizeOption::Kind::width_by_depth);
+        EXPECT_EQ(std::pair(size.width, size.depth), std::pair(1.0, 0.6)) << text;
+    }
+}
+
+TEST(Options, ARawLayoutHasShapeTypeAndByteOrder) {
+    const RawLayout raw = recipe_with("raw", "640x480:i16be").read.raw.value_or(RawLayout{});
+    EXPECT_EQ(std::tuple(raw.columns, raw.rows, raw.type, raw.big_endian),
+              std::tuple(640, 480, RawLayout::Type::i16, true));
+}
+
+TEST(Options, ChoicesMeanTheEnumeratorsOfTheirNames) {
+    EXPECT_EQ(recipe_with("mesh", "grid").mesh, MeshKind::grid);
+    EXPECT_EQ(recipe_with("effort", "best").effort, Effort::best);
+    EXPECT_EQ(recipe_with("channel", "luma").read.channel, Channel::luma);
+    EXPECT_EQ(recipe_with("encoding", "Terrarium").read.encoding, Encoding::terrarium);
+    EXPECT_EQ(recipe_with("encoding", "terrain-rgb").read.encoding, Encoding::terrain_rgb);
+    EXPECT_EQ(recipe_with("up", "z").read.up, UpAxis::z);
+    EXPECT_EQ(recipe_with("voids", "floor").shape.voids, Voids::floor);
+}
+
+TEST(Options, EveryOptionRefusesAnEmptyValue) {
+    for (const Option& option : recipe_options()) {
+        EXPECT_THROW(recipe_with(std::string(option.name), ""), Error) << option.name;
+    }
+    EXPECT_THROW(recipe_with("sise", "1m"), Error);
+}
+
+TEST(OutputFiles, AFailureToPlaceOneTakesBackTheOthers) {
+    const test::ScratchFolder folder;
+    const std::vector<std::filesystem::path> paths{folder.write("earlier", "old"), folder / "fresh",
+                                                   folder / "blocked"};
+    OutputFiles files(paths, {});
+    for (const std::filesystem::path& path : paths) files.write(path, "new");
+    create_directory(folder / "blocked");
+
+    EXPECT_THROW(files.publish(), Error);
+    EXPECT_EQ(folder.read("earlier"), "old");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+}
+
+TEST(Depfile, RefusesANameThatMakeWouldRunOrMisread) {
+    for (const char* name : {"a;b.png", "a\nb.png", "a=b.png"}) EXPECT_THROW(depfile_text({"t.tbk"}, {name}), Error);
+}
+
+TEST(Record, AnotherVersionOrALostCompanionIsAChange) {
+    CacheKey before;
+    before.version = "1.0.0";
+    before.files = {{"dem.asc", "11"}, {"dem.prj", "22"}};
+    CacheKey now = before;
+    EXPECT_EQ(describe_change(before, now), "");
+    now.files.pop_back();
+    EXPECT_EQ(describe_change(before, now), "dem.prj is gone");
+    now.version = "1.0.1";
+    EXPECT_EQ(describe_change(before, now), "version 1.0.0 baked it");
+}
+
+TEST(Schedule, FillsTheBudgetAndNeverPassesIt) {
+    constexpr std::uint64_t budget = 100;
+    const std::vector<std::uint64_t> needs{30, 250, 30, 60, 60, 30, 10, 10, 10, 10};
+    std::mutex mutex;
+    std::condition_variable changed;
+    std::vector<std::size_t> started;
+    std::uint64_t in_use = 0;
+    int running = 0;
+    int most_running = 0;
+    with_threads(3, [&] {
+        run_within_budget(needs, budget, [&](std::size_t i) {
+            std::unique_lock lock(mutex);
+            started.push_back(i);
+            in_use += needs[i];
+            most_running = std::max(most_running, ++running);
+            EXPECT_TRUE(in_use <= budget || running == 1);
+            changed.notify_all();
+            // The first that fit together wait for each other. Later ones linger, so that an intruder would be seen.
+            if (needs[i] <= budget) changed.wait_for(lock, std::chrono::seconds(20), [&] { return most_running >= 3; });
+            changed.wait_for(lock, std::chrono::milliseconds(5), [] { return false; });
+            in_use -= needs[i];
+            --running;
+        });
+    });
+    EXPECT_EQ(most_running, 3);
+    EXPECT_EQ(started.front(), 1U);
+    std::ranges::sort(started);
+    EXPECT_EQ(started, (std::vector<std::size_t>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}));
+}
+
+}  // namespace
+}  // namespace terrabake

@@ -1,0 +1,8 @@
+# Debian's Python sees Debian's numpy and Pillow; another may come first on PATH.
+find_program(TERRABAKE_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+foreach(subject bake bad_input batch batch_faults)
+    add_test(NAME cli_${subject} COMMAND ${TERRABAKE_PYTHON} -B -m unittest ${subject}_test
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(cli_${subject} PROPERTIES ENVIRONMENT TERRABAKE=$<TARGET_FILE:terrabake_cli>)
+endforeach()
