@@ -1,4 +1,5 @@
 #include "bake/pipeline.h"
+#include "bake/stopwatch.h"
 #include "bake/threads.h"
 #include "command.h"
 #include "console.h"
@@ -20,7 +21,9 @@ int run_export(const Arguments& arguments) {
     with_threads(arguments.parsed("threads", parse_thread_count), [&] {
         ProgressLine line(!arguments.is_on("quiet"));
         OutputFiles files(paths_of(outputs), {arguments.operand});
+        Stopwatch clock;
         const Terrain terrain = read_tbk(arguments.operand, &report.figures.file);
+        report.seconds.read = clock.lap();
         write_outputs(terrain, outputs, arguments.is_on("glb-plain"), files, report,
                       [&](std::string_view activity, double fraction) { line.show(activity, fraction); });
         files.publish(&interrupts);

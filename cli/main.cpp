@@ -63,7 +63,7 @@ int main(int argc, char** argv) {
         cli::print_error(error.what());
         return error.kind() == Error::Kind::usage ? 2 : 1;
     } catch (const std::bad_alloc&) {
-        cli::print_error("out of memory; use a smaller input, a lower --resolution or fewer triangles");
+        cli::print_error("out of memory; free some, or use a smaller file");
     } catch (const std::exception& error) {
         cli::print_error(error.what());
     }

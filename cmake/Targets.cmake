@@ -13,7 +13,8 @@ function(terrabake_configure target)
     # A fused multiply-add rounds differently, and a bake must give the same bytes on every processor.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
                            -Wno-missing-field-initializers $<$<BOOL:${TERRABAKE_WERROR}>:-Werror>)
-    if(NOT WIN32)
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL STATIC_LIBRARY AND NOT WIN32)
         # An engine may link the libraries into a plug-in. The flag keeps such code as fast as a program's.
         set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
         target_compile_options(${target} PRIVATE -fno-semantic-interposition)

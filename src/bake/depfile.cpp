@@ -31,10 +31,14 @@ std::string depfile_text(const std::vector<std::filesystem::path>& outputs,
     std::string text;
     for (const auto& output : outputs) text += (text.empty() ? "" : " ") + depfile_word(output);
     text += ":";
-    for (const auto& input : inputs) text += " \\\n  " + depfile_word(input);
+    // Who names the outputs absolutely, as CMake does, may read the rule from another folder.
+    const auto word_for = [&](const std::filesystem::path& input) {
+        return depfile_word(outputs.front().is_absolute() ? absolute(input) : input);
+    };
+    for (const auto& input : inputs) text += " \\\n  " + word_for(input);
     text += "\n";
     // An empty rule keeps Make going when a file that the last bake drew on has since been removed.
-    for (std::size_t i = 1; i < inputs.size(); ++i) text += "\n" + depfile_word(inputs[i]) + ":\n";
+    for (std::size_t i = 1; i < inputs.size(); ++i) text += "\n" + word_for(inputs[i]) + ":\n";
     return text;
 }
 

@@ -25,6 +25,8 @@ auto naming_file(const std::filesystem::path& file, Work work) {
     } catch (const Error& error) {
         if (std::string_view(error.what()).starts_with(path_text(file) + ":")) throw;
         throw Error(fmt::format("{}: {}", path_text(file), error.what()), error.kind());
+    } catch (const std::bad_alloc&) {
+        throw Error(path_text(file) + ": out of memory; use a smaller input, a lower --resolution or fewer triangles");
     }
 }
 
@@ -61,7 +63,7 @@ private:
             if (recipe_.grass_mesh) assets_.tuft = read_tuft(*recipe_.grass_mesh);
             if (recipe_.grass_texture) assets_.texture = read_picture(*recipe_.grass_texture);
         }
-        Source source = read_source(input, recipe_.read, remarks_);
+        Source source = naming_file(input, [&] { return read_source(input, recipe_.read, remarks_); });
         seconds_.read += clock_.lap();
         return source;
     }

@@ -102,8 +102,9 @@ class BadInput(ProgramTest):
                 self.assert_refused(["bake", "missing.png", "-o", "hills.tbk", "-o", name], 1, name, "cannot write")
 
     def test_a_failed_write_leaves_every_output_as_it_was(self):
-        self.assert_refused(["bake", "hills.png", *BARE, "-o", "hills.tbk", "-o", "big.stl"], 1, "big.stl",
-                            preexec_fn=limit_files_to(30_000))
+        words = ["bake", "hills.png", *BARE, "--mesh", "grid", "--resolution", "1"]
+        room = self.report(*words, "-o", "fits.tbk")["bytes"]["total"]
+        self.assert_refused([*words, "-o", "hills.tbk", "-o", "big.stl"], 1, "big.stl", preexec_fn=limit_files_to(room))
 
     def test_a_result_that_cannot_be_printed_is_an_error(self):
         reader, writer = os.pipe()

@@ -118,7 +118,8 @@ class Batch(BatchTest):
         report = self.batch(status=1)
         self.assertEqual((self.names(report, "baked"), self.names(report, "failed")), (["a", "c"], ["b", "z"]))
         self.assertIn("maps/b.png", report["terrains"][1]["error"])
-        self.assertRegex(self.terrabake("batch", "all.toml", status=1).stderr, r"b failed: .*\n.*z failed: .*gone.*\n\Z")
+        errors = self.terrabake("batch", "all.toml", status=1).stderr
+        self.assertRegex(errors, r"b failed: .*\n.*z failed: .*gone.*\n\Z")
 
     def test_gates_judge_cached_terrains_too(self):
         self.manifest('[[terrain]]\ninput = "maps/a.png"\nmax-triangles = 200\nmaterials = "alpine"\ngrass = 10\n')
@@ -145,7 +146,7 @@ class Batch(BatchTest):
             (good + '[[terrain]]\ninput = "other/a.png"', "maps/a.png", "other/a.png", "baked/a.tbk"),
             ('out = "maps"\n' + good + 'formats = "png"', "also an input"), (good + 'name = "../x"', "within"),
             (good + 'name = "{stem}"', "{name}"), (good + 'gate-bytes = "much"', "all.toml:3"),
-            (good + 'maps = "off"\nformats = "normal.png"', "no maps"),
+            (good + "threads = 2", "--threads"), (good + 'maps = "off"\nformats = "normal.png"', "no maps"),
         ]:
             with self.subTest(text):
                 self.write("all.toml", text)
@@ -158,7 +159,8 @@ class Batch(BatchTest):
     def test_patterns_and_names(self):
         for name in ["maps/deep/er/a.PNG", "maps/.hidden.png", "baked/old.png", "x[1].png"]:
             self.heightmap(name)
-        self.manifest('[[terrain]]\ninput = "**/*.png"\nexclude = ["x[1].png", "maps/[bc].*"]\nname = "{folder}/{name}"')
+        self.manifest('[[terrain]]\ninput = "**/*.png"\nexclude = ["x[1].png", "maps/[bc].*"]\n'
+                      'name = "{folder}/{name}"')
         self.assert_bakes(["maps/a", "er/a"])
         self.assertTrue((self.folder / "baked/er/a.tbk").exists())
 

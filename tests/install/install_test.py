@@ -121,7 +121,8 @@ class Fetched(OutsideTest):
         self.call(*git, "init", "--initial-branch=main")
         self.call(*git, "add", ".")
         self.call(*git, "commit", "--message=Copy the working tree")
-        self.options = [f"-DGIT_URL={repository.as_uri()}", "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0"]
+        self.options = [f"-DGIT_URL={repository.as_uri()}",
+                        "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0"]
 
     def test_fetch_content(self):
         self.check_the_reader_alone(*self.options)

@@ -111,8 +111,6 @@ private:
             (this->*step)(entry);
         } catch (const Error& error) {
             fail(error.what());
-        } catch (const std::bad_alloc&) {
-            fail(entry.outcome.input + ": out of memory; lower --memory or --threads, or the terrain's resolution");
         } catch (const std::exception& error) {
             fail(entry.outcome.input + ": " + error.what());
         }

@@ -15,10 +15,18 @@ namespace {
 // Not hidden, since `cp shard/*` and CI artifact uploads leave hidden files behind.
 constexpr std::string_view records_folder = "terrabake-records";
 
+/// The options of `bake` that no terrain of a batch can have, and what to do in their place.
+constexpr std::pair<std::string_view, std::string_view> single_bake_options[] = {
+    {"output", "use out, name and formats"},          {"normal-map", "add \"normal.png\" to formats"},
+    {"weight-map", "add \"weights.png\" to formats"}, {"config", "put its keys under [defaults]"},
+    {"threads", "give --threads to the batch"},
+};
+
 SettingsTable read_manifest_tables(const std::filesystem::path& path) {
     SettingsSchema defaults{recipe_option_names(), {"formats", "exclude"}};
     std::ranges::copy(gate_names(), std::back_inserter(defaults.settings));
     defaults.settings.emplace_back("name");
+    for (const auto& option : single_bake_options) defaults.settings.push_back(option.first);
     SettingsSchema terrain = defaults;
     terrain.lists.emplace_back("input");
     return read_settings_file(path, {{"out"}, {}, {{"defaults", &defaults}, {"terrain", &terrain}}});
@@ -94,6 +102,11 @@ private:
 };
 
 void add_jobs(Manifest& manifest, SettingsTable table) {
+    for (const auto& [name, remedy] : single_bake_options) {
+        if (const auto entry = table.settings.extract(std::string(name))) {
+            throw setting_error(name, entry.mapped(), fmt::format("it is for a single bake; {}", remedy));
+        }
+    }
     const Setting name_form = table.settings.try_emplace("name", Setting{"{name}", {}, table.origin}).first->second;
     table.settings.erase("name");
     Job model{.origin = table.origin, .gates = take_gates(table.settings)};
