@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
-declare -A short_runs=([obj]=10000 [raster]=10000 [tbk]=2000 [text]=10000)
+declare -A short_runs=([obj]=10000 [raster]=10000 [tbk]=5000 [text]=10000)
 seconds=${1:-}
 targets=("${@:2}")
 ((${#targets[@]} > 0)) || targets=(obj raster tbk text)
@@ -16,7 +16,7 @@ work=build/fuzz
 bake_seeds() {
     configure build
     build build terrabake_cli
-    local bake=(as_caller build/terrabake bake --quiet --materials plain)
+    local bake=(as_caller build/terrabake bake --quiet --materials tests/fuzz/small_set.toml)
     "${bake[@]}" data/mountain.png --resolution 0.3 --max-triangles 200 --maps 8 --grass 5 --base 1cm -o "$1/adaptive.tbk"
     "${bake[@]}" data/mountain.png --resolution 0.06 --mesh grid --maps off --grass off -o "$1/grid.tbk"
     "${bake[@]}" data/mountain.obj --mesh keep --max-triangles 100 --grass off -o "$1/keep.tbk"

@@ -3,8 +3,10 @@
 #include <tinyexr.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
+#include <map>
 
 #include "core/units.h"
 #include "read/grids.h"
@@ -47,6 +49,47 @@ void check_exr(Call call) {
                     reason));
 }
 
+[[noreturn]] void refuse_exr(std::string_view cause) {
+    throw Error(fmt::format("this EXR is damaged: {}; save or copy it again", cause));
+}
+
+// tinyexr asserts where it should refuse, and Debian builds it with assertions on.
+void check_exr_attributes(Bytes file, bool tiled) {
+    const std::map<std::string_view, std::size_t> sizes{
+        {"tiles", 9},          {"compression", 1},      {"lineOrder", 1},          {"dataWindow", 16},
+        {"displayWindow", 16}, {"pixelAspectRatio", 4}, {"screenWindowCenter", 8}, {"screenWindowWidth", 4},
+        {"chunkCount", 4}};
+    std::uint64_t offset = 8;
+    const auto take_name = [&] {
+        const std::string_view rest = text_of(file).substr(offset);
+        const Bytes name = part_of(file, offset, std::min(rest.find('\0'), rest.size()) + 1);
+        offset += name.size();
+        return text_of(name.first(name.size() - 1));
+    };
+    bool has_tiles = false;
+    for (std::string_view name = take_name(); !name.empty(); name = take_name()) {
+        take_name();
+        const Bytes value = part_of(file, offset + 4, little_endian_at(file, offset, 4));
+        offset += 4 + value.size();
+        const bool wrong_size = sizes.contains(name) && sizes.at(name) != value.size();
+        const bool wrong_type = name == "type" && text_of(value) != (tiled ? "tiledimage" : "scanlineimage");
+        if (wrong_size || wrong_type) refuse_exr("its header is not valid");
+        has_tiles |= name == "tiles" && little_endian_at(value, 8, 1) % 4 <= TINYEXR_TILE_RIPMAP_LEVELS;
+    }
+    if (tiled && !has_tiles) refuse_exr("its tiles are not described");
+}
+
+void check_exr_channels(const EXRHeader& header) {
+    if (header.num_channels < 1) refuse_exr("it has no channel");
+    for (const EXRChannelInfo& channel : std::span(header.channels, header.num_channels)) {
+        if (channel.pixel_type < 0 || channel.pixel_type > TINYEXR_PIXELTYPE_FLOAT)
+            refuse_exr("a channel has no known type");
+        if (channel.x_sampling != 1 || channel.y_sampling != 1) {
+            throw Error("an EXR with subsampled channels is not read; save it as RGB or with one channel");
+        }
+    }
+}
+
 // tinyexr puts each block where the block says it goes, and leaves whatever no block covers unwritten.
 void check_exr_blocks(Bytes file, const EXRHeader& header, std::int64_t columns, std::int64_t rows) {
     constexpr std::array<int, 5> lines_by_compression{1, 1, 1, 16, 32};
@@ -65,9 +108,7 @@ void check_exr_blocks(Bytes file, const EXRHeader& header, std::int64_t columns,
             };
             const bool in_place =
                 header.tiled ? place(0) == x && place(1) == y : place(0) == header.data_window.min_y + y * height;
-            if (!in_place || little_endian_at(file, entry + 4, 4) != 0) {
-                throw Error("this EXR is damaged: a block is out of place; save or copy it again");
-            }
+            if (!in_place || little_endian_at(file, entry + 4, 4) != 0) refuse_exr("a block is out of place");
         }
     }
 }
@@ -79,6 +120,7 @@ void load_exr(Bytes file, ExrFile& exr) {
     check_exr([&](const char**) { return ParseEXRVersionFromMemory(&version, bytes, file.size()); });
     if (version.multipart || version.non_image)
         throw Error("a multi-part or deep EXR is not read; save it as one image");
+    check_exr_attributes(file, version.tiled != 0);
     check_exr(
         [&](const char** message) { return ParseEXRHeaderFromMemory(&header, &version, bytes, file.size(), message); });
 
@@ -96,6 +138,7 @@ void load_exr(Bytes file, ExrFile& exr) {
     // The line order says only how blocks are stored, yet tinyexr would turn the picture upside down for it.
     header.line_order = 0;
     header.chunk_count = 0;
+    check_exr_channels(header);
     check_exr_blocks(file, header, columns, rows);
     // A load that fails frees the image but leaves its pointers, so it is ours only once it has succeeded. It frees
     // as many planes as the image says it has.

@@ -77,6 +77,22 @@ TEST_F(Exr, KeepsFloatsHoweverItsBlocksAreStored) {
     }
 }
 
+TEST_F(Exr, WithAnyByteDamagedIsReadOrRefusedButNeverCrashes) {
+    int refused = 0;
+    for (const int tile : {0, 2}) {
+        const std::string file = exr_file(3, 2, {{"Y", six_heights}}, false, tile);
+        for (std::size_t i = 0; i < file.size(); ++i) {
+            for (const int flip : {1, 3}) {
+                std::string damaged = file;
+                damaged[i] = static_cast<char>(damaged[i] ^ flip);
+                refused += error_from([&] { read("a.exr", damaged); }).empty() ? 0 : 1;
+            }
+        }
+    }
+    // Pixels have no checksum, but most of so small a file is structure.
+    EXPECT_GT(refused, 600);
+}
+
 TEST_F(Exr, FindsChannelsByName) {
     const std::string file =
         exr_file(2, 2, {{"A", Heights(4, 4)}, {"B", Heights(4, 3)}, {"G", Heights(4, 2)}, {"R", {1, NAN, 1, 1}}});
