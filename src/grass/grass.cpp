@@ -89,11 +89,10 @@ void warn_past_budget(const Terrain& terrain, const Grass& grass, Remarks& remar
     const std::size_t ground = triangle_count(terrain.geometry);
     const std::size_t blades = grass.instances.size() * (grass.indices.size() / 3);
     if (ground + blades <= hololens_triangle_budget) return;
-    remarks.warnings.push_back(
-        fmt::format("the terrain's {} triangles and the grass's {} come to more than HoloLens's budget of {}; lower "
-                    "--max-triangles{} for a headset",
-                    format_count(ground), format_count(blades), format_count(hololens_triangle_budget),
-                    blades > 0 ? " or --grass" : ""));
+    remarks.warnings.push_back(fmt::format(
+        "the terrain's {} triangles{} are past HoloLens's budget of {}; for a headset, lower --max-triangles{}",
+        format_count(ground), blades > 0 ? fmt::format(" and the grass's {}", format_count(blades)) : "",
+        format_count(hololens_triangle_budget), blades > 0 ? " or --grass" : ""));
 }
 
 Grass plant_meadow(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,

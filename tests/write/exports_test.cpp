@@ -164,9 +164,10 @@ TEST(MapExport, WeightsSumTo255AndUseAlphaOnlyForAFourthLayer) {
     Terrain terrain;
     EXPECT_THROW(weight_map_image(terrain), Error);
     terrain.layers.resize(4);
-    terrain.maps.weights = even_map({50, 25, 0, 50}, TextureFormat::bc3);
+    terrain.maps.weights = even_map({170, 85, 0, 102}, TextureFormat::bc3);
     const Rgba8 four = weight_map_image(terrain).at(0, 0);
     EXPECT_EQ(four[0] + four[1] + four[2] + four[3], 255);
+    EXPECT_NEAR(four[0], 102, 2);
     EXPECT_NEAR(four[3], 102, 2);
 
     terrain.layers.resize(3);
