@@ -100,19 +100,15 @@ private:
 };
 
 // One chunk, unless the triangles share so few points, or lie so much above one another, that it would overflow.
-std::vector<PackedChunk> pack_region(const Mesh& mesh, std::span<const TriangleRun> runs) {
-    std::size_t triangles = 0;
-    for (const TriangleRun& run : runs) triangles += run.count;
+std::vector<PackedChunk> pack_region(const Mesh& mesh, std::span<const std::uint32_t> triangles) {
     std::vector<PackedChunk> chunks;
-    PatchBuilder builder(triangles);
-    for (const TriangleRun& run : runs) {
-        for (const Triangle& triangle : std::span(mesh.triangles).subspan(run.first, run.count)) {
-            if (builder.is_full()) {
-                chunks.push_back(pack_patch(mesh, builder.finish()));
-                builder = PatchBuilder(triangles);
-            }
-            builder.add(triangle);
+    PatchBuilder builder(triangles.size());
+    for (const std::uint32_t triangle : triangles) {
+        if (builder.is_full()) {
+            chunks.push_back(pack_patch(mesh, builder.finish()));
+            builder = PatchBuilder(triangles.size());
         }
+        builder.add(mesh.triangles[triangle]);
     }
     if (!builder.is_empty()) chunks.push_back(pack_patch(mesh, builder.finish()));
     return chunks;
@@ -125,10 +121,10 @@ std::vector<PackedChunk> pack_chunks(const Mesh& mesh) {
                           [&](std::size_t i) { chunks[i] = pack_patch(mesh, grid->patch(i)); });
         return chunks;
     }
-    const std::vector<std::vector<TriangleRun>> regions = partition_triangles(mesh, chunk_target_triangles);
-    std::vector<std::vector<PackedChunk>> packed(regions.size());
-    tbb::parallel_for(std::size_t{0}, regions.size(),
-                      [&](std::size_t i) { packed[i] = pack_region(mesh, regions[i]); });
+    const Partition partition = partition_triangles(mesh, chunk_target_triangles);
+    std::vector<std::vector<PackedChunk>> packed(partition.region_count());
+    tbb::parallel_for(std::size_t{0}, packed.size(),
+                      [&](std::size_t i) { packed[i] = pack_region(mesh, partition.region(i)); });
     std::vector<PackedChunk> chunks;
     for (std::vector<PackedChunk>& region : packed) std::move(region.begin(), region.end(), std::back_inserter(chunks));
     return chunks;

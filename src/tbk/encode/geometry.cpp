@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <bit>
 #include <string>
 
 #include "core/vertex_normals.h"
@@ -25,6 +26,11 @@ struct StoredChunk {
     std::vector<BorderVertex> border;
     std::vector<NormalOverride> overrides;  // Of the other vertices.
 };
+
+// Comparing the arrays themselves calls memcmp.
+bool same_normal(const Vertex& a, const Vertex& b) {
+    return a.normal[0] == b.normal[0] && a.normal[1] == b.normal[1];
+}
 
 Bytes encode_meshopt_chunk(std::vector<Vertex> vertices, std::span<const std::uint16_t> strips) {
     for (Vertex& vertex : vertices) vertex.normal = {};
@@ -54,7 +60,7 @@ StoredChunk store_chunk(const Geometry& geometry, std::size_t item) {
         derived[i] = vertices[i];
     }
     for (std::uint32_t i = 0; i < chunk.vertex_count; ++i) {
-        if (derived[i].normal != vertices[i].normal)
+        if (!same_normal(derived[i], vertices[i]))
             stored.overrides.push_back({chunk.first_vertex + i, vertices[i].normal});
     }
     return stored;
@@ -88,8 +94,8 @@ NormalHints find_normal_hints(const Geometry& geometry, std::span<const StoredCh
         hints.overrides.insert(hints.overrides.end(), chunk.overrides.begin(), chunk.overrides.end());
     }
     const auto override_if_wrong = [&](const BorderVertex& entry) {
-        const auto& normal = geometry.vertices[entry.index].normal;
-        if (entry.vertex.normal != normal) hints.overrides.push_back({entry.index, normal});
+        const Vertex& wanted = geometry.vertices[entry.index];
+        if (!same_normal(entry.vertex, wanted)) hints.overrides.push_back({entry.index, wanted.normal});
     };
 
     assign_groups(geometry, border);
