@@ -1,9 +1,9 @@
-// decode_bench FILE.tbk: times the reader on one core, from bytes in memory to finished buffers, and prints JSON.
+// decode_bench FILE.tbk: the reader's processor time, from bytes in memory to finished buffers, and prints JSON.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
+#include <ctime>
 #include <exception>
 
 #include "core/file_bytes.h"
@@ -22,7 +22,7 @@ double median_seconds(Measure measure) {
     std::array<double, runs> seconds{};
     for (double& run : seconds) {
         const auto start = measure();
-        run = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        run = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
     }
     std::sort(seconds.begin(), seconds.end());
     return seconds[runs / 2];
@@ -34,12 +34,12 @@ void report(const char* path) {
     const auto triangles = static_cast<double>(triangle_count(decode_tbk(file, &summary).geometry));
     const double geometry = median_seconds([&] {
         tbk::Container container(file);
-        const auto start = std::chrono::steady_clock::now();
+        const auto start = std::clock();
         tbk::read_geometry(container);
         return start;
     });
     const double whole = median_seconds([&] {
-        const auto start = std::chrono::steady_clock::now();
+        const auto start = std::clock();
         decode_tbk(file);
         return start;
     });
