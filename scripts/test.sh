@@ -16,3 +16,4 @@ build build
 as_caller ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error
 
 wait "$installing"
+scripts/test_viewer.sh "$@"
