@@ -168,6 +168,11 @@ ShapedField shape_field(Source source, const ShapeOptions& options, Remarks& rem
     if (summary.voids > 0) replace_voids(field, summary.voids, curve, options, remarks);
     if (level > 0 && options.range) {
         deterrace_tile(field, level);
+        if (source.level == 0) {
+            remarks.warnings.emplace_back(
+                "--deterrace measures the steps of floating-point heights in each tile, so neighbouring "
+                "tiles may not match at their edges; save them as whole numbers");
+        }
     } else if (level > 0) {
         deterrace(field, level);
     } else if (options.deterrace) {

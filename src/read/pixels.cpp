@@ -9,6 +9,7 @@
 #include <new>
 #include <vector>
 
+#include "core/colour.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -125,8 +126,8 @@ Source heights_from_pixels(const Pixels& pixels, const ReadOptions& options, Rem
 Image picture_from_pixels(const Pixels& pixels) {
     Image image{pixels.width, pixels.height,
                 std::vector<Rgba8>(static_cast<std::size_t>(pixels.width) * pixels.height)};
-    const float scale = 255.0F / static_cast<float>((1 << pixels.bits) - 1);
-    const auto byte = [scale](float value) { return static_cast<std::uint8_t>(value * scale + 0.5F); };
+    const float scale = 1 / static_cast<float>((1 << pixels.bits) - 1);
+    const auto byte = [scale](float value) { return to_byte(value * scale); };
     const int colour_step = pixels.channels >= 3 ? 1 : 0;
     std::vector<float> values(static_cast<std::size_t>(pixels.width) * pixels.channels);
     for (int y = 0; y < pixels.height; ++y) {

@@ -149,7 +149,8 @@ TEST(Deterrace, TurnsStepsOfAnyWidthIntoSlopesWithinHalfALevel) {
         double squares = 0;
         for (int i = 0; i < 200 * 80; ++i) {
             ASSERT_LE(std::abs(field.heights[i] - stored.heights[i]), 0.5);
-            squares += std::pow(field.heights[i] - truth(field.x_of(i % 200), field.z_of(i / 200)), 2);
+            const int row = i / 200;
+            squares += std::pow(field.heights[i] - truth(field.x_of(i % 200), field.z_of(row)), 2);
         }
         // Rounding alone has an RMS error of 0.29, and steps that bend by a whole level. The outermost terraces
         // have no contour beyond them to aim at, and stay level.

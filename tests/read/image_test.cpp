@@ -158,8 +158,8 @@ TEST_F(Images, SixteenBitPgmIsBigEndian) {
 }
 
 TEST_F(Images, JpegIsKnownByItsContentAndRefusesCuts) {
-    std::vector<unsigned char> ramp;
-    for (int i = 0; i < 24 * 16; ++i) ramp.push_back(static_cast<unsigned char>(i % 24 * 8 + i / 24));
+    std::vector<unsigned char> ramp(24 * 16);
+    for (int i = 0; i < 24 * 16; ++i) ramp[i] = static_cast<unsigned char>(i % 24 * 8 + i / 24);
     std::string file;
     const auto append = [](void* out, void* data, int size) {
         static_cast<std::string*>(out)->append(static_cast<char*>(data), size);
