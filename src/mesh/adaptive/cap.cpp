@@ -119,7 +119,7 @@ private:
             const Probe probe{tolerance.bound(), static_cast<double>(draft.triangles)};
             std::optional<Probe> other = fine ? fine : coarse;
             if (probe.triangles >= std::max<double>(0.92 * wanted, cap_) || is_exact(tolerance)) {
-                start.emplace(tolerance, std::move(draft));
+                start = Attempt{tolerance, std::move(draft)};
                 if (probe.triangles <= 1.12 * wanted) break;
                 other = coarse ? coarse : fine;
                 fine = probe;
