@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <memory>
 #include <tuple>
 #include <utility>
@@ -28,7 +29,7 @@ void add_faces(FaceSum& sum, const Lanes& faces) {
     sum = std::bit_cast<FaceSum>(std::bit_cast<Lanes>(sum) + faces);
 }
 
-// A vector twice over, so that a cross product needs no shuffling of lanes.
+// A vector twice over, so that a cross product needs no shuffling of lanes. The fourth lanes mean nothing.
 struct TurnedPair {
     Lanes xyz;
     Lanes yzx;
@@ -36,9 +37,33 @@ struct TurnedPair {
     TurnedPair operator-(const TurnedPair& other) const { return {xyz - other.xyz, yzx - other.yzx}; }
 };
 
+// Stores X, Y, Z and X again, which holds both halves of a TurnedPair.
+class FloatPoints {
+public:
+    explicit FloatPoints(std::span<const Vertex> vertices)
+        : floats_(std::make_unique_for_overwrite<float[]>(4 * vertices.size() + 1)) {
+        for (std::size_t i = 0; i < vertices.size(); ++i) {
+            const auto along = [&](std::size_t axis) { return static_cast<float>(vertices[i].position[axis]); };
+            const Lanes point{along(0), along(1), along(2), along(0)};
+            std::memcpy(&floats_[4 * i], &point, sizeof point);
+        }
+        floats_[4 * vertices.size()] = 0;
+    }
+
+    TurnedPair operator[](std::size_t index) const {
+        TurnedPair pair;
+        std::memcpy(&pair.xyz, &floats_[4 * index], sizeof(Lanes));
+        std::memcpy(&pair.yzx, &floats_[4 * index + 1], sizeof(Lanes));
+        return pair;
+    }
+
+private:
+    std::unique_ptr<float[]> floats_;
+};
+
 // The vertex at each place of a strip is in the triangles that end at that place and the next two. A degenerate
 // triangle adds zero, so turns need no branch.
-void sum_faces(const TurnedPair* points, std::span<const std::uint16_t> strips, std::span<FaceSum> sums) {
+void sum_faces(const FloatPoints& points, std::span<const std::uint16_t> strips, std::span<FaceSum> sums) {
     for (std::size_t at = 0; at + 2 < strips.size(); ++at) {
         std::size_t older = strips[at];
         std::size_t newer = strips[at + 1];
@@ -78,13 +103,8 @@ std::array<std::int16_t, 2> normal_of_faces(const FaceSum& faces, const Lanes& s
 
 std::vector<FaceSum> derive_normals(const Lattice& lattice, std::span<Vertex> vertices,
                                     std::span<const std::uint16_t> strips) {
-    const auto points = std::make_unique_for_overwrite<TurnedPair[]>(vertices.size());
-    for (std::size_t i = 0; i < vertices.size(); ++i) {
-        const auto along = [&](std::size_t axis) { return static_cast<float>(vertices[i].position[axis]); };
-        points[i] = {Lanes{along(0), along(1), along(2), 0}, Lanes{along(1), along(2), along(0), 0}};
-    }
     std::vector<FaceSum> sums(vertices.size());
-    sum_faces(points.get(), strips, sums);
+    sum_faces(FloatPoints(vertices), strips, sums);
     const Lanes scale = area_scale(lattice);
     for (std::size_t i = 0; i < vertices.size(); ++i) vertices[i].normal = normal_of_faces(sums[i], scale);
     return sums;

@@ -4,15 +4,19 @@
 
 namespace terrabake::tbk {
 
-SymbolReader::SymbolReader(ByteReader& in, std::size_t context_count) : tables_(context_count) {
+SymbolReader::SymbolReader(ByteReader& in, std::size_t context_count) {
     in(state_);
     const std::span<const std::byte> words = in.take_rest();
     require(words.size() % sizeof(std::uint32_t) == 0, "a chunk's symbols are not whole words");
     next_word_ = words.data();
     end_ = next_word_ + words.size();
 
-    for (Table& table : tables_) {
+    tables_.reserve(context_count + 1);
+    table_of_.assign(context_count, &tables_.emplace_back());
+    for (const Table*& table_of_context : table_of_) {
         if (bits(1) == 0) continue;
+        Table& table = tables_.emplace_back();
+        table_of_context = &table;
         SymbolLevels levels{};
         const unsigned first = bits(symbol_bits);
         const unsigned last = bits(symbol_bits);

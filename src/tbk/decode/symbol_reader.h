@@ -12,9 +12,11 @@ namespace terrabake::tbk {
 class SymbolReader {
 public:
     SymbolReader(ByteReader& in, std::size_t context_count);
+    SymbolReader(const SymbolReader&) = delete;
+    SymbolReader& operator=(const SymbolReader&) = delete;
 
     unsigned symbol(std::size_t context) {
-        const Table& table = tables_[context];
+        const Table& table = *table_of_[context];
         const std::uint64_t slot = state_ % probability_total;
         const unsigned symbol = table.symbol_at[slot];
         const SymbolRange& range = table.ranges[symbol];
@@ -55,7 +57,8 @@ private:
         state_ = state;
     }
 
-    std::vector<Table> tables_;
+    std::vector<Table> tables_;  // An empty one for all the contexts that a chunk does not use, then the others.
+    std::vector<const Table*> table_of_;
     std::uint64_t state_ = 0;
     const std::byte* next_word_ = nullptr;
     const std::byte* end_ = nullptr;
