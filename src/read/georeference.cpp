@@ -14,7 +14,7 @@ namespace terrabake {
 namespace {
 
 constexpr double radians_per_degree = std::numbers::pi / 180;
-constexpr const char* ground_size_flags = "--size WxD and --height";
+constexpr const char* ground_size_flag = "--size WxD";
 
 struct MapFrame {
     glm::dvec2 along_row;
@@ -39,7 +39,7 @@ CoordinateSystem infer_system(const MapFrame& frame, Remarks& remarks) {
     const char* unit = degrees ? "degrees" : "metres";
     remarks.inferences.push_back({"ground_unit", unit,
                                   fmt::format("it has no coordinate system, and its cells are taken as {}", unit),
-                                  ground_size_flags});
+                                  ground_size_flag});
     return degrees ? CoordinateSystem{CoordinateSystem::Kind::geographic, radians_per_degree} : CoordinateSystem{};
 }
 
@@ -56,7 +56,7 @@ glm::dvec2 metres_per_unit(const CoordinateSystem& system, const MapFrame& frame
         {"latitude", fmt::format("{:.6g}", latitude / radians_per_degree),
          fmt::format("{} are turned into metres as at latitude {:.4g}", is_mercator ? "Web Mercator units" : "degrees",
                      latitude / radians_per_degree),
-         ground_size_flags});
+         ground_size_flag});
     // Rounded to a float, so that the last bit of a maths library's answer cannot change a bake.
     const double cosine = static_cast<float>(std::cos(latitude));
     if (is_mercator) return glm::dvec2(system.unit * cosine);

@@ -138,7 +138,7 @@ TEST_F(Asc, WithFineCellsAndNoCoordinateSystemIsInDegrees) {
     const auto grid = [](const std::string& place) { return "ncols 3\nnrows 2\n" + place + "\n1 2 3 4 5 6"; };
     // At 60 degrees, a degree of WGS 84 is 55,800 m eastward and 111,412 m northward.
     const Source source = read("a.asc", grid("xllcorner 10\nyllcorner 59.99\ncellsize 0.01"));
-    EXPECT_EQ(inferred(remarks, "ground_unit"), "degrees (--size WxD and --height)");
+    EXPECT_EQ(inferred(remarks, "ground_unit"), "degrees (--size WxD)");
     EXPECT_NEAR(source.field.width, 2 * 558.00, 0.02);
     EXPECT_NEAR(source.field.depth, 1114.12, 0.02);
     EXPECT_NEAR(read("a.asc", grid("xllcorner 1000\nyllcorner 0\ncellsize 0.01")).field.width, 0.02, 1e-12);
