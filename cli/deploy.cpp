@@ -83,7 +83,7 @@ Command deploy_command() {
     return {
         .name = "deploy",
         .operand = "FILE.tbk",
-        .summary = "Send a baked terrain to a HoloLens and show it",
+        .summary = "Sends a baked terrain to a HoloLens and shows it",
         .description =
             "Verifies the file, uploads it through the HoloLens's Device Portal, and launches the viewer. "
             "The password comes from TERRABAKE_DEVICE_PASSWORD, or else from a prompt.",

@@ -15,7 +15,7 @@ from PIL import Image
 
 def write_fractal(path: Path, side: int, seed: int) -> None:
     """A 16-bit heightmap of noise whose amplitude falls with the square of its frequency."""
-    frequency = np.hypot(*np.meshgrid(np.fft.rfftfreq(side), np.fft.fftfreq(side)))
+    frequency = np.hypot(*np.meshgrid(np.fft.rfftfreq(side, 1), np.fft.fftfreq(side, 1)))
     frequency[0, 0] = np.inf
     spectrum = np.fft.rfft2(np.random.default_rng(seed).normal(size=(side, side))) / frequency**2
     heights = np.fft.irfft2(spectrum, (side, side))

@@ -1,9 +1,22 @@
 #include "bake/report.h"
 
+#include <algorithm>
+
 #include "core/geometry.h"
 #include "write/weld.h"
 
 namespace terrabake {
+namespace {
+
+std::uint64_t count_distinct_points(const Terrain& terrain) {
+    // A full grid has millions, which are slow to weld and need no counting.
+    if (terrain.mesh_kind == MeshKind::grid && std::ranges::none_of(terrain.geometry.chunks, &Chunk::is_base)) {
+        return std::uint64_t{terrain.grid[0]} * terrain.grid[1];
+    }
+    return weld_vertices(terrain.geometry, WeldBy::position).vertex_of.size();
+}
+
+}  // namespace
 
 Figures measure_terrain(const Terrain& terrain, const TbkSummary& file) {
     const Geometry& geometry = terrain.geometry;
@@ -12,7 +25,7 @@ Figures measure_terrain(const Terrain& terrain, const TbkSummary& file) {
         .mesh = terrain.mesh_kind,
         .size = terrain.size,
         .grid = terrain.grid,
-        .vertices = weld_vertices(geometry, WeldBy::position).vertex_of.size(),
+        .vertices = count_distinct_points(terrain),
         .stored_vertices = geometry.vertices.size(),
         .triangles = triangle_count(geometry),
         .strip_indices = geometry.strips.size(),

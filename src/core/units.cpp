@@ -20,8 +20,8 @@ struct Unit {
     double factor = 1;
 };
 
-constexpr Unit length_units[] = {{"m", 0},  {"cm", -2},      {"mm", -3},      {"um", -6},
-                                 {"km", 3}, {"in", -4, 254}, {"ft", -4, 3048}};
+constexpr Unit length_units[] = {{"m", 0},   {"cm", -2}, {"mm", -3},      {"um", -6},
+                                 {"nm", -9}, {"km", 3},  {"in", -4, 254}, {"ft", -4, 3048}};
 constexpr Unit count_units[] = {{"", 0}, {"k", 3}, {"m", 6}};
 constexpr Unit byte_units[] = {{"", 0},           {"b", 0}, {"k", 3},  {"kb", 3},          {"m", 6},
                                {"mb", 6},         {"g", 9}, {"gb", 9}, {"kib", 0, 0x1p10}, {"mib", 0, 0x1p20},
@@ -196,7 +196,8 @@ std::string format_length(double metres) {
     if (size >= 1000) return fmt::format("{:.5g} km", metres / 1000);
     if (size >= 1) return fmt::format("{:.4g} m", metres);
     if (size >= 0.01) return fmt::format("{:.4g} cm", metres * 100);
-    return fmt::format("{:.3g} mm", metres * 1000);
+    if (size >= 1e-6 || size == 0) return fmt::format("{:.3g} mm", metres * 1000);
+    return fmt::format("{:.3g} nm", metres * 1e9);
 }
 
 std::string format_count(std::uint64_t count) {

@@ -47,6 +47,7 @@ TEST(Units, TheNearestNameForgivesSlipsAndOmissions) {
 TEST(Units, FiguresAreWrittenInTheNearestUnit) {
     EXPECT_EQ(format_length(0.6), "60 cm");
     EXPECT_EQ(format_length(0.000125), "0.125 mm");
+    EXPECT_EQ(format_length(1.49e-8), "14.9 nm");
     EXPECT_EQ(format_count(1'002'003), "1,002,003");
     EXPECT_EQ(format_bytes(999'900), "1 MB");
 }
