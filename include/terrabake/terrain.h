@@ -148,7 +148,7 @@ struct Terrain {
     std::vector<Layer> layers;                           ///< One to `max_layers`.
     std::array<float, 3> base_colour{0.2F, 0.2F, 0.2F};  ///< Linear.
     std::array<float, 3> turf_colour{0.2F, 0.2F,
-                                     0.1F};  ///< Linear: the ground under the grass, which far tufts fade to.
+                                     0.1F};  ///< Linear. Far tufts fade to it.
     Maps maps;
     std::vector<LayerWeights> vertex_weights;  ///< One for each vertex where there are no maps; otherwise empty.
     Grass grass;

@@ -154,6 +154,7 @@ private:
         const GrassSuitability suitability =
             grass_suitability(terrain_, field(), materials, options.seed, recipe_.dress.shared_scale);
         terrain_.grass = grow_grass(terrain_, suitability, options, assets_, remarks_);
+        if (assets_.texture || options.colours != GrassOptions{}.colours) match_turf_to_tufts(terrain_);
         seconds_.grass += clock_.lap();
     }
 

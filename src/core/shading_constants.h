@@ -50,15 +50,16 @@ struct ShadingConstants {
     glm::vec3 turf{};         ///< The terrain's own.
     float foot_shade = 0.6F;  ///< How much light the base's walls lose at the floor.
 
-    glm::vec2 tuft_pixels{10, 120};      ///< A tuft's height on the screen when it is far, and when it is near.
-    glm::vec2 tuft_colour{0.22F, 0.6F};  ///< How much of its own colour it then has. The rest is the turf's.
+    glm::vec2 tuft_pixels{8, 80};        ///< A tuft's height on the screen when it is far, and when it is near.
+    glm::vec2 tuft_colour{0.38F, 0.8F};  ///< How much of its own colour it then has. The rest is the turf's.
 };
 
 static_assert(sizeof(ShadingConstants) % 16 == 0);
 
 inline ShadingConstants shading_constants(const Terrain& terrain) {
     ShadingConstants constants;
-    constants.turf = {terrain.turf_colour[0], terrain.turf_colour[1], terrain.turf_colour[2]};
+    // Tufts read no occlusion map, so they are dimmed by about as much as open ground is.
+    constants.turf = 0.82F * glm::vec3(terrain.turf_colour[0], terrain.turf_colour[1], terrain.turf_colour[2]);
     constants.tuft_height = 0;
     for (const GrassVertex& vertex : terrain.grass.vertices) {
         constants.tuft_height = std::max(constants.tuft_height, vertex.position[1]);

@@ -86,7 +86,7 @@ View frame_view(const Terrain& terrain, const ViewOptions& options) {
 
     const float radius = glm::distance(low, high) / 2;
     const float away = glm::distance(eye, middle);
-    const float near_plane = std::max((away - radius) / 2, std::min(distance, radius) / 100);
+    const float near_plane = std::max((away - radius) / 2, std::clamp(distance, radius / 1000, radius) / 100);
     return {glm::translate(glm::mat4(1), -eye) * glm::mat4(turn),
             glm::perspectiveRH_ZO(glm::radians(options.field_of_view), aspect, near_plane, away + 2 * radius)};
 }

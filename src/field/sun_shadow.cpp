@@ -35,11 +35,12 @@ std::vector<float> heights_at_texels(const Terrain& terrain, const Image& layout
 
 Image sun_shadow(const Terrain& terrain, const glm::vec3& towards_sun) {
     const glm::vec2 bearing(towards_sun.x, towards_sun.z);
-    if (terrain.mesh_kind == MeshKind::keep || glm::length(bearing) < 1e-3F) return {1, 1, {{255, 255, 255, 255}}};
+    const glm::dvec2 size(terrain.size[0], terrain.size[2]);
+    const bool has_ground = terrain.mesh_kind != MeshKind::keep && size.x > 0 && size.y > 0;
+    if (!has_ground || glm::length(bearing) < 1e-3F) return {1, 1, {{255, 255, 255, 255}}};
 
-    const glm::vec2 size(terrain.size[0], terrain.size[2]);
-    const glm::ivec2 texels = glm::max(glm::ceil(size / std::max(size.x, size.y) * float{shadow_side}), 1.0F);
-    const glm::vec2 texel = size / glm::vec2(texels);
+    const glm::ivec2 texels = glm::max(glm::ceil(size / std::max(size.x, size.y) * double{shadow_side}), 1.0);
+    const glm::vec2 texel = size / glm::dvec2(texels);
     Image shadow{texels.x, texels.y, std::vector<Rgba8>(static_cast<std::size_t>(texels.x) * texels.y)};
     const std::vector<float> heights = heights_at_texels(terrain, shadow);
 

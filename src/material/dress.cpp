@@ -31,13 +31,16 @@ std::vector<LayerWeights> weigh_vertices(const Geometry& geometry, const LayerRu
     return weights;
 }
 
-/// The last mip of a texture is its mean.
+/// The last mip of an sRGB texture is its mean.
+glm::vec3 mean_colour(const Texture& texture) {
+    if (texture.levels.empty()) return glm::vec3(1);
+    const Rgba8 mean = decompress_level(texture, texture.levels.size() - 1).at(0, 0);
+    return {linear_of_byte(mean[0]), linear_of_byte(mean[1]), linear_of_byte(mean[2])};
+}
+
 glm::vec3 mean_albedo(const Layer& layer) {
     const glm::vec3 tint = glm::make_vec3(layer.tint.data());
-    if (layer.kind == LayerKind::rain) return tint * ShadingConstants{}.rain_ground;
-    if (layer.colour.levels.empty()) return tint;
-    const Rgba8 mean = decompress_level(layer.colour, layer.colour.levels.size() - 1).at(0, 0);
-    return tint * glm::vec3(linear_of_byte(mean[0]), linear_of_byte(mean[1]), linear_of_byte(mean[2]));
+    return layer.kind == LayerKind::rain ? tint * ShadingConstants{}.rain_ground : tint * mean_colour(layer.colour);
 }
 
 }  // namespace
@@ -56,6 +59,17 @@ void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet
     const bool with_maps = options.maps && field != nullptr;
     terrain.maps = with_maps ? bake_maps(*field, rules, options.map_size) : Maps{};
     terrain.vertex_weights = with_maps ? std::vector<LayerWeights>{} : weigh_vertices(terrain.geometry, rules);
+}
+
+void match_turf_to_tufts(Terrain& terrain) {
+    const Grass& grass = terrain.grass;
+    if (grass.instances.empty()) return;
+    glm::dvec3 sum(0);
+    for (const GrassInstance& instance : grass.instances) {
+        for (int c = 0; c < 3; ++c) sum[c] += linear_of_byte(instance.colour[c]);
+    }
+    const glm::vec3 turf = glm::vec3(sum / static_cast<double>(grass.instances.size())) * mean_colour(grass.texture);
+    terrain.turf_colour = {turf.r, turf.g, turf.b};
 }
 
 std::function<float(const glm::vec3&, const glm::vec3&)> grass_suitability(const Terrain& terrain,

@@ -20,9 +20,12 @@ struct DressOptions {
     bool shared_scale = false;  ///< For tiles of one landscape: no rule depends on the statistics of one tile.
 };
 
-/// Fills `layers`, `base_colour`, and `maps` or `vertex_weights` of a terrain that has its size and geometry.
-/// `field` is null for a kept mesh.
+/// Fills `layers`, `base_colour`, `turf_colour`, and `maps` or `vertex_weights` of a terrain that has its size and
+/// geometry. `field` is null for a kept mesh.
 void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options);
+
+/// Makes far tufts fade to their own mean colour and not the ground's: for colours that the user chose.
+void match_turf_to_tufts(Terrain& terrain);
 
 /// How well grass grows, from 0 to 1, at a point of the surface with this normal: the weight of the set's grassy
 /// layers, on the full-resolution field where there is one. Safe to call from many threads; the arguments must outlive

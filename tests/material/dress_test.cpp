@@ -211,6 +211,15 @@ TEST(Maps, EightBitHeightsLeaveNoContourLines) {
     for (int x = 16; x < normals.width - 16; ++x) ASSERT_NEAR(normals.at(x, 8)[0], 128 - 127 * 0.0995, 2) << x;
 }
 
+TEST(Dress, TurfIsTheGrassLayersColourOrTheTuftsOwn) {
+    Terrain terrain = dressed(ramp(), hard_rule("height.above = '50%'\npattern = 'sand'\ntint = '00bc00'"), no_maps);
+    EXPECT_EQ(terrain.turf_colour[0], 0);
+    EXPECT_NEAR(terrain.turf_colour[1], 0.5, 0.02);
+    terrain.grass.instances = {{.colour = {255, 0, 0}}, {.colour = {255, 0, 255}}};
+    match_turf_to_tufts(terrain);
+    EXPECT_EQ(terrain.turf_colour, (std::array{1.0F, 0.0F, 0.5F}));
+}
+
 TEST(Dress, DependsOnTheSeedAndNotOnThreads) {
     const Heightfield field = test::hills(130, 97);
     const auto bake = [&](int threads, std::uint64_t seed) {
