@@ -10,32 +10,33 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
+LIBIMAGEQUANT: Final = 3  # Image.Quantize has it too, but not with the type that quantize() is declared to take.
 
 
 class Picture(NamedTuple):
     name: str
     bake: str = ""
     view: str = ""
-    size: tuple[int, int] = (880, 550)
+    size: tuple[int, int] = (800, 500)
 
 
 PICTURES = [
-    Picture("hero", "--height 19cm --base 2cm", "--elevation 25 --azimuth 148", (1760, 960)),
-    Picture("close", "--height 19cm", "--target 4cm,6cm,14cm --distance 62cm --elevation 19 --azimuth 168", (1760, 800)),
+    Picture("hero", "", "--elevation 23 --azimuth 146 --sun-azimuth 228 --sun-elevation 24", (1600, 820)),
+    Picture("close", "", "--target 4cm,6.5cm,14cm --distance 46cm --elevation 13 --azimuth 172", (1280, 600)),
     Picture("alpine"),
     Picture("desert", "--materials desert --grass off"),
     Picture("island", "--materials island --grass off"),
     Picture("plain", "--materials plain --grass off"),
-    Picture("rain", "--materials rain --grass off", "--target 0,7cm,0 --distance 75cm --elevation 24"),
-    Picture("hillshade", "", "--mode hillshade", (440, 440)),
-    Picture("wireframe", "--max-triangles 6k", "--mode wireframe", (704, 440)),
-    Picture("normals", "", "--mode normals", (704, 440)),
-    Picture("weights", "", "--mode weights", (704, 440)),
+    Picture("rain", "--materials rain --grass off --blur 4", "--target 0,7cm,0 --distance 70cm --elevation 20"),
+    Picture("hillshade", "", "--mode hillshade", (350, 350)),
+    Picture("wireframe", "--max-triangles 4k", "--mode wireframe", (560, 350)),
+    Picture("normals", "", "--mode normals", (560, 350)),
+    Picture("weights", "", "--mode weights", (560, 350)),
 ]
 
 
@@ -50,7 +51,9 @@ def draw(program: Path, picture: Picture, folder: Path) -> None:
         subprocess.run(
             [program, "preview", baked, "-o", drawn, "--quiet", "--size", size, *picture.view.split()], check=True
         )
-        Image.open(drawn).save(folder / f"{picture.name}.jpg", quality=86, subsampling=0, optimize=True)
+        # A palette takes a third of the bytes.
+        reduced = Image.open(drawn).quantize(method=LIBIMAGEQUANT)
+        reduced.save(folder / f"{picture.name}.png", optimize=True)
 
 
 def main() -> None:
