@@ -156,7 +156,9 @@ stop_wine() {
 # Until this shell exits, `wine` has a prefix and a display, a virtual one if there is no other.
 start_wine() {
     export WINEPREFIX=$cross_dir/wine WINEARCH=win64 WINEDEBUG=${WINEDEBUG:--all}
-    export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe="
+    export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe="
+    # Wine's command thread gains nothing on so few draw calls, and waiting for it spins a whole core.
+    export WINE_D3D_CONFIG=${WINE_D3D_CONFIG:-csmt=0}
     # Wine reads file names and arguments in the locale's encoding.
     [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
     once wine-prefix "Setting Wine up" make_wine_prefix || return

@@ -18,7 +18,7 @@ rerun_as_caller "$@"
 
 mkdir -p "$windows_build"
 "$baker" bake "$PROJECT_ROOT/data/mountain.png" -o "$windows_build/sample.tbk" --quiet
-build_windows terrabake-viewer "-DTERRABAKE_SAMPLE=$windows_build/sample.tbk"
+build_windows terrabake-viewer openxr_loader "-DTERRABAKE_SAMPLE=$windows_build/sample.tbk"
 rm -f "$windows_build"/terrabake-viewer-*.zip
 quietly "CPack" cpack --config "$windows_build/CPackConfig.cmake" -B "$windows_build"
 ls "$windows_build"/terrabake-viewer-*.zip

@@ -1,5 +1,8 @@
 # A zip of the desktop viewer that runs where it is unpacked. scripts/package_viewer.sh makes it on Debian.
 install(TARGETS terrabake-viewer RUNTIME DESTINATION .)
+if(TARGET openxr_loader)
+    install(TARGETS openxr_loader RUNTIME DESTINATION .)
+endif()
 install(FILES ${PROJECT_SOURCE_DIR}/docs/viewer.md DESTINATION . RENAME README.md)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/images/viewer.jpg DESTINATION images)
 if(TERRABAKE_SAMPLE)

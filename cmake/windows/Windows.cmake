@@ -1,5 +1,6 @@
 # The build for Windows: the viewer and the .tbk reader under it. The baker is built on Linux.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(TERRABAKE_SANITIZE OFF)  # MinGW has no sanitizers.
 add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN UNICODE _UNICODE _WIN32_WINNT=0x0A00 _CRT_SECURE_NO_WARNINGS)
 
 if(TERRABAKE_CROSS_DIR)
@@ -31,4 +32,8 @@ if(TERRABAKE_TESTS AND TERRABAKE_CROSS_DIR)
         cmake_path(GET folder PARENT_PATH folder)
         add_subdirectory(${folder})
     endforeach()
+endif()
+
+if(NOT WINDOWS_STORE)
+    include(${CMAKE_CURRENT_LIST_DIR}/Package.cmake)
 endif()

@@ -24,7 +24,8 @@ atexit.register(shutil.rmtree, SCRATCH)
 
 
 def terrabake(*arguments):
-    subprocess.run([BAKER, *map(str, arguments), "--quiet"], check=True)
+    result = subprocess.run([BAKER, *map(str, arguments), "--quiet"], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
 
 
 def heightmap(name, heights):
@@ -38,7 +39,8 @@ def hills():
     """Lopsided, so that a mirrored picture differs, and with ground for every layer."""
     z, x = np.mgrid[0:1:161j, 0:1.25:201j]
     peak = np.exp(-9 * np.hypot(x - 0.8, z - 0.35) ** 1.5) * (1 + 0.12 * np.sin(40 * x + 9 * z) * np.sin(33 * z))
-    return heightmap("hills", peak + 0.3 * np.exp(-40 * ((x - 0.3) ** 2 + (z - 0.7) ** 2)) + 0.03 * np.sin(14 * x + 8 * z))
+    knoll = 0.3 * np.exp(-40 * ((x - 0.3) ** 2 + (z - 0.7) ** 2))
+    return heightmap("hills", peak + knoll + 0.03 * np.sin(14 * x + 8 * z))
 
 
 def obj(name, *quads):
@@ -76,21 +78,20 @@ def preview(tbk, *options):
 def viewer_beside_faulty_direct3d():
     folder = SCRATCH / "faulty"
     folder.mkdir()
-    shutil.copy(WINDOWS_BUILD / "faulty/d3d11.dll", folder)
-    return shutil.copy(VIEWER, folder)
+    shutil.copy(WINDOWS_BUILD / "faulty/fault.dll", folder)
+    (folder / VIEWER.name).write_bytes(VIEWER.read_bytes().replace(b"d3d11.dll\0", b"fault.dll\0"))
+    return folder / VIEWER.name
 
 
 def viewer_call(arguments, faults):
     """For subprocess. The faults are those of windows/faulty_d3d11.c."""
     environment = os.environ | {name: str(value) for name, value in faults.items()}
-    if faults:
-        environment["WINEDLLOVERRIDES"] += ";d3d11=n,b"
     program = viewer_beside_faulty_direct3d() if faults else VIEWER
     return {"args": ["wine", program, *map(str, arguments)], "env": environment, "encoding": "utf-8"}
 
 
 def run_viewer(*arguments, **faults):
-    return subprocess.run(**viewer_call(arguments, faults), capture_output=True, timeout=300)
+    return subprocess.run(**viewer_call(arguments, faults), capture_output=True, timeout=120)
 
 
 @dataclass

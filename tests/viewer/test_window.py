@@ -53,7 +53,8 @@ class Window(unittest.TestCase):
         return found[1] == "walking", np.array([x, y, z]), heading, pitch
 
     def screen(self):
-        box = {key: int(value) for key, value in re.findall(r"(\w+)=(\d+)", xdotool("getwindowgeometry", "--shell", self.window))}
+        geometry = xdotool("getwindowgeometry", "--shell", self.window)
+        box = {key: int(value) for key, value in re.findall(r"(\w+)=(\d+)", geometry)}
         corners = box["X"], box["Y"], box["X"] + box["WIDTH"], box["Y"] + box["HEIGHT"]
         return np.asarray(ImageGrab.grab(corners, xdisplay=os.environ["DISPLAY"]), dtype=int)
 
@@ -83,7 +84,7 @@ class Window(unittest.TestCase):
         return self.act("keydown", key, "sleep", 0.25, "keyup", key)
 
     def test_keys_and_mouse_move_the_camera(self):
-        self.open("--mode", "normals", "--azimuth", "270", "--target", "0,0,0", "--distance", "2m")
+        self.open("--mode", "normals", "--azimuth", "270", "--elevation", "30", "--target", "0,0,0", "--distance", "2m")
         self.assertRegex(self.title(), r"^grüne hügel.tbk \| [\d,]+ triangles.* \| [\d.]+ ms \| orbiting")
         first = self.camera()
         np.testing.assert_allclose(first[1], (-math.sqrt(3), 1, 0), atol=1e-3)
@@ -110,7 +111,9 @@ class Window(unittest.TestCase):
         self.open("--paused", FAULT_LOSE_DEVICE=SCRATCH / "lose-window")
         tbk = bake(hills(), *COARSE)
         self.until_it_shows(capture(tbk, *SMALL).pixels)
-        for key, options in ("g", ["--no-grass"]), ("n", ["--mode=normals"]), ("m", ["--mode=weights"]), ("f", ["--mode=wireframe"]), ("r", []):
+        keys = {"g": ["--no-grass"], "n": ["--mode=normals"], "m": ["--mode=weights"], "f": ["--mode=wireframe"],
+                "r": []}
+        for key, options in keys.items():
             xdotool("key", key)
             self.until_it_shows(capture(tbk, *SMALL, *options).pixels)
 

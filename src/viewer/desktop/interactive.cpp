@@ -134,7 +134,7 @@ private:
     std::string title(Seconds frame_time) const {
         const Pose& pose = navigator_.pose();
         return fmt::format(
-            "{}{} | {} triangles, {} tufts | {:.1f} ms | {} at {:.4g}, {:.4g}, {:.4g} m, heading {:.0f}, pitch {:.0f}",
+            "{}{} | {} triangles, {} tufts | {:.1f} ms | {} at {:.3f}, {:.3f}, {:.3f} m, heading {:.0f}, pitch {:.0f}",
             path_text(options_.file.filename()), stale_ ? " (cannot reload; showing the last good one)" : "",
             format_count(scene_->triangles), format_count(tufts_), frame_time.count() * 1000,
             navigator_.walking() ? "walking" : "orbiting", pose.position.x, pose.position.y, pose.position.z,

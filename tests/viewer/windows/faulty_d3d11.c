@@ -1,5 +1,5 @@
-// A d3d11.dll that passes everything on to the real one, but for the faults that the environment asks for. Put beside
-// the shipped viewer, it gives that the devices which Wine cannot.
+// Passes everything on to d3d11.dll, but for the faults that the environment asks for, which Wine has no way to cause.
+// The tests put this library's name in place of that one in a copy of the shipped viewer.
 //
 //   FAULT_LOSE_DEVICE=FILE   At the first draw call after FILE appears the device is lost, and FILE is removed.
 //   FAULT_REFUSALS=N         After a loss, so many attempts to make a device fail, as while a driver restarts.
@@ -102,13 +102,13 @@ __declspec(dllexport) HRESULT WINAPI
                       const D3D_FEATURE_LEVEL* levels, UINT level_count, UINT version, ID3D11Device** device,
                       D3D_FEATURE_LEVEL* level, ID3D11DeviceContext** context) {
     if (lost_device && ID3D11Device_Release(lost_device) > 0) {
-        fputs("faulty d3d11.dll: something made on the lost device is still held\n", stderr);
+        fputs("fault.dll: something made on the lost device is still held\n", stderr);
         abort();
     }
     lost_device = NULL;
     if (refusals-- > 0) return DXGI_ERROR_UNSUPPORTED;
 
-    const HMODULE real = LoadLibraryW(L"C:\\windows\\system32\\d3d11.dll");
+    const HMODULE real = LoadLibraryW(L"d3d11.dll");
     const PFN_D3D11_CREATE_DEVICE create = (PFN_D3D11_CREATE_DEVICE)GetProcAddress(real, "D3D11CreateDevice");
     const HRESULT result = create(adapter, type, software, flags, levels, level_count, version, device, level, context);
     if (SUCCEEDED(result)) intercept(*device);

@@ -28,7 +28,8 @@ float4 backdrop_pixel(Corner corner) : SV_Target {
         // A soft shadow around the terrain's foot, pushed away from the sun.
         const float2 half_size = float2(terrain.width, terrain.depth) / 2;
         const float width = 2 * tuning.floor_shadow_width * max(half_size.x, half_size.y);
-        const float3 on_floor = eye + ray * ((terrain.floor_height - eye.y) / ray.y) + terrain.towards_sun * (0.3 * width);
+        const float3 on_floor =
+            eye + ray * ((terrain.floor_height - eye.y) / ray.y) + terrain.towards_sun * (0.3 * width);
         const float outside = length(max(abs(on_floor.xz) - half_size + 0.3 * width, 0));
         colour *= 1 - tuning.floor_shadow * exp2(-3 * outside * outside / (width * width));
     }

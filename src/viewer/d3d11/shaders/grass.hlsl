@@ -45,7 +45,8 @@ float3 sway(float3 root, float rise) {
 void grass_vertex(float3 position : POSITION, float3 normal : NORMAL, float2 uv : TEXCOORD, Tuft tuft,
                   uint instance : SV_InstanceID, out Corner corner SLICE_OUTPUT) {
     const float3 root = lerp(grass.roots_low, grass.roots_high, tuft.place.xyz);
-    const float scale = lerp(grass.scale_low, grass.scale_high, tuft.colour_and_scale.a) * thinning(root, instance / EYES);
+    const float scale =
+        lerp(grass.scale_low, grass.scale_high, tuft.colour_and_scale.a) * thinning(root, instance / EYES);
     corner.position = root + scale * (orient(position, tuft) + sway(root, saturate(position.y / grass.tuft_height)));
     corner.clip_position = to_clip(corner.position, instance);
     corner.normal = orient(normal, tuft);
@@ -64,9 +65,11 @@ float4 grass_pixel(Corner corner) : SV_Target {
     clip(coverage - 0.01);
 
     // Small tufts in their full colours would be speckle.
-    const float nearness = smoothstep(tuning.tuft_pixels.x, tuning.tuft_pixels.y, tuning.tuft_height / max(pixel_size, 1e-12));
+    const float nearness =
+        smoothstep(tuning.tuft_pixels.x, tuning.tuft_pixels.y, tuning.tuft_height / max(pixel_size, 1e-12));
     const float own = lerp(tuning.tuft_colour.x, tuning.tuft_colour.y, nearness);
-    const float shade = grass.has_texture ? dot(texel.rgb, float3(1, 1, 1)) / max(dot(blades.SampleLevel(clamped, corner.uv, 16).rgb, float3(1, 1, 1)), 1e-3) : 1;
+    const float3 mean = blades.SampleLevel(clamped, corner.uv, 16).rgb;
+    const float shade = grass.has_texture ? (texel.r + texel.g + texel.b) / max(mean.r + mean.g + mean.b, 1e-3) : 1;
     const float3 albedo = lerp(tuning.turf * shade, corner.colour * texel.rgb, own);
     const float3 lit = light(normalize(corner.normal), 1, sun_at(corner.position));
     return float4(finish(tone_map(albedo * lit)).rgb, coverage);

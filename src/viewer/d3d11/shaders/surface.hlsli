@@ -34,8 +34,8 @@ float2 signed_pair(float4 texel) {
 }
 
 // The base-2 logarithm of a pixel's footprint, given its sides; with that of a texture's side added, a mip level.
-// A slanted footprint gets a level up to one finer than usual. That keeps much of the sharpness of anisotropic filtering
-// for one tap: more are dear on a HoloLens, and take minutes a frame in Mesa's software renderer.
+// A slanted footprint gets a level up to one finer than usual. That keeps much of the sharpness of anisotropic
+// filtering for one tap: more are dear on a HoloLens, and take minutes a frame in Mesa's software renderer.
 float footprint_octaves(float2 dx, float2 dy) {
     const float a = dot(dx, dx);
     const float b = dot(dy, dy);
@@ -70,8 +70,8 @@ Mapped read_maps(Fragment fragment, float4 vertex_weights) {
     mapped.weights = vertex_weights;
     [branch] if (terrain.has_maps) {
         const float2 uv = map_offset(fragment.position) + 0.5;
-        const float2 size = float2(terrain.width, terrain.depth);
-        const float3 levels = terrain.map_octaves.xyz + footprint_octaves(fragment.dx.xz, fragment.dy.xz) - 0.5 * log2(size.x * size.y);
+        const float footprint = footprint_octaves(fragment.dx.xz, fragment.dy.xz);
+        const float3 levels = terrain.map_octaves.xyz + footprint - 0.5 * log2(terrain.width * terrain.depth);
         const float2 xz = signed_pair(normal_map.SampleLevel(clamped, uv, levels.x));
         const float3 normal = float3(xz.x, sqrt(max(1 - dot(xz, xz), 0)), xz.y);
         const float fade = smoothstep(tuning.map_fade.x, tuning.map_fade.y, fragment.facing.y);

@@ -49,7 +49,8 @@ float4 inspection_pixel(Corner corner) : SV_Target {
     const Mapped mapped = read_maps(fragment_at(corner.position, corner.normal), corner.weights);
     const float sunward = dot(mapped.normal, terrain.towards_sun);
     const float4 w = mapped.weights;
-    float3 colour = w.x * float3(0.8, 0.25, 0.02) + w.y * float3(0.02, 0.4, 0.15) + w.z * float3(0.03, 0.15, 0.7) + w.w * 0.85;
+    float3 colour = w.x * float3(0.8, 0.25, 0.02) + w.y * float3(0.02, 0.4, 0.15) + w.z * float3(0.03, 0.15, 0.7) +
+                    w.w * 0.85;
     colour *= 0.6 + 0.4 * sunward;
     if (frame.mode == hillshade_mode) colour = as_data(sunward);
     if (frame.mode == normals_mode) colour = as_data(0.5 + 0.5 * mapped.normal);
