@@ -59,7 +59,7 @@ static_assert(sizeof(ShadingConstants) % 16 == 0);
 inline ShadingConstants shading_constants(const Terrain& terrain) {
     ShadingConstants constants;
     // Tufts read no occlusion map, so they are dimmed by about as much as open ground is.
-    constants.turf = 0.82F * glm::vec3(terrain.turf_colour[0], terrain.turf_colour[1], terrain.turf_colour[2]);
+    constants.turf = 0.92F * glm::vec3(terrain.turf_colour[0], terrain.turf_colour[1], terrain.turf_colour[2]);
     constants.tuft_height = 0;
     for (const GrassVertex& vertex : terrain.grass.vertices) {
         constants.tuft_height = std::max(constants.tuft_height, vertex.position[1]);

@@ -133,7 +133,9 @@ void Landform::survey(const Terrain& terrain, const Heightfield* field) {
         rises += std::abs(rise_at(point.position));
     }
     std::ranges::sort(slopes_);
-    typical_rise_ = std::max(static_cast<float>(rises / std::max<double>(heights_.size(), 1)), height_ / 2000);
+    // On smooth land the faint creases of its facets would otherwise count as ridges and gullies.
+    const float least_rise = spread(Measure::height) / 200;
+    typical_rise_ = std::max(static_cast<float>(rises / std::max<double>(heights_.size(), 1)), least_rise);
 }
 
 float Landform::rise_at(const glm::vec3& position) const {
