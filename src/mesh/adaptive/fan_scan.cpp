@@ -165,7 +165,7 @@ Interval centre_heights(const Samples& samples, const Fan& fan, float bound, Int
     return fits ? Interval{fan.centre.y + largest_of(low), fan.centre.y + least_of(high)} : no_heights;
 }
 
-FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights) {
+FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights, int row_step) {
     // Whole numbers add up the same in any order. The scale is as fine as the count of samples allows.
     constexpr float largest_error = 1.25F;
     float most_samples = 0;
@@ -182,7 +182,7 @@ FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval h
     const float per_bound = 1 / bound;
     const bool fits = for_each_walk(fan, [&](const Walk& walk) HWY_ATTR {
         for (int column = 0; column <= walk.last_column; column += lane_count()) {
-            walk.strip(samples, column, 1, [&](int, Floats residual, Lanes inside, Ints a, Ints, Ints) HWY_ATTR {
+            walk.strip(samples, column, row_step, [&](int, Floats residual, Lanes inside, Ints a, Ints, Ints) HWY_ATTR {
                 narrow(low, high, inside, residual, a, ints(walk.area), bound);
                 const Floats error =
                     hn::Clamp(hn::Mul(residual, floats(per_bound)), floats(-largest_error), floats(largest_error));
@@ -226,8 +226,8 @@ Interval centre_heights(const Samples& samples, const Fan& fan, float bound, Int
     return HWY_DYNAMIC_DISPATCH(centre_heights)(samples, fan, bound, heights, suspects);
 }
 
-FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights) {
-    return HWY_DYNAMIC_DISPATCH(fan_cost)(samples, fan, bound, heights);
+FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights, int row_step) {
+    return HWY_DYNAMIC_DISPATCH(fan_cost)(samples, fan, bound, heights, row_step);
 }
 
 }  // namespace terrabake::adaptive

@@ -30,6 +30,7 @@ struct FanCost {
     float curvature;
 };
 
-FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights);
+/// Looks at every `row_step`th row.
+FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights, int row_step);
 
 }  // namespace terrabake::adaptive

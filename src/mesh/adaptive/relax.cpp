@@ -14,6 +14,11 @@ constexpr float overshoot = 1.3F;
 
 constexpr float step_per_fan_width = 0.07F;
 
+// A large patch is judged by some of its rows, and only the edit that wins is checked on all of them.
+int row_step_for(float doubled_area) {
+    return std::max(1, static_cast<int>(std::sqrt(doubled_area) / 24));
+}
+
 class Relaxer {
 public:
     Relaxer(Draft& draft, const Tolerance& tolerance, const RelaxOptions& options, Task& task)
@@ -74,18 +79,19 @@ private:
         const int slivers_before = plan_.is_sliver(a, d, b) + plan_.is_sliver(a, b, c);
         if (slivers_after > slivers_before) return false;
 
-        const FanCost after = tolerance_.cost(sector(c, {a, d, b}), true);
+        const int row_step = row_step_for(static_cast<float>(doubled_area(c, a, d) + doubled_area(c, d, b)));
+        const FanCost after = tolerance_.cost(sector(c, {a, d, b}), true, row_step);
         if (after.heights.empty()) return false;
         if (slivers_after == slivers_before) {
-            const FanCost before = tolerance_.cost(sector(a, {d, b, c}), true);
+            const FanCost before = tolerance_.cost(sector(a, {d, b, c}), true, row_step);
             if (!before.heights.empty() && before.cost <= after.cost) return false;
         }
-        return tolerance_.settle(sector(c, {a, d, b}), after.heights, c.y).has_value();
+        return tolerance_.confirm(sector(c, {a, d, b}), after.heights, row_step).has_value();
     }
 
     // One Newton step from the height that the place has, and the cost that it promises.
-    std::optional<Choice> weigh(const Point& place) const {
-        const FanCost cost = tolerance_.cost({place, patch_.ring()}, false);
+    std::optional<Choice> weigh(const Point& place, int row_step) const {
+        const FanCost cost = tolerance_.cost({place, patch_.ring()}, false, row_step);
         if (cost.heights.empty()) return std::nullopt;
         const auto bound = static_cast<float>(tolerance_.bound());
         const float y =
@@ -97,8 +103,6 @@ private:
     void move(NodeId id) {
         const Ring& ring = patch_.ring();
         const Point here = mesh_.point(id);
-        std::optional<Choice> best = weigh(here);
-        if (!best) return;
 
         // The fan's mean slope: sliding the centre along it keeps the volume underneath.
         float area = 0;
@@ -112,6 +116,10 @@ private:
             slope_x += static_cast<float>(c.z - b.z) * rise;
             slope_z += static_cast<float>(b.x - c.x) * rise;
         }
+        const int row_step = row_step_for(area);
+        std::optional<Choice> best = weigh(here, row_step);
+        if (!best) return;
+
         const std::uint64_t random = hash_of(here.x, here.z, pass_);
         const float spread = 0.5F + static_cast<float>(random >> 8 & 255) / 255;
         const int reach = std::max(1, static_cast<int>(std::lrint(std::sqrt(area) * step_per_fan_width * spread)));
@@ -122,7 +130,7 @@ private:
             const Point place{from.x + dx, from.z + dz,
                               from.y + (slope_x * static_cast<float>(dx) + slope_z * static_cast<float>(dz)) / area};
             if (count_slivers(plan_, {place, ring}) > slivers) return false;
-            const std::optional<Choice> choice = weigh(place);
+            const std::optional<Choice> choice = weigh(place, row_step);
             if (!choice || choice->cost >= best->cost) return false;
             best = choice;
             return true;
@@ -132,7 +140,7 @@ private:
             const auto [dx, dz] = directions[(random ^ i) & 3];
             if (!try_step(dx * reach, dz * reach)) try_step(-dx * reach, -dz * reach);
         }
-        const std::optional<float> y = tolerance_.settle({best->place, ring}, best->heights, best->place.y);
+        const std::optional<float> y = tolerance_.confirm({best->place, ring}, best->heights, row_step);
         if (y) mesh_.place(id, {best->place.x, best->place.z, *y});
     }
 

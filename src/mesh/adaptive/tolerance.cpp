@@ -170,8 +170,13 @@ std::optional<float> Tolerance::fit(const Fan& fan, bool fixed, std::span<const 
     return heights.empty() ? std::nullopt : settle(fan, heights, std::nullopt);
 }
 
-FanCost Tolerance::cost(const Fan& fan, bool fixed) const {
-    FanCost cost = fan_cost(land_->samples, fan, fit_bound_, first_heights(fan, fixed));
+std::optional<float> Tolerance::confirm(const Fan& fan, Interval heights, int row_step) const {
+    if (row_step > 1) heights = centre_heights(land_->samples, fan, fit_bound_, heights, {});
+    return heights.empty() ? std::nullopt : settle(fan, heights, fan.centre.y);
+}
+
+FanCost Tolerance::cost(const Fan& fan, bool fixed, int row_step) const {
+    FanCost cost = fan_cost(land_->samples, fan, fit_bound_, first_heights(fan, fixed), row_step);
     if (fan.is_sector()) return cost;
     const float error = (land_->samples.at(fan.centre.x, fan.centre.z) - fan.centre.y) / fit_bound_;
     const float square = error * error + 1e-6F;

@@ -63,17 +63,18 @@ public:
     /// A height at which the fan's centre satisfies everything. With `fixed`, only the one that it has.
     std::optional<float> fit(const Fan& fan, bool fixed, std::span<const Point> suspects) const;
 
-    /// The cost of a fan, over the heights that keep its samples within the bound.
-    FanCost cost(const Fan& fan, bool fixed) const;
+    /// The cost of a fan on every `row_step`th row, over the heights that keep those rows within the bound.
+    FanCost cost(const Fan& fan, bool fixed, int row_step) const;
 
-    /// The height nearest to `wanted`, among `heights` from `cost`, that satisfies the rest too.
-    std::optional<float> settle(const Fan& fan, Interval heights, std::optional<float> wanted) const;
+    /// The height nearest to the centre's own, among `heights` from `cost`, that satisfies everything.
+    std::optional<float> confirm(const Fan& fan, Interval heights, int row_step) const;
 
 private:
     Tolerance(const Land& land, double bound, double largest_step);
 
     void set_bound(double bound);
     Interval first_heights(const Fan& fan, bool fixed) const;
+    std::optional<float> settle(const Fan& fan, Interval heights, std::optional<float> wanted) const;
     void narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const;
     void narrow_by_water(const Fan& fan, Interval& heights) const;
 

@@ -101,9 +101,10 @@ struct Walk {
             weight_a.clip(column, row, last);
             weight_b.clip(column, row, last);
             weight_c.clip(column, row, last);
-            row = (row + row_step - 1) / row_step * row_step;
-            if (row > last) return;
         }
+        // Skipping by the grid's own rows lets two triangulations be compared on the same samples.
+        if (row_step > 1 && row <= last) row += (row_step - (top + row) % row_step) % row_step;
+        if (row > last) return;
         Ints a = weight_a.across(column, row);
         Ints b = weight_b.across(column, row);
         Ints c = weight_c.across(column, row);
