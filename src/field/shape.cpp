@@ -205,15 +205,19 @@ SourceMesh shape_mesh(Source source, const ShapeOptions& options, Remarks& remar
     }
     check_shape_options(source, options);
 
-    const auto [low, high] = ground_corners_of(source);
-    const Heightfield extent{2, 2, high.x - low.x, high.z - low.z};
+    // A single wall has no width or no depth, so that side is laid out as a hair's breadth. It cannot be stretched.
+    const bool is_stretched = options.size.kind == SizeOption::Kind::width_by_depth;
+    const auto [low, high] = is_stretched ? ground_corners_of(source) : corners_of(*source.mesh);
+    const double hair = 1e-6 * std::max(high.x - low.x, high.z - low.z);
+    const Heightfield extent{2, 2, std::max(high.x - low.x, hair), std::max(high.z - low.z, hair)};
+    const glm::dvec3 middle = (low + high) / 2.0;
     const auto [floor, top] = options.range.value_or(std::pair(low.y, high.y));
     const Layout layout = lay_out(source, extent, top - floor, options, remarks);
     const HeightCurve curve = curve_of(floor, top, layout, options);
     check_reach(source, curve, low.y, high.y);
     for (glm::dvec3& position : source.mesh->positions) {
-        position = {((position.x - low.x) / extent.width - 0.5) * layout.x.length, curve(position.y),
-                    ((position.z - low.z) / extent.depth - 0.5) * layout.z.length};
+        position = {(position.x - middle.x) / extent.width * layout.x.length, curve(position.y),
+                    (position.z - middle.z) / extent.depth * layout.z.length};
     }
     return std::move(*source.mesh);
 }

@@ -90,9 +90,11 @@ void warn_past_budget(const Terrain& terrain, const Grass& grass, Remarks& remar
     const std::size_t blades = grass.instances.size() * (grass.indices.size() / 3);
     if (ground + blades <= hololens_triangle_budget) return;
     remarks.warnings.push_back(fmt::format(
-        "the terrain's {} triangles{} are past HoloLens's budget of {}; for a headset, lower --max-triangles{}",
-        format_count(ground), blades > 0 ? fmt::format(" and the grass's {}", format_count(blades)) : "",
-        format_count(hololens_triangle_budget), blades > 0 ? " or --grass" : ""));
+        "the terrain's {} triangles{} are past HoloLens's budget of {}; for a headset, {}{}", format_count(ground),
+        blades > 0 ? fmt::format(" and the grass's {}", format_count(blades)) : "",
+        format_count(hololens_triangle_budget),
+        terrain.mesh_kind == MeshKind::grid ? "use --mesh adaptive, or lower --resolution" : "lower --max-triangles",
+        blades > 0 ? " or --grass" : ""));
 }
 
 Grass plant_meadow(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,

@@ -10,6 +10,7 @@
 
 #include "core/image.h"
 #include "core/remarks.h"
+#include "field/ground.h"
 #include "terrabake/terrain.h"
 
 namespace terrabake {
@@ -36,8 +37,8 @@ struct GrassAssets {
 /// Of the tuft that these assets make.
 std::size_t tuft_triangle_count(const GrassAssets& assets);
 
-/// From 0 to 1, at a point of the surface with this normal.
-using GrassSuitability = std::function<float(const glm::vec3& position, const glm::vec3& normal)>;
+/// From 0 to 1, at a position on this ground.
+using GrassSuitability = std::function<float(const glm::vec3& position, const Ground::Point& ground)>;
 
 /// Exactly `options.count` instances on the terrain's stored geometry, or fewer and a warning that says why.
 /// Also warns if the terrain and its grass, even none, pass the triangle budget of a HoloLens.

@@ -104,7 +104,7 @@ private:
         const auto point = point_on_face(habitat_.geometry, plot.face, centre.x, centre.z, 0);
         if (!point || point->normal.y < least_up_) return;
         if (!habitat_.mask || habitat_.mask->at(centre) > 0) reached = Meadow::Reached::paint;
-        plot.density = habitat_.density(centre, point->normal);
+        plot.density = habitat_.density(centre, *point);
         if (plot.density > 0) plots.push_back(plot);
     }
 
@@ -180,10 +180,10 @@ double Habitat::least_up() const {
     return std::cos(glm::radians(max_slope));
 }
 
-float Habitat::density(const glm::vec3& position, const glm::vec3& normal) const {
+float Habitat::density(const glm::vec3& position, const Ground::Point& ground) const {
     const float paint = mask ? mask->at(position) : 1;
     if (paint == 0) return 0;
-    const float rule = suitability(position, normal);
+    const float rule = suitability(position, ground);
     if (!(rule >= least_suitability)) return 0;
     // Not zero, since the rim may be the only room that there is.
     const bool overhangs = std::abs(position.x) > inland.x || std::abs(position.z) > inland.y;

@@ -27,7 +27,7 @@ struct Habitat {
     double least_up() const;
 
     /// From 0 to 1: the suitability times the mask, and next to nothing on the rim.
-    float density(const glm::vec3& position, const glm::vec3& normal) const;
+    float density(const glm::vec3& position, const Ground::Point& ground) const;
 };
 
 /// A part of one face, small enough to have one density.

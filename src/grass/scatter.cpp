@@ -200,7 +200,7 @@ private:
         root = root_of(meadow_.bounds, instance);
 
         // Follows detail of the rule and the mask that is finer than the plots.
-        if (habitat_.density(root, point->normal) <= draw() * candidate.plot->density) return std::nullopt;
+        if (habitat_.density(root, *point) <= draw() * candidate.plot->density) return std::nullopt;
         if (grid_.clearance(root, 0) == 0) return std::nullopt;
         grid_.add(root);
         // Rounding towards zero cannot make a tuft lean past the limit.

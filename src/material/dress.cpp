@@ -3,9 +3,11 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <memory>
+#include <span>
 
 #include "core/colour.h"
 #include "core/shading_constants.h"
@@ -43,6 +45,36 @@ glm::vec3 mean_albedo(const Layer& layer) {
     return layer.kind == LayerKind::rain ? tint * ShadingConstants{}.rain_ground : tint * mean_colour(layer.colour);
 }
 
+/// Grass by the vertex weights, since a rule can change many times inside one large face, and the picture does not.
+class DrawnGrass {
+public:
+    DrawnGrass(const Terrain& terrain, const glm::vec4& density)
+        : weights_(terrain.vertex_weights), density_(density), is_grassy_(glm::sign(density)) {
+        for (std::size_t i = 0; i < weights_.size(); ++i) {
+            if (surface_point(terrain.geometry, i).upness <= 0) continue;
+            grassiest_ = std::max(grassiest_, glm::dot(is_grassy_, weights_at(i)));
+        }
+    }
+
+    float operator()(const glm::vec3&, const Ground::Point& ground) const {
+        glm::vec4 weights(0);
+        for (int corner = 0; corner < 3; ++corner) weights += ground.shares[corner] * weights_at(ground.face[corner]);
+        // A blend can span a whole face here, and where the grassy layers are the lesser part it looks bare.
+        const float showing = glm::smoothstep(0.3F, 0.6F, glm::dot(is_grassy_, weights) / grassiest_);
+        return showing * glm::dot(density_, weights);
+    }
+
+private:
+    glm::vec4 weights_at(std::size_t vertex) const {
+        return glm::vec4(glm::make_vec4(weights_[vertex].data())) / 255.0F;
+    }
+
+    std::span<const LayerWeights> weights_;
+    glm::vec4 density_;
+    glm::vec4 is_grassy_;
+    float grassiest_ = 1.0F / 255;  ///< The greatest share of grassy layers on a vertex that looks up.
+};
+
 }  // namespace
 
 void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options) {
@@ -72,19 +104,17 @@ void match_turf_to_tufts(Terrain& terrain) {
     terrain.turf_colour = {turf.r, turf.g, turf.b};
 }
 
-std::function<float(const glm::vec3&, const glm::vec3&)> grass_suitability(const Terrain& terrain,
-                                                                           const Heightfield* field,
-                                                                           const MaterialSet& set, std::uint64_t seed,
-                                                                           bool shared_scale) {
+std::function<float(const glm::vec3&, const Ground::Point&)> grass_suitability(const Terrain& terrain,
+                                                                               const Heightfield* field,
+                                                                               const MaterialSet& set,
+                                                                               std::uint64_t seed, bool shared_scale) {
     glm::vec4 density(0);
     for (int i = 0; i < static_cast<int>(set.layers.size()); ++i) density[i] = set.layers[i].grass;
+    if (field == nullptr) return DrawnGrass(terrain, density);
+
     const auto rules = std::make_shared<const LayerRules>(set, Landform(terrain, field, seed, shared_scale));
-    return [rules, density, field](glm::vec3 position, glm::vec3 normal) {
-        if (field != nullptr) {
-            position.y = field->height_at(position.x, position.z);
-            normal = field->normal_at(position.x, position.z);
-        }
-        const SurfacePoint point{position, normal.y};
+    return [rules, density, field](const glm::vec3& at, const Ground::Point&) {
+        const SurfacePoint point{{at.x, field->height_at(at.x, at.z), at.z}, field->normal_at(at.x, at.z).y};
         glm::vec4 covers;
         rules->find_covers({&point, 1}, {&covers, 1});
         return glm::dot(density, weights_of_covers(covers));

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/heightfield.h"
+#include "field/ground.h"
 #include "material/material_set.h"
 #include "terrabake/terrain.h"
 
@@ -27,13 +28,11 @@ void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet
 /// Makes far tufts fade to their own mean colour and not the ground's: for colours that the user chose.
 void match_turf_to_tufts(Terrain& terrain);
 
-/// How well grass grows, from 0 to 1, at a point of the surface with this normal: the weight of the set's grassy
-/// layers, on the full-resolution field where there is one. Safe to call from many threads; the arguments must outlive
-/// it.
-std::function<float(const glm::vec3& position, const glm::vec3& normal)> grass_suitability(const Terrain& terrain,
-                                                                                           const Heightfield* field,
-                                                                                           const MaterialSet& set,
-                                                                                           std::uint64_t seed,
-                                                                                           bool shared_scale = false);
+/// How well grass grows, from 0 to 1, at a position on the ground of a dressed terrain: the weight of the set's grassy
+/// layers, on the full-resolution field or, for a kept mesh, as its vertices are drawn. Safe to call from many threads;
+/// the arguments must outlive it.
+std::function<float(const glm::vec3& position, const Ground::Point& ground)> grass_suitability(
+    const Terrain& terrain, const Heightfield* field, const MaterialSet& set, std::uint64_t seed,
+    bool shared_scale = false);
 
 }  // namespace terrabake

@@ -229,10 +229,12 @@ void warn_past_plain_limit(const Terrain& terrain, Remarks& remarks) {
     const std::size_t triangles =
         triangle_count(terrain.geometry) + terrain.grass.instances.size() * (terrain.grass.indices.size() / 3);
     if (triangles <= plain_triangle_limit) return;
+    const char* remedy = "--glb-plain and no --max-error, --max-triangles or --grass";
+    if (terrain.mesh_kind == MeshKind::grid) remedy = "--glb-plain and --mesh adaptive";
+    if (terrain.mesh_kind == MeshKind::keep) remedy = "--glb-plain and --max-triangles 8k";
     remarks.warnings.push_back(
-        fmt::format("the plain GLB has {} triangles, past the {} that HoloLens's 3D Viewer opens; bake with "
-                    "--glb-plain and its default --max-triangles and --grass",
-                    format_count(triangles), format_count(plain_triangle_limit)));
+        fmt::format("the plain GLB has {} triangles, past the {} that HoloLens's 3D Viewer opens; bake with {}",
+                    format_count(triangles), format_count(plain_triangle_limit), remedy));
 }
 
 }  // namespace

@@ -120,11 +120,40 @@ class Bake(ProgramTest):
             report = self.report("bake", "wide.png", "--glb-plain", "--maps", "off", "--effort", "fast", *flags)
             self.assertTrue(9700 <= report["triangles"] + report["grass_triangles"] <= 10000, flags)
 
+    def test_the_advice_on_a_plain_glb_with_too_many_triangles_works(self):
+        self.heightmap("wide.png", 81, 81)
+        self.terrabake("bake", "wide.png", "--mesh", "grid", "-o", "wide.obj")
+        for source, kind in [("wide.png", "grid"), ("wide.obj", "keep")]:
+            words = ["bake", source, "--mesh", kind, "--materials=plain", "--maps=off", "--glb-plain", "-o", "t.glb"]
+            [warning] = self.report(*words)["warnings"]
+            advice = warning.split("bake with ")[1].replace(" and ", " ").split()
+            self.assertEqual(self.report(*words, *advice)["warnings"], [])
+
     def test_a_kept_mesh_has_no_grid(self):
         self.write("pyramid.obj", PYRAMID)
         report = self.report("bake", "pyramid.obj", "--mesh", "keep", "--size", "source", *BARE)
         self.assertEqual((report["vertices"], report["triangles"], report["grid"]), (5, 4, [0, 0]))
         np.testing.assert_allclose(report["size"], [2, 0.5, 2])
+
+    def test_a_single_wall_is_kept(self):
+        self.write("wall.obj", "v 0 0 7\nv 4 0 7\nv 4 2 7\nv 0 2 7\nf 1 2 3 4\n")
+        outputs = [f"-ot.{extension}" for extension in ["tbk", "glb", "obj", "stl"]]
+        self.terrabake("bake", "wall.obj", "--mesh", "keep", "--up", "y", *BARE, *outputs)
+        self.terrabake("preview", "t.tbk", "--size", "32x20", "-o", "t.png")
+        np.testing.assert_allclose(self.report("info", "t.tbk")["size"], [1, 0.5, 0])
+        points, _ = read_obj(self.folder / "t.obj")
+        np.testing.assert_allclose([points.min(0), points.max(0)], [[-0.5, 0, 0], [0.5, 0.5, 0]])
+
+    def test_grass_on_a_kept_mesh_follows_the_layers_as_they_are_drawn(self):
+        # One face rises along X. Its low end is turf, and the band of turf near its top has no vertex to show it.
+        self.write("ramp.obj", "v -1 0 -1\nv -1 0 1\nv 1 0.2 1\nv 1 0.2 -1\nf 1 2 3 4\n")
+        hard = "softness = 0\nnoise = 0\n"
+        self.write("set.toml", f"[[layer]]\n[[layer]]\ngrass = 1\nheight.below = '10%'\n{hard}"
+                   f"[[layer.also]]\nheight = {{ above = '75%', below = '90%' }}\n{hard}")
+        self.terrabake("bake", "ramp.obj", "--mesh", "keep", "--materials", "set.toml", "--grass=500", "-o", "t.csv")
+        along = np.loadtxt(self.folder / "t.csv", delimiter=",", skiprows=1)[:, 0] + 0.5
+        self.assertEqual(len(along), 500)
+        self.assertTrue(0.5 < along.max() < 0.7, along.max())
 
     def test_a_config_equals_its_flags_and_flags_win(self):
         self.heightmap("recipes/mask.png")

@@ -19,7 +19,7 @@
 namespace terrabake {
 namespace {
 
-float anywhere(const glm::vec3&, const glm::vec3&) {
+float anywhere(const glm::vec3&, const Ground::Point&) {
     return 1;
 }
 
@@ -155,7 +155,7 @@ TEST(Scatter, StaysEvenOnAMeshFinerThanTheGrass) {
 }
 
 TEST(Scatter, DensityFollowsTheRuleTimesTheMask) {
-    const auto rule = [](const glm::vec3& position, const glm::vec3&) { return position.x < 0 ? 1.0F : 0.25F; };
+    const auto rule = [](const glm::vec3& position, const Ground::Point&) { return position.x < 0 ? 1.0F : 0.25F; };
     const Image mask{1, 4, {{255, 255, 255, 255}, {51, 51, 51, 255}, {0, 0, 0, 255}, {255, 255, 255, 0}}};
     const Grown grown = grow(level_square(), {.count = 3000}, rule, {.mask = mask});
     EXPECT_NEAR(grown.count([](const glm::vec3& p) { return p.x < 0 && p.z < -0.25F; }), 2000, 30);
@@ -176,7 +176,7 @@ TEST(Scatter, FindsOnePaintedPixel) {
 
 TEST(Scatter, FillsARuleOfScatteredSpecks) {
     const auto is_painted = [](int x, int y) { return hash_of(x, y) % 200 == 0; };
-    const auto specks = [&](const glm::vec3& p, const glm::vec3&) {
+    const auto specks = [&](const glm::vec3& p, const Ground::Point&) {
         return is_painted(static_cast<int>((p.x + 0.5) * 4096), static_cast<int>((p.z + 0.5) * 4096)) ? 1.0F : 0.0F;
     };
     const Grown grown = grow(level_square(), {.count = 4000}, specks);
@@ -230,6 +230,10 @@ TEST(Scatter, SaysWhyThereIsNoRoom) {
 TEST(Scatter, WarnsPastTheTriangleBudget) {
     EXPECT_EQ(grow(level_square(), {.count = 19'999}).warnings, "");
     EXPECT_TRUE(grow(level_square(), {.count = 20'000}).warned_of("100,000"));
+    // A cap would only make a grid fail.
+    Terrain terrain = level_square();
+    terrain.mesh_kind = MeshKind::grid;
+    EXPECT_TRUE(grow(terrain, {.count = 20'000}).warned_of("--resolution"));
 }
 
 TEST(Scatter, RefusesACountPastTheLimit) {

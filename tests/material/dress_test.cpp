@@ -145,9 +145,9 @@ TEST(Rules, GrassGrowsEvenlyOnAFlatTerrainInEverySet) {
         const MaterialSet set = load_material_set(name);
         const Terrain terrain = dressed(flat, set);
         const auto grass = grass_suitability(terrain, &flat, set, 0);
-        const float in_the_middle = grass({0, 0, 0}, {0, 1, 0});
+        const float in_the_middle = grass({0, 0, 0}, {});
         EXPECT_GT(in_the_middle, 0.25) << name;
-        for (int i = 0; i < 100; ++i) ASSERT_EQ(grass({i / 100.0 - 0.5, 0, 0.3 - i / 200.0}, {0, 1, 0}), in_the_middle);
+        for (int i = 0; i < 100; ++i) ASSERT_EQ(grass({i / 100.0 - 0.5, 0, 0.3 - i / 200.0}, {}), in_the_middle);
     }
 }
 

@@ -30,7 +30,8 @@ constexpr std::array<vec3, 4> weight_colours{vec3(0.8F, 0.25F, 0.02F), vec3(0.02
                                              vec3(0.03F, 0.15F, 0.7F), vec3(0.85F, 0.85F, 0.85F)};
 
 vec2 map_offset(const Terrain& terrain, const vec3& offset) {
-    return vec2(offset.x, offset.z) / vec2(terrain.size[0], terrain.size[2]);
+    // A kept mesh may be a single wall, with no width or no depth.
+    return vec2(offset.x, offset.z) / glm::max(vec2(terrain.size[0], terrain.size[2]), 1e-20F);
 }
 
 vec2 signed_pair(const vec4& texel) {
