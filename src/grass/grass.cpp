@@ -72,7 +72,7 @@ std::string why_no_room(const Habitat& habitat, const Meadow& meadow) {
     if (meadow.reached == Meadow::Reached::paint) {
         return fmt::format(
             "the materials put no grass layer on any {}ground of up to {:g} degrees; choose other "
-            "--materials, or pass --grass off",
+            "--materials, give a layer of your own set grass = 1, or pass --grass off",
             habitat.mask ? "painted " : "", habitat.max_slope);
     }
     if (meadow.reached == Meadow::Reached::gentle_face && habitat.mask) {
