@@ -85,16 +85,21 @@ std::string why_no_room(const Habitat& habitat, const Meadow& meadow) {
                        habitat.max_slope);
 }
 
+// A cap alone makes a bake fail where a grid or a bound needs more triangles.
+const char* how_to_shed_triangles(MeshKind kind) {
+    if (kind == MeshKind::grid) return "use --mesh adaptive, or lower --resolution";
+    return kind == MeshKind::keep ? "lower --max-triangles" : "raise any --max-error, or lower --max-triangles";
+}
+
 void warn_past_budget(const Terrain& terrain, const Grass& grass, Remarks& remarks) {
     const std::size_t ground = triangle_count(terrain.geometry);
     const std::size_t blades = grass.instances.size() * (grass.indices.size() / 3);
     if (ground + blades <= hololens_triangle_budget) return;
-    remarks.warnings.push_back(fmt::format(
-        "the terrain's {} triangles{} are past HoloLens's budget of {}; for a headset, {}{}", format_count(ground),
-        blades > 0 ? fmt::format(" and the grass's {}", format_count(blades)) : "",
-        format_count(hololens_triangle_budget),
-        terrain.mesh_kind == MeshKind::grid ? "use --mesh adaptive, or lower --resolution" : "lower --max-triangles",
-        blades > 0 ? " or --grass" : ""));
+    remarks.warnings.push_back(
+        fmt::format("the terrain's {} triangles{} are past HoloLens's budget of {}; for a headset, {}{}",
+                    format_count(ground), blades > 0 ? fmt::format(" and the grass's {}", format_count(blades)) : "",
+                    format_count(hololens_triangle_budget), how_to_shed_triangles(terrain.mesh_kind),
+                    blades > 0 ? " or --grass" : ""));
 }
 
 Grass plant_meadow(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
