@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image  # type: ignore[import]
+from PIL import Image
 
 Grid = NDArray[np.float64]
 Cells = NDArray[np.int64]

@@ -147,8 +147,7 @@ struct Terrain {
     Geometry geometry;
     std::vector<Layer> layers;                           ///< One to `max_layers`.
     std::array<float, 3> base_colour{0.2F, 0.2F, 0.2F};  ///< Linear.
-    std::array<float, 3> turf_colour{0.2F, 0.2F,
-                                     0.1F};  ///< Linear. Far tufts fade to it.
+    std::array<float, 3> turf_colour{0.2F, 0.2F, 0.1F};  ///< Linear. Far tufts fade to it.
     Maps maps;
     std::vector<LayerWeights> vertex_weights;  ///< One for each vertex where there are no maps; otherwise empty.
     Grass grass;

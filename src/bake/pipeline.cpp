@@ -110,6 +110,7 @@ private:
         if (recipe_.max_error) options.max_error = recipe_.max_error->metres(height);
         options.max_triangles = triangle_cap(recipe_, tuft_triangles());
         options.with_base = recipe_.base.has_value();
+        options.shared_rim = recipe_.shape.range.has_value();
         options.effort = recipe_.effort;
         if (progress_) options.progress = [this](double fraction) { announce("Meshing", fraction); };
         return options;

@@ -15,7 +15,8 @@ enum class Effort { fast, normal, best };
 struct MeshOptions {
     std::optional<double> max_error;  ///< Metres. Zero asks for the finest stored step.
     std::optional<std::size_t> max_triangles;
-    bool with_base = false;  ///< The triangles of `add_base` count against `max_triangles`.
+    bool with_base = false;   ///< The triangles of `add_base` count against `max_triangles`.
+    bool shared_rim = false;  ///< Under `max_error`, the rim's vertices depend on the rim's samples alone.
     Effort effort = Effort::normal;
     std::function<void(double fraction)> progress;  ///< Optional. Called by one thread at a time.
 };

@@ -73,7 +73,8 @@ TEST(AdaptiveMesh, KeepsTheBoundOnSeededTerrainsOfAnyShape) {
         SCOPED_TRACE(seed);
         const Heightfield field = rough_hills(2 + hash_of(seed, 0) % 110, 2 + hash_of(seed, 1) % 110, seed);
         const double bound = 0.0003 * std::pow(30, random_unit(seed, 2));
-        EXPECT_LE(audit(to_bound(field, bound, efforts[seed % 3]), field).max_error, bound);
+        const MeshOptions options{.max_error = bound, .shared_rim = seed % 2 == 0, .effort = efforts[seed % 3]};
+        EXPECT_LE(audit(mesh_adaptive(field, height, options), field).max_error, bound);
     }
 }
 
@@ -108,7 +109,9 @@ TEST(AdaptiveMesh, HardInputsKeepTheBound) {
     for (const auto& [name, field] : hard_inputs()) {
         for (const Effort effort : {Effort::fast, Effort::normal}) {
             SCOPED_TRACE(name);
-            EXPECT_LE(audit(to_bound(field, 0.01 * height, effort), field).max_error, 0.01 * height);
+            const MeshOptions options{
+                .max_error = 0.01 * height, .shared_rim = effort == Effort::fast, .effort = effort};
+            EXPECT_LE(audit(mesh_adaptive(field, height, options), field).max_error, 0.01 * height);
         }
     }
 }
@@ -215,10 +218,28 @@ TEST(AdaptiveMesh, NeighboursThatShareAnEdgeGetTheSameVerticesOnIt) {
         }
         return vertices;
     };
-    const MeshResult first = to_bound(tile(0, 0), 0.001);
+    const auto bake = [&](int left, int top, Effort effort) {
+        const Heightfield field = tile(left, top);
+        MeshResult result = mesh_adaptive(field, height, {.max_error = 0.001, .shared_rim = true, .effort = effort});
+        EXPECT_LE(audit(result, field).max_error, 0.001);
+        return result;
+    };
+    const MeshResult first = bake(0, 0, Effort::normal);
     EXPECT_GT(side(first, 0, 120).size(), 5U);
-    EXPECT_EQ(side(first, 0, 120), side(to_bound(tile(120, 0), 0.001, Effort::best), 0, 0));
-    EXPECT_EQ(side(first, 2, 80), side(to_bound(tile(0, 80), 0.001, Effort::fast), 2, 0));
+    EXPECT_EQ(side(first, 0, 120), side(bake(120, 0, Effort::best), 0, 0));
+    EXPECT_EQ(side(first, 2, 80), side(bake(0, 80, Effort::fast), 2, 0));
+}
+
+TEST(AdaptiveMesh, AShoreNearALevelRimMakesNoSlivers) {
+    const Heightfield field =
+        sample_surface(257, 257, [](double x, double z) { return std::max(0.0, 0.15 - 0.31 * std::hypot(x, z)); });
+    for (const Effort effort : efforts) EXPECT_LE(audit(to_bound(field, 0.00015, effort), field).thin_share, 0.01);
+}
+
+TEST(AdaptiveMesh, ShortEdgesDoNotStrayBetweenSamples) {
+    const Heightfield field =
+        by_index(97, 65, [](int x, int z) { return 0.35 + 0.34 * std::sin(x / 9.0) * std::cos(z / 7.0) + x / 300.0; });
+    for (const Effort effort : efforts) EXPECT_LE(audit(to_bound(field, 0.00015, effort), field).stray_share, 0.002);
 }
 
 void expect_same(const MeshResult& result, const MeshResult& expected) {

@@ -22,7 +22,7 @@ Draft draft_to_bound(const Tolerance& tolerance, const MeshOptions& options) {
     const auto report = [&](int steps) {
         if (options.progress) options.progress(steps / (2.0 * schedule.rounds + 2));
     };
-    Draft draft = refine(tolerance, options.with_base);
+    Draft draft = refine(tolerance, options.with_base, !options.shared_rim);
     report(1);
     if (schedule.rounds > 0) collapse_edges(draft, tolerance, first_collapse);
     for (int round = 1; round <= schedule.rounds; ++round) {

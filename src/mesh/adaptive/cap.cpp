@@ -115,7 +115,7 @@ private:
         wanted = std::max(wanted, 1.04 * cap_);
         for (int corrections = 0; corrections < 6; corrections += fine ? 1 : 0) {
             const Tolerance tolerance = bound > exact_.bound() ? Tolerance(land_, bound) : exact_;
-            Draft draft = refine(tolerance, options_.with_base, give_up_at);
+            Draft draft = refine(tolerance, options_.with_base, true, give_up_at);
             const Probe probe{tolerance.bound(), static_cast<double>(draft.triangles)};
             std::optional<Probe> other = fine ? fine : coarse;
             if (probe.triangles >= std::max<double>(0.92 * wanted, cap_) || is_exact(tolerance)) {
@@ -150,7 +150,7 @@ private:
 
     void collapse(Attempt& attempt, CollapseOptions options) const {
         options.least_triangles = is_exact(attempt.tolerance) ? 0 : least_;
-        options.free_rim = true;
+
         options.allow_slivers = attempt.tolerance.bound() > relief_;
         collapse_edges(attempt.draft, attempt.tolerance, options);
     }
@@ -165,7 +165,7 @@ private:
         for (double push = 0.002; attempt.draft.triangles > cap_;) {
             if (attempt.tolerance.bound() > 8 * relief_) {
                 // No collapse is left at any height. Refinement can stop at any count.
-                attempt = {exact_.loosened(2 * relief_), refine(exact_, options_.with_base, cap_)};
+                attempt = {exact_.loosened(2 * relief_), refine(exact_, options_.with_base, true, cap_)};
                 return;
             }
             const std::int64_t excess = attempt.draft.triangles - cap_;

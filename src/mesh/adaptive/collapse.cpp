@@ -15,6 +15,7 @@ public:
     Collapser(Draft& draft, const Tolerance& tolerance, const CollapseOptions& options, Task& task)
         : mesh_(draft.mesh),
           rim_edge_cost_(draft.rim_edge_cost),
+          free_rim_(draft.free_rim),
           pass_(draft.passes),
           tolerance_(tolerance),
           samples_(tolerance.land().samples),
@@ -92,12 +93,12 @@ private:
     Outcome try_edge_at_rim(EdgeId edge, const Point& a, const Point& b) {
         const bool along_rim = samples_.on_rim(a) && samples_.on_rim(b);
         const std::int64_t gain = along_rim ? 1 + rim_edge_cost_ : 2;
-        if (gain > task_.allowance || (along_rim && (!options_.free_rim || mesh_.twin(edge) != none))) {
+        if (gain > task_.allowance || (along_rim && (!free_rim_ || mesh_.twin(edge) != none))) {
             return Outcome::refused;
         }
         if (!patch_.gather_edge_at_rim(edge)) return Outcome::blocked;
         const auto stays = [&](const Point& p) { return along_rim ? samples_.at_corner(p) : samples_.on_rim(p); };
-        const bool fixed = !options_.free_rim;
+        const bool fixed = !free_rim_;
         const bool merged = !patch_.outline().empty() &&
                             ((!stays(a) && !stays(b) && try_between(edge, a, b)) ||
                              (!stays(a) && try_place(edge, b, fixed)) || (!stays(b) && try_place(edge, a, fixed)));
@@ -161,6 +162,7 @@ private:
 
     Triangulation& mesh_;
     std::int64_t rim_edge_cost_;
+    bool free_rim_;
     std::uint32_t pass_;
     const Tolerance& tolerance_;
     const Samples& samples_;

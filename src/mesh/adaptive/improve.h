@@ -12,7 +12,7 @@ namespace terrabake::adaptive {
 
 struct CollapseOptions {
     std::int64_t least_triangles = 0;  ///< Stops rather than go below this.
-    bool free_rim = false;             ///< Lets rim vertices go, which neighbouring tiles cannot follow.
+
     bool allow_slivers = false;
     int edges_per_vertex = 1000;   ///< The shortest so many are tried.
     int merges_per_vertex = 1000;  ///< How often in a row one vertex may swallow a neighbour.

@@ -37,6 +37,7 @@ public:
     Refiner(Draft& draft, const Tolerance& tolerance, const Rim& rim, RefineTask& state, int leave_extent)
         : mesh_(draft.mesh),
           rim_edge_cost_(draft.rim_edge_cost),
+          free_rim_(draft.free_rim),
           tolerance_(tolerance),
           plan_(tolerance.land().plan),
           rim_(rim),
@@ -116,12 +117,12 @@ private:
 
     Outcome split_sliver(FaceId id, const std::array<Point, 3>& corners) {
         const Samples& samples = tolerance_.land().samples;
+        // Between the rims of a very narrow terrain, slivers are the right shape.
+        if (std::ranges::all_of(corners, [&](const Point& p) { return samples.on_rim(p); })) return Outcome::pointless;
         const glm::dvec2 centre = plan_.circumcentre(corners[0], corners[1], corners[2]);
-        if (!(centre.x > 0 && centre.y > 0 && centre.x < samples.last_x() && centre.y < samples.last_z())) {
-            return Outcome::pointless;
-        }
+        const auto inside = [](double at, int last) { return static_cast<int>(std::clamp(at + 0.5, 1.0, last - 1.0)); };
         const Point point =
-            tolerance_.on_ground(static_cast<int>(std::lround(centre.x)), static_cast<int>(std::lround(centre.y)));
+            tolerance_.on_ground(inside(centre.x, samples.last_x()), inside(centre.y, samples.last_z()));
         // Where the cells themselves are slivers, more vertices do not help.
         if (plan_.distance_squared(point, corners[0]) < 9 * Plan::cell_squared) return Outcome::pointless;
         return insert_nearby(id, point, true);
@@ -129,28 +130,45 @@ private:
 
     // For a point that may lie outside the face that asked for it, which is then looked at again.
     Outcome insert_nearby(FaceId asker, const Point& point, bool for_shape) {
-        if (tolerance_.land().samples.on_rim(point)) return Outcome::pointless;
+        if (!free_rim_ && tolerance_.land().samples.on_rim(point)) return Outcome::pointless;
         FaceId id = asker;
+        EdgeId rim_edge = none;
         for (unsigned i = 0; i < 3;) {
             const EdgeId edge = edge_of(id, i);
             const Point from = mesh_.point(mesh_.from(edge));
             if (same_place(from, point)) return Outcome::pointless;
-            if (doubled_area(from, mesh_.point(mesh_.to(edge)), point) >= 0) {
+            const std::int32_t side = doubled_area(from, mesh_.point(mesh_.to(edge)), point);
+            if (side == 0 && mesh_.twin(edge) == none) rim_edge = edge;
+            if (side >= 0) {
                 ++i;
                 continue;
             }
             id = face_of(mesh_.twin(edge));
             if (!owns(id)) return Outcome::blocked;
+            rim_edge = none;
             i = 0;
         }
+        const Outcome outcome = for_shape ? insert_for_shape(id, point) : insert(id, point, rim_edge);
+        if (outcome == Outcome::inserted && mesh_.face_mark(asker) == settled) enqueue(asker, queued);
+        return outcome;
+    }
+
+    // A point that would make a sliver with the rim splits the rim instead.
+    Outcome insert_for_shape(FaceId id, const Point& point) {
         if (!dig_cavity(id, point, none)) return Outcome::blocked;
-        const auto makes_rim_sliver = [&](const HoleEdge& edge) {
-            return edge.outside == none && plan_.is_sliver(point, mesh_.point(edge.from), mesh_.point(edge.to));
-        };
-        if (for_shape && std::ranges::any_of(hole_, makes_rim_sliver)) return Outcome::pointless;
-        if (!fill_cavity(point, false)) return Outcome::blocked;
-        if (mesh_.face_mark(asker) == settled) enqueue(asker, queued);
-        return Outcome::inserted;
+        for (const HoleEdge& edge : hole_) {
+            if (edge.outside == none && plan_.is_sliver(point, mesh_.point(edge.from), mesh_.point(edge.to))) {
+                return halve_rim_edge(mesh_.node(edge.from).edge);
+            }
+        }
+        return fill_cavity(point, false) ? Outcome::inserted : Outcome::blocked;
+    }
+
+    Outcome halve_rim_edge(EdgeId edge) {
+        const Point a = mesh_.point(mesh_.from(edge));
+        const Point b = mesh_.point(mesh_.to(edge));
+        if (!free_rim_ || plan_.distance_squared(a, b) < 36 * Plan::cell_squared) return Outcome::pointless;
+        return insert(face_of(edge), tolerance_.on_ground((a.x + b.x) / 2, (a.z + b.z) / 2), edge);
     }
 
     Outcome insert(FaceId id, const Point& point, EdgeId split_rim_edge = none) {
@@ -214,6 +232,7 @@ private:
 
     Triangulation& mesh_;
     std::int64_t rim_edge_cost_;
+    bool free_rim_;
     const Tolerance& tolerance_;
     const Plan& plan_;
     const Rim& rim_;
@@ -291,11 +310,12 @@ private:
 
 }  // namespace
 
-Draft refine(const Tolerance& tolerance, bool with_base, std::int64_t most_triangles) {
+Draft refine(const Tolerance& tolerance, bool with_base, bool free_rim, std::int64_t most_triangles) {
     const int right = tolerance.land().samples.last_x();
     const int bottom = tolerance.land().samples.last_z();
     Draft draft{Triangulation({tolerance.on_ground(0, 0), tolerance.on_ground(right, 0),
                                tolerance.on_ground(right, bottom), tolerance.on_ground(0, bottom)})};
+    draft.free_rim = free_rim;
     if (with_base) {
         draft.triangles += base_triangle_count(4);
         draft.rim_edge_cost = base_triangle_count(5) - base_triangle_count(4);

@@ -14,11 +14,12 @@ struct Draft {
     std::vector<Slots> blocks{{0, 4}};  ///< The slots in use, in an order that does not depend on the threads.
     std::int64_t triangles = 2;
     std::int64_t rim_edge_cost = 0;  ///< 1 where each rim edge brings a triangle of the base, or else 0.
+    bool free_rim = true;  ///< Lets the inside move, add and remove rim vertices, which a neighbour cannot follow.
     std::uint32_t passes = 0;
     bool within_tolerance = true;
 };
 
 /// Inserts vertices until the tolerance is met, or until one more would pass `most_triangles`.
-Draft refine(const Tolerance& tolerance, bool with_base, std::int64_t most_triangles = unlimited);
+Draft refine(const Tolerance& tolerance, bool with_base, bool free_rim, std::int64_t most_triangles = unlimited);
 
 }  // namespace terrabake::adaptive

@@ -14,21 +14,19 @@ constexpr double steps_per_bound = 16;
 
 constexpr int rows_in_a_glance = 12;
 
-// An edge passes between two samples in each column, or in each row if it is steeper. Those crossings lie at most a
-// cell and a half apart, and checking the ones between them as well finds almost nothing more.
+// The places where an edge passes between two samples: one in each column that it spans, or one in each row.
 class Crossings {
 public:
-    Crossings(const Samples& samples, const Point& from, const Point& to) : start_(samples.address(from.x, from.z)) {
+    Crossings(const Samples& samples, const Point& from, const Point& to, bool of_columns)
+        : start_(samples.address(from.x, from.z)) {
         const int dx = std::abs(to.x - from.x);
         const int dz = std::abs(to.z - from.z);
         const std::ptrdiff_t step_x = to.x > from.x ? 1 : -1;
         const std::ptrdiff_t step_z = to.z > from.z ? samples.stride() : -samples.stride();
-        forward_ = dx > dz ? step_x : step_z;
-        sideways_ = dx > dz ? step_z : step_x;
-        const int drift = std::min(dx, dz);
-        // An edge along a row, a column or a diagonal meets nothing but samples.
-        length_ = drift == 0 || dx == dz ? 1 : std::max(dx, dz);
-        drift_per_step_ = (static_cast<std::uint64_t>(drift) << 32) / length_;
+        forward_ = of_columns ? step_x : step_z;
+        sideways_ = of_columns ? step_z : step_x;
+        length_ = of_columns ? dx : dz;
+        drift_per_step_ = (static_cast<std::uint64_t>(of_columns ? dz : dx) << 32) / length_;
     }
 
     int length() const { return length_; }
@@ -46,6 +44,18 @@ private:
     int length_;
     std::uint64_t drift_per_step_;  // With 32 bits after the point.
 };
+
+// Calls `visit(Crossings)`. Those along an edge's longer direction lie at most a cell and a half apart, so the others
+// matter only on a short edge, where the ground bends within a cell.
+template <class Visit>
+void for_each_axis(const Samples& samples, const Point& from, const Point& to, Visit visit) {
+    const int dx = std::abs(to.x - from.x);
+    const int dz = std::abs(to.z - from.z);
+    // An edge along a row, a column or a diagonal meets nothing but samples.
+    if (dx == 0 || dz == 0 || dx == dz) return;
+    visit(Crossings(samples, from, to, dx > dz));
+    if (std::max(dx, dz) <= 5 && std::min(dx, dz) > 1) visit(Crossings(samples, from, to, dx < dz));
+}
 
 }  // namespace
 
@@ -136,25 +146,24 @@ Point Tolerance::first_guess(const Place& missed, const std::array<Point, 3>& co
 
 std::optional<std::array<Point, 2>> Tolerance::stray(const Point& from, const Point& to) const {
     const Samples& samples = land_->samples;
-    const Crossings crossings(samples, from, to);
-    const float rise = (to.y - from.y) / static_cast<float>(crossings.length());
     float furthest = between_samples * check_bound_;
-    int worst = 0;
-    for (int step = 1; step < crossings.length(); ++step) {
-        const float error = std::abs(from.y + rise * static_cast<float>(step) - crossings.height(step));
-        if (error > furthest) {
+    std::array<const float*, 2> beside{};
+    for_each_axis(samples, from, to, [&](const Crossings& crossings) {
+        const float rise = (to.y - from.y) / static_cast<float>(crossings.length());
+        for (int step = 1; step < crossings.length(); ++step) {
+            const float error = std::abs(from.y + rise * static_cast<float>(step) - crossings.height(step));
+            if (error <= furthest) continue;
             furthest = error;
-            worst = step;
+            beside = {crossings.before(step), crossings.after(step)};
+            if (crossings.fraction(step) > 0.5F) std::swap(beside[0], beside[1]);
         }
-    }
-    if (worst == 0) return std::nullopt;
+    });
+    if (beside[0] == nullptr) return std::nullopt;
     const auto point_at = [&](const float* sample) {
         const std::ptrdiff_t index = sample - samples.address(0, 0);
         return on_ground(static_cast<int>(index % samples.stride()), static_cast<int>(index / samples.stride()));
     };
-    std::array beside{point_at(crossings.before(worst)), point_at(crossings.after(worst))};
-    if (crossings.fraction(worst) > 0.5F) std::swap(beside[0], beside[1]);
-    return beside;
+    return std::array{point_at(beside[0]), point_at(beside[1])};
 }
 
 Interval Tolerance::first_heights(const Fan& fan, bool fixed) const {
@@ -185,13 +194,14 @@ FanCost Tolerance::cost(const Fan& fan, bool fixed, int row_step) const {
 }
 
 void Tolerance::narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const {
-    const Crossings crossings(land_->samples, end, centre);
     const float reach = between_samples * fit_bound_;
-    for (int step = 1; step < crossings.length(); ++step) {
-        const float lever = static_cast<float>(crossings.length()) / static_cast<float>(step);
-        const float rise = crossings.height(step) - end.y;
-        heights.narrow(end.y + (rise - reach) * lever, end.y + (rise + reach) * lever);
-    }
+    for_each_axis(land_->samples, end, centre, [&](const Crossings& crossings) {
+        for (int step = 1; step < crossings.length(); ++step) {
+            const float lever = static_cast<float>(crossings.length()) / static_cast<float>(step);
+            const float rise = crossings.height(step) - end.y;
+            heights.narrow(end.y + (rise - reach) * lever, end.y + (rise + reach) * lever);
+        }
+    });
 }
 
 void Tolerance::narrow_by_water(const Fan& fan, Interval& heights) const {

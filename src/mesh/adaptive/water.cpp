@@ -77,7 +77,7 @@ void Water::flood(std::size_t start, const std::vector<Interval>& ranges, std::v
     }
     if (shore == 0 || lower_shore > most_lower_shore * shore) return;
     for (std::size_t i = 0; i < body.size(); ++i) {
-        // The rim is meshed by itself, so no pin may lie on it.
+        // The rim may be meshed by itself, so no pin may lie on it.
         const bool open = !at_shore[i] && pin_of(static_cast<int>(body[i] % columns_)) < samples.last_x() &&
                           pin_of(static_cast<int>(body[i] / columns_)) < samples.last_z();
         blocks_[body[i]] = open ? Block::open_water : Block::shallows;
