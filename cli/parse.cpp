@@ -26,8 +26,10 @@ void refuse_extra_words(const Command& command, const std::vector<std::string>& 
         for (const Flag& flag : command.flags) names.push_back(flag.name);
         const std::string flag = word.substr(0, word.find('='));
         const std::string bare = flag.substr(std::min(flag.find_first_not_of('-'), flag.size()));
-        throw Error(fmt::format("{} has no flag {}; did you mean --{}?", command.name, flag, nearest_name(bare, names)),
-                    Error::Kind::usage);
+        const std::string unknown = fmt::format("{} has no flag {}", command.name, flag);
+        const std::string_view nearest = nearest_name(bare, names);
+        if (!is_near(bare, nearest)) throw usage_error(command, unknown);
+        throw Error(fmt::format("{}; did you mean --{}?", unknown, nearest), Error::Kind::usage);
     }
 }
 

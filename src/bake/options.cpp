@@ -53,6 +53,14 @@ std::pair<double, double> parse_interval(std::string_view text, std::string_view
     return interval;
 }
 
+std::pair<double, double> parse_arc(std::string_view text) {
+    const auto [from, to] = split_pair(text, ':', "0:360");
+    const std::pair<double, double> arc{parse_number(from, -720, 720), parse_number(to, -720, 720)};
+    if (arc.first > arc.second)
+        refuse_value(text, "is backwards; put the smaller first, as in -10:10 for an arc through 0");
+    return arc;
+}
+
 SizeOption parse_size(std::string_view text) {
     if (lower_case(text) == "source") return {SizeOption::Kind::source};
     if (text.find_first_of("xX") == std::string_view::npos) return {SizeOption::Kind::longest_side, parse_extent(text)};
@@ -168,10 +176,7 @@ constexpr Option option_table[] = {
          recipe.grass.scale = parse_interval(value.text, "0.8:1.2", parse_factor);
      }},
     {"grass-yaw", "A:B", grass_group, "The range of a tuft's turn, in degrees. Default: 0:360.",
-     [](Recipe& recipe, const Setting& value) {
-         recipe.grass.yaw =
-             parse_interval(value.text, "0:360", [](std::string_view end) { return parse_number(end, -720, 720); });
-     }},
+     [](Recipe& recipe, const Setting& value) { recipe.grass.yaw = parse_arc(value.text); }},
     {"grass-colors", "A:B", grass_group, "The range of a tuft's colour. Default: 98fb98:008000.",
      [](Recipe& recipe, const Setting& value) {
          const auto [first, second] = split_pair(value.text, ':', "98fb98:008000");
@@ -262,6 +267,12 @@ std::vector<std::string_view> recipe_option_names() {
     std::vector<std::string_view> names;
     for (const Option& option : option_table) names.push_back(option.name);
     return names;
+}
+
+bool option_needs_grid(std::string_view name) {
+    const Option* option = std::ranges::find(option_table, name, &Option::name);
+    const bool is_filter = option != std::end(option_table) && option->group == filter_group;
+    return is_filter || name == "resolution" || name == "max-error" || name == "base";
 }
 
 Recipe make_recipe(const Settings& settings) {

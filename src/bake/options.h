@@ -25,6 +25,9 @@ inline constexpr std::string_view reading_group = "Reading";
 std::span<const Option> recipe_options();
 std::vector<std::string_view> recipe_option_names();
 
+/// Whether `--mesh keep` refuses the option.
+bool option_needs_grid(std::string_view name);
+
 /// The text "default" leaves an option as if it were not set. Throws Error for an unknown name, a bad value or
 /// options that contradict each other.
 Recipe make_recipe(const Settings& settings);

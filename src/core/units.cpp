@@ -167,11 +167,15 @@ std::pair<std::string_view, std::string_view> split_pair(std::string_view text, 
 std::string_view nearest_name(std::string_view name, const std::vector<std::string_view>& names) {
     const std::string typed = lower_case(name);
     return *std::ranges::min_element(names, {}, [&](std::string_view candidate) {
-        // "triangles" means "max-triangles", however many letters are missing.
-        const bool is_part = typed.size() >= 4 && candidate.find(typed) != std::string_view::npos;
-        const std::size_t distance = typing_distance(typed, candidate);
-        return std::pair(is_part ? std::min<std::size_t>(distance, 2) : distance, distance);
+        return std::pair(!is_near(typed, candidate), typing_distance(typed, candidate));
     });
+}
+
+bool is_near(std::string_view name, std::string_view candidate) {
+    const std::string typed = lower_case(name);
+    // "triangles" means "max-triangles", however many letters are missing.
+    if (typed.size() >= 4 && candidate.find(typed) != std::string_view::npos) return true;
+    return typing_distance(typed, candidate) <= typed.size() / 3;
 }
 
 std::string list_alternatives(const std::vector<std::string_view>& names) {

@@ -48,6 +48,9 @@ std::pair<std::string_view, std::string_view> split_pair(std::string_view text, 
 /// The one of `names` that takes the fewest typing mistakes to reach `name`. `names` must not be empty.
 std::string_view nearest_name(std::string_view name, const std::vector<std::string_view>& names);
 
+/// Whether `name` could be a slip for `candidate`, or a part of it.
+bool is_near(std::string_view name, std::string_view candidate);
+
 /// "a, b or c".
 std::string list_alternatives(const std::vector<std::string_view>& names);
 

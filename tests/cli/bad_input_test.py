@@ -22,7 +22,8 @@ BAD_FLAGS = [
     ("--max-eror 1mm", "did you mean --max-error?"), ("--triangles=5", "--max-triangles"), ("more.png", "more.png"),
     ("-o t.fbx", ".glb"), ("-o t", ".tbk"), ("-o t.obj -o ./t.obj", "two outputs"), ("--normal-map n.jpg", ".png"),
     ("--maps off --weight-map w.png", "--maps off"), ("--mesh keep --max-error 1mm", "--max-error"),
-    ("--mesh keep --base 1mm", "--base"), ("--mesh keep", "OBJ"),
+    ("--mesh keep --base 1mm", "--base"), ("--mesh keep", "OBJ"), ("--grass-yaw 350:10", "-10:10"),
+    ("--frob", "see terrabake bake --help"),
 ]
 
 

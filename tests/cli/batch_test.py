@@ -34,7 +34,7 @@ class Batch(BatchTest):
     def test_gives_the_bytes_of_single_bakes(self):
         self.write("scans/cave.obj", PYRAMID)
         self.manifest('[[terrain]]\ninput = "maps/*.png"\n[[terrain]]\ninput = "scans/cave.obj"\nmesh = "keep"\n'
-                      'size = "2m"\nmax-error = "default"\nformats = ["tbk", "stl"]\n', 'max-error = "1%"\nsize = "5m"')
+                      'size = "2m"\nformats = ["tbk", "stl"]\n', 'max-error = "1%"\nsize = "5m"')
         self.report("batch", "../all.toml", "--threads", "3", cwd=self.folder / "maps")
         self.terrabake("bake", "maps/b.png", *BARE, "--size", "5m", "--max-error", "1%")
         self.terrabake("bake", "scans/cave.obj", *BARE, "--mesh=keep", "--size=2m", "-o", "cave.tbk", "-o", "cave.stl")
@@ -88,6 +88,8 @@ class Batch(BatchTest):
         check("c", "seed is now 1")
         describe("seed = 2")
         check("c", "from 1 to 2")
+        describe("seed = 'default'")
+        check("c", "to default")
         describe("")
         check("c", "no longer")
 

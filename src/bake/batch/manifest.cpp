@@ -8,6 +8,7 @@
 #include "bake/batch/pattern.h"
 #include "bake/pipeline.h"
 #include "core/file_bytes.h"
+#include "core/units.h"
 
 namespace terrabake {
 namespace {
@@ -30,6 +31,16 @@ SettingsTable read_manifest_tables(const std::filesystem::path& path) {
     SettingsSchema terrain = defaults;
     terrain.lists.emplace_back("input");
     return read_settings_file(path, {{"out"}, {}, {{"defaults", &defaults}, {"terrain", &terrain}}});
+}
+
+/// A kept mesh passes over the defaults that only a grid can take, so that maps and scans can share a manifest.
+void inherit(SettingsTable& terrain, const SettingsTable& defaults) {
+    const Settings& deciding = terrain.settings.contains("mesh") ? terrain.settings : defaults.settings;
+    const bool is_kept = deciding.contains("mesh") && lower_case(deciding.at("mesh").text) == "keep";
+    for (const auto& entry : defaults.settings) {
+        if (!is_kept || !option_needs_grid(entry.first)) terrain.settings.insert(entry);
+    }
+    terrain.lists.insert(defaults.lists.begin(), defaults.lists.end());
 }
 
 std::set<std::filesystem::path> inputs_of(SettingsTable& table, const std::filesystem::path& out) {
@@ -174,10 +185,7 @@ Manifest read_manifest(const std::filesystem::path& path) {
             fmt::format("{}: it lists no terrain; add [[terrain]] with input = \"maps/*.png\"", path_text(path)));
     }
     for (SettingsTable& terrain : file.tables["terrain"]) {
-        for (const SettingsTable& defaults : file.tables["defaults"]) {
-            terrain.settings.insert(defaults.settings.begin(), defaults.settings.end());
-            terrain.lists.insert(defaults.lists.begin(), defaults.lists.end());
-        }
+        for (const SettingsTable& defaults : file.tables["defaults"]) inherit(terrain, defaults);
         add_jobs(manifest, std::move(terrain));
     }
     MaterialFiles materials;
