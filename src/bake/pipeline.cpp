@@ -9,6 +9,7 @@
 #include "bake/stopwatch.h"
 #include "core/file_bytes.h"
 #include "core/geometry.h"
+#include "core/units.h"
 #include "mesh/base.h"
 #include "mesh/keep.h"
 #include "mesh/pack.h"
@@ -101,6 +102,12 @@ private:
         warn_of_tile_seams(options);
         MeshResult mesh = recipe_.mesh == MeshKind::grid ? mesh_grid(field, shaped.height, options)
                                                          : mesh_adaptive(field, shaped.height, options);
+        if (const double bound = options.max_error.value_or(0); bound > 0 && mesh.max_error > bound) {
+            throw Error(
+                fmt::format("--max-error {} is finer than heights are stored, which leaves up to {}; allow more than "
+                            "that, or give --max-error 0mm for the finest there is",
+                            format_length(bound), format_length(mesh.max_error)));
+        }
         seconds_.mesh += clock_.lap();
         return mesh;
     }

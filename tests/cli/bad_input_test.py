@@ -68,7 +68,8 @@ class BadInput(ProgramTest):
         self.assert_refused(["bake", "hills.png", "--config", "none.toml"], 1, "none.toml")
 
     def test_unmet_limits(self):
-        for flags in ["--max-error 0.1mm --max-triangles 10", "--mesh grid --max-triangles 10", "--resolution 1000"]:
+        for flags in ["--max-error 0.1mm --max-triangles 10", "--mesh grid --max-triangles 10", "--resolution 1000",
+                      "--max-error 0.01nm", "--mesh grid --max-error 0.01nm"]:
             with self.subTest(flags):
                 self.assert_refused(["bake", "hills.png", *BARE, *flags.split()], 1, "hills.png")
 
