@@ -24,7 +24,7 @@ VIEWER_PACKAGES=(
     wine wine64 xvfb xauth xdotool libgl1 libgl1-mesa-dri libglx-mesa0
 )
 
-LINT_PACKAGES=(git clang clang-format clang-tidy shellcheck flake8 mypy python3-typeshed)
+LINT_PACKAGES=(git clang clang-format clang-tidy shellcheck flake8 mypy python3-numpy python3-typeshed)
 
 # Most of a compiler's or linter's time goes into headers, which these options make it read once a target.
 ONE_UNIT_A_TARGET=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
