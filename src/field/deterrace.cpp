@@ -18,6 +18,9 @@ namespace {
 
 constexpr int contour_smoothing_passes = 40;
 
+// In levels. Short of a half, so that rounding to the stored height step does not take a sample past it.
+constexpr double farthest_move = 0.495;
+
 // One beyond the rim is the sample itself.
 std::array<float, 4> neighbours_of(const Heightfield& field, int column, int row) {
     return {field.at(std::max(column - 1, 0), row), field.at(std::min(column + 1, field.columns - 1), row),
@@ -114,7 +117,7 @@ void deterrace(Heightfield& field, double level) {
     Heightfield bends = stored;
     for (int pass = 0; pass < contour_smoothing_passes; ++pass) {
         measure_bends(field, bends);
-        smooth_contours(field, bends, stored, static_cast<float>(level / 2));
+        smooth_contours(field, bends, stored, static_cast<float>(farthest_move * level));
     }
     // Nothing may sink below the source's lowest sample, which is y = 0, or rise above its highest.
     for (float& height : field.heights) height = std::clamp(height, summary.lowest, summary.highest);

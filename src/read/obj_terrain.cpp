@@ -46,7 +46,14 @@ UpAxis infer_up_axis(const SourceMesh& mesh) {
     const bool y_fits = one_sided(1, 2);
     const bool z_fits = one_sided(2, 1);
     if (y_fits != z_fits) return y_fits ? UpAxis::y : UpAxis::z;
-    if (y_fits) return net.z > 1.001 * net.y ? UpAxis::z : UpAxis::y;
+    if (y_fits) {
+        // A hillside, which is one-sided from the front too. But only from above does it fill its rectangle.
+        const auto [low, high] = corners_of(mesh);
+        const glm::dvec3 size = high - low;
+        const auto fills = [&](int axis, int other) { return net[axis] > 0.9999 * 2 * size.x * size[other]; };
+        if (fills(1, 2) != fills(2, 1)) return fills(1, 2) ? UpAxis::y : UpAxis::z;
+        return net.z > 1.001 * net.y ? UpAxis::z : UpAxis::y;
+    }
 
     // A solid or a room. Its two level axes are much alike, so Z must stand out from both to displace the usual Y.
     const glm::dvec3 weight = shown + net;
@@ -57,32 +64,27 @@ UpAxis infer_up_axis(const SourceMesh& mesh) {
 struct FacingFaces {
     double area = 0;
     double height_moment = 0;
-    double area_at_bottom = 0;
 
     double mean_height() const { return height_moment / area; }
-    bool is_bottom() const { return area_at_bottom > 0.999 * area; }
 };
 
 bool is_inside_out(const SourceMesh& mesh) {
-    double bottom = mesh.positions.front().y;
-    for (const glm::dvec3& position : mesh.positions) bottom = std::min(bottom, position.y);
+    const double datum = mesh.positions.front().y;
     FacingFaces up;
     FacingFaces down;
     for (const Triangle& triangle : mesh.triangles) {
         const double area = area_normal(mesh, triangle).y;
         double height = 0;
-        for (const std::uint32_t corner : triangle) height += mesh.positions[corner].y - bottom;
+        for (const std::uint32_t corner : triangle) height += mesh.positions[corner].y - datum;
         FacingFaces& faces = area > 0 ? up : down;
         faces.area += std::abs(area);
         faces.height_moment += std::abs(area) * height;
-        if (height == 0) faces.area_at_bottom += std::abs(area);
     }
     if (down.area > 3 * up.area) return true;
     if (down.area < 0.9 * up.area || up.area == 0) return false;
     // Upward faces that lie below downward ones are floors under ceilings, and a room is meant to be seen from
-    // within. But if they are nothing but one bare slab, it is the underside of a solid block of terrain.
-    if (up.mean_height() < down.mean_height()) return up.is_bottom();
-    return down.area > 1.1 * up.area;
+    // within.
+    return up.mean_height() >= down.mean_height() && down.area > 1.1 * up.area;
 }
 
 }  // namespace

@@ -117,8 +117,9 @@ SettingsTable parse_settings(const std::filesystem::path& path, std::string_view
     try {
         return table_from(path, toml::parse(text), schema);
     } catch (const toml::parse_error& error) {
-        throw Error(fmt::format("{}: {}; write TOML in UTF-8, with text in quotes as in size = \"1m\"",
-                                origin_of(path, error.source()), error.description()));
+        throw Error(fmt::format(
+            R"({}: {}; write TOML in UTF-8, with text in quotes as in size = "1m", and a path with \ in single quotes)",
+            origin_of(path, error.source()), error.description()));
     }
 }
 

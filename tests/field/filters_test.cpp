@@ -148,7 +148,7 @@ TEST(Deterrace, TurnsStepsOfAnyWidthIntoSlopesWithinHalfALevel) {
         deterrace(field, 1);
         double squares = 0;
         for (int i = 0; i < 200 * 80; ++i) {
-            ASSERT_LE(std::abs(field.heights[i] - stored.heights[i]), 0.5);
+            ASSERT_LT(std::abs(field.heights[i] - stored.heights[i]), 0.499);
             const int row = i / 200;
             squares += std::pow(field.heights[i] - truth(field.x_of(i % 200), field.z_of(row)), 2);
         }

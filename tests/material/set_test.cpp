@@ -66,6 +66,7 @@ TEST(MaterialSet, AMistakeIsPlacedByFileLineAndKey) {
     EXPECT_TRUE(mentions(fault_in("[[layer]]\ntint = 'green'"), {"failure", "set.toml:2", "tint", "green"}));
     EXPECT_TRUE(mentions(fault_in("[[layer]]\ntile = 5"), {"set.toml:2", "tile", "unit"}));
     EXPECT_TRUE(mentions(fault_in("[[layer]]\ntile = 5cm"), {"set.toml:2", "quotes"}));
+    EXPECT_TRUE(mentions(fault_in("[[layer]]\ntexture = \"art\\moss.png\""), {"set.toml:2", "single quotes"}));
     EXPECT_TRUE(mentions(fault_in("[[layer]]\nsharpness = nan"), {"set.toml:2", "sharpness"}));
     EXPECT_TRUE(mentions(fault_in("[[layer]]\npattern = 'rok'"), {"set.toml:2", "pattern", "rock"}));
     EXPECT_TRUE(mentions(fault_in("[[layer]]\ntexture = 'gone.png'"), {"set.toml:2", "texture", "gone.png"}));

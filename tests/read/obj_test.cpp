@@ -136,14 +136,20 @@ TEST_F(Obj, StaysUprightHoweverSteepAndObeysTheOption) {
     EXPECT_TRUE(mentions(error_from([&] { shape_field(wall, {}, remarks); }), {"a.obj", "--up z"}));
 }
 
+TEST_F(Obj, ThatIsOneSteepHillsideIsUpWhereItFillsItsRectangle) {
+    const std::string faces = "f 1 2 3 4\n";
+    EXPECT_EQ(read("a.obj", "v 0 0 0\nv 0 2 1\nv 1 2.2 1\nv 1 0 0\n" + faces).up, UpAxis::y);
+    EXPECT_EQ(read("a.obj", "v 0 0 0\nv 0 -1 2\nv 1 -1 2.2\nv 1 0 0\n" + faces).up, UpAxis::z);
+}
+
 TEST_F(Obj, ThatIsASolidOrARoomStandsAsItWasMeant) {
     EXPECT_EQ(read("a.obj", box_obj({0, 0, 0}, {10, 8, 1})).up, UpAxis::z);
     EXPECT_EQ(read("a.obj", box_obj({0, 0, 0}, {10, 30, 10})).up, UpAxis::y);
     EXPECT_EQ(inferred(remarks, "winding"), "");
     EXPECT_EQ(read("a.obj", box_obj({0, 0, 0}, {5, 3, 4}, true) + box_obj({1, 0, 1}, {2, 1, 2})).up, UpAxis::y);
     EXPECT_EQ(inferred(remarks, "winding"), "");
-    read("a.obj", box_obj({0, 0, 0}, {10, 1, 10}, true));
-    EXPECT_NE(inferred(remarks, "winding"), "");
+    read("a.obj", box_obj({0, 0, 0}, {5, 3, 4}, true));
+    EXPECT_EQ(inferred(remarks, "winding"), "");
 }
 
 TEST_F(Obj, WithAnOverhangGivesItsTopAndNamesKeep) {
