@@ -73,7 +73,7 @@ Command preview_command() {
         "with "
         "no base is shown on a plinth, which is not in the file.",
         std::move(flags),
-        {{"A three-quarter view", "preview mountain.tbk -o mountain.png"},
+        {{"A three-quarter view", "preview mountain.tbk -o look.png"},
          {"Close up, in evening light",
           "preview mountain.tbk -o close.png --target 0,5cm,10cm --distance 40cm --sun-elevation 15"},
          {"Shaded relief from above", "preview mountain.tbk -o relief.png --mode hillshade"}},
