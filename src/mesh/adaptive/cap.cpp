@@ -108,7 +108,7 @@ private:
 
     // A refined mesh of about `wanted` triangles and at least the cap, or else an exact one.
     Attempt find_start(double wanted, double bound) {
-        const auto give_up_at = static_cast<std::int64_t>(std::min<double>(wanted + 12'000, unlimited / 4)) * 4;
+        const std::int64_t give_up_at = 4 * std::min(static_cast<std::int64_t>(wanted) + 12'000, unlimited / 4);
         std::optional<Probe> coarse;
         std::optional<Probe> fine;
         std::optional<Attempt> start;
@@ -150,7 +150,6 @@ private:
 
     void collapse(Attempt& attempt, CollapseOptions options) const {
         options.least_triangles = is_exact(attempt.tolerance) ? 0 : least_;
-
         options.allow_slivers = attempt.tolerance.bound() > relief_;
         collapse_edges(attempt.draft, attempt.tolerance, options);
     }
