@@ -83,6 +83,12 @@ class Window(unittest.TestCase):
     def hold(self, key):
         return self.act("keydown", key, "sleep", 0.25, "keyup", key)
 
+    def replace_file(self, content):
+        """Always with the same old date. Under Wine dates are whole seconds, so the present one may not differ."""
+        (SCRATCH / "next").write_bytes(content)
+        os.utime(SCRATCH / "next", (1e9, 1e9))
+        os.replace(SCRATCH / "next", self.file)
+
     def test_keys_and_mouse_move_the_camera(self):
         self.open("--mode", "normals", "--azimuth", "270", "--elevation", "30", "--target", "0,0,0", "--distance", "2m")
         self.assertRegex(self.title(), r"^grüne hügel.tbk \| [\d,]+ triangles.* \| [\d.]+ ms \| orbiting")
@@ -136,7 +142,7 @@ class Window(unittest.TestCase):
 
         damaged = bytearray(self.file.read_bytes())
         damaged[len(damaged) // 2] ^= 1
-        for count, spoil in enumerate([lambda: self.file.write_bytes(damaged), self.file.unlink], 1):
+        for count, spoil in enumerate([lambda: self.replace_file(damaged), self.file.unlink], 1):
             spoil()
             self.until(lambda: self.messages().count("still showing the last good terrain") == count)
             self.until(lambda: "cannot reload" in self.title())
@@ -146,3 +152,12 @@ class Window(unittest.TestCase):
         shutil.copy(bake(hills(), *COARSE), self.file)
         self.until_it_shows(capture(bake(hills(), *COARSE), *SMALL, "--mode=weights").pixels)
         self.until(lambda: "cannot reload" not in self.title())
+
+    def test_reloads_a_file_that_becomes_whole_with_the_same_date_size_and_head(self):
+        self.open("--mode", "weights")
+        whole = bake(hills(), "--mesh", "grid", "--resolution", "0.1").read_bytes()
+        self.replace_file(whole[:-2000] + bytes(2000))
+        self.until(lambda: "cannot reload" in self.title())
+        self.replace_file(whole)
+        self.until(lambda: "tbk | 160 triangles" in self.title())
+        self.assertEqual(self.messages().count("still showing the last good terrain"), 1)

@@ -24,6 +24,9 @@ using namespace std::chrono_literals;
 // How often the file is looked at and the title renewed.
 constexpr auto housekeeping_period = 250ms;
 
+// A file that was filled in at its final length can become whole with no change that the watch sees.
+constexpr auto retry_period = 2s;
+
 // After a stall the camera moves no further than in a frame of this length.
 constexpr double longest_step = 0.25;
 
@@ -58,7 +61,7 @@ public:
             const Clock::time_point now = Clock::now();
             respond(window_.poll(), std::min(Seconds(now - std::exchange(last_frame, now)).count(), longest_step));
             if (now - last_housekeeping < housekeeping_period) continue;
-            if (watch_.changed()) reload();
+            follow_file(now);
             window_.set_title(title(Seconds(now - std::exchange(last_housekeeping, now)) / std::exchange(frames, 0)));
         }
     }
@@ -109,17 +112,19 @@ private:
         if (!shown) std::this_thread::sleep_for(50ms);
     }
 
-    void reload() {
+    void follow_file(Clock::time_point now) {
+        const bool changed = watch_.changed();
+        if (!changed && !(failed_at_ && now - *failed_at_ >= retry_period)) return;
         try {
             auto scene = std::make_unique<Scene>(load_scene(options_));
             if (graphics_) renew_renderer(*scene);
             navigator_.move_to(scene->terrain);
             scene_ = std::move(scene);
-            stale_ = false;
+            failed_at_.reset();
             report(path_text(options_.file) + ": reloaded");
         } catch (const std::exception& error) {
-            stale_ = true;
-            report(fmt::format("{} (still showing the last good terrain)", error.what()));
+            failed_at_ = Clock::now();
+            if (changed) report(fmt::format("{} (still showing the last good terrain)", error.what()));
         }
     }
 
@@ -135,7 +140,7 @@ private:
         const Pose& pose = navigator_.pose();
         return fmt::format(
             "{}{} | {} triangles, {} tufts | {:.1f} ms | {} at {:.3f}, {:.3f}, {:.3f} m, heading {:.0f}, pitch {:.0f}",
-            path_text(options_.file.filename()), stale_ ? " (cannot reload; showing the last good one)" : "",
+            path_text(options_.file.filename()), failed_at_ ? " (cannot reload; showing the last good one)" : "",
             format_count(scene_->triangles), format_count(tufts_), frame_time.count() * 1000,
             navigator_.walking() ? "walking" : "orbiting", pose.position.x, pose.position.y, pose.position.z,
             pose.heading, pose.pitch);
@@ -147,11 +152,11 @@ private:
     Window window_;
     Navigator navigator_;
     std::optional<Graphics> graphics_;
+    std::optional<Clock::time_point> failed_at_;  ///< Set while the file cannot be reloaded.
     Recovery recovery_;
     Frame frame_;
     std::size_t tufts_ = 0;
     bool paused_ = options_.paused;
-    bool stale_ = false;
     bool closed_ = false;
 };
 
