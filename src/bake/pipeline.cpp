@@ -158,6 +158,9 @@ private:
     void grow(const MaterialSet& materials) {
         GrassOptions options = recipe_.grass;
         options.count = tuft_count(recipe_, tuft_triangles(), triangle_count(terrain_.geometry));
+        if (options.count == 0 && recipe_.grass.count > 0) {
+            remarks_.inferences.push_back({"grass", "0", "a plain GLB has no triangles left for grass", "--grass"});
+        }
         announce("Growing grass");
         const GrassSuitability suitability =
             grass_suitability(terrain_, field(), materials, options.seed, recipe_.dress.shared_scale);

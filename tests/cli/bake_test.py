@@ -120,6 +120,13 @@ class Bake(ProgramTest):
             report = self.report("bake", "wide.png", "--glb-plain", "--maps", "off", "--effort", "fast", *flags)
             self.assertTrue(9700 <= report["triangles"] + report["grass_triangles"] <= 10000, flags)
 
+    def test_says_when_a_plain_glb_has_no_room_for_grass(self):
+        self.heightmap("wide.png", 129, 129)
+        words = ["bake", "wide.png", "--glb-plain", "--maps", "off", "--effort", "fast"]
+        report = self.report(*words, "--max-triangles", "12k")
+        self.assertEqual((report["grass_triangles"], report["inferred"]["grass"]["flag"]), (0, "--grass"))
+        self.assertNotIn("grass", self.report(*words)["inferred"])
+
     def test_the_advice_on_a_plain_glb_with_too_many_triangles_works(self):
         self.heightmap("wide.png", 81, 81)
         self.terrabake("bake", "wide.png", "--mesh", "grid", "-o", "wide.obj")
