@@ -16,6 +16,7 @@ foreach(target CLI11::CLI11 glm::glm stb::stb)
 endforeach()
 target_include_directories(stb::stb INTERFACE ${TERRABAKE_HOST_HEADERS}/stb)
 set(XXHASH_INCLUDE_DIR ${TERRABAKE_HOST_HEADERS})
+set(STB_INCLUDE_DIR ${TERRABAKE_HOST_HEADERS}/stb)
 
 function(terrabake_debian_library alias headers)
     string(MAKE_C_IDENTIFIER ${alias} name)

@@ -7,6 +7,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -63,7 +65,17 @@ struct Geometry {
     bool operator==(const Geometry&) const = default;
 };
 
-enum class TextureFormat : std::uint8_t { bc1, bc1_srgb, bc3, bc3_srgb, bc4, bc5 };
+/// What a file held, or will hold, that the other members cannot give back. It is the library's own, takes no part in
+/// comparisons, and is dropped on saving if what it stands for has been changed.
+struct StoredForm {
+    struct Content;
+    std::shared_ptr<const Content> content;
+
+    bool operator==(const StoredForm&) const { return true; }
+};
+
+/// `rgba8` is plain pixels, and only the members that name it have it.
+enum class TextureFormat : std::uint8_t { bc1, bc1_srgb, bc3, bc3_srgb, bc4, bc5, rgba8 };
 
 /// Block-compressed pixels. The sides of the first level are multiples of 4; no levels means no texture.
 struct Texture {
@@ -71,6 +83,7 @@ struct Texture {
     std::uint32_t width = 0;
     std::uint32_t height = 0;
     std::vector<std::vector<std::uint8_t>> levels;  ///< Largest first; each halves the sides, rounding down to 1.
+    StoredForm stored;
 
     bool operator==(const Texture&) const = default;
 };
@@ -99,6 +112,10 @@ struct Maps {
     Texture normal;     ///< BC5. Red and green are the unit normal's X and Z, as (byte - 128) / 127. Y is positive.
     Texture occlusion;  ///< BC4. The share of the sky light that the land around lets through; 1 on any plane.
     Texture weights;    ///< BC3. Alpha is layer 3's weight. Layers 0 to 2 share the rest as red, green and blue do.
+
+    /// Optional, and `rgba8`: the weights of layers 0 to 3, summing to 255. Prefer it to `weights`, whose blocks cannot
+    /// keep three layers apart.
+    Texture exact_weights;
 
     bool operator==(const Maps&) const = default;
 };
@@ -133,6 +150,74 @@ struct Grass {
     bool operator==(const Grass&) const = default;
 };
 
+/// What a survey's model stands for. The elevation at a point is `floor_elevation + y * scale / exaggeration`.
+struct Placement {
+    double scale = 1;            ///< The 25000 of 1:25000.
+    double exaggeration = 1;     ///< The whole factor by which heights are raised against true scale.
+    double floor_elevation = 0;  ///< Of y = 0, in metres.
+
+    std::string crs;                 ///< Such as "EPSG:32612". Empty, as the rest is, if the place is not known.
+    std::array<double, 4> bounds{};  ///< West, south, east and north, in degrees.
+
+    /// Longitude and latitude on a grid of `nodes` columns and rows from rim to rim, row by row from (-X, -Z), which is
+    /// fine enough to interpolate bilinearly. Longitudes run on past 180 rather than jump.
+    std::array<std::uint32_t, 2> nodes{};
+    std::vector<std::array<double, 2>> coordinates;
+
+    bool operator==(const Placement&) const = default;
+};
+
+struct WaterVertex {
+    std::array<float, 3> position{};
+    std::array<float, 3> normal{};  ///< Up, but on the faces where the model's edge cuts through the water.
+
+    bool operator==(const WaterVertex&) const = default;
+};
+
+/// Seas and lakes. Where the ground is level with the water, the ground itself is drawn as water. Where it lies deeper,
+/// these opaque triangles cover it.
+struct Water {
+    /// BC5, lying as the maps do; none means no water. Red is the distance to the shore: 128 on it, and 16 more for
+    /// each texel into the water. Green is the square root of the depth as a share of `deepest`, and 0 where it is
+    /// unknown.
+    Texture map;
+    float deepest = 0;  ///< In metres of the model.
+    float share = 0;    ///< Of the terrain's area.
+    std::vector<WaterVertex> vertices;
+    std::vector<std::uint32_t> indices;  ///< A triangle list.
+
+    bool operator==(const Water&) const = default;
+};
+
+/// Lines that are drawn where y is `origin` plus a multiple of `spacing`.
+struct Contours {
+    float spacing = 0;  ///< Zero for none.
+    float origin = 0;   ///< The y of a bold line.
+    std::uint32_t bold_every = 5;
+
+    bool operator==(const Contours&) const = default;
+};
+
+struct MarkingVertex {
+    std::array<float, 3> position{};
+    std::array<float, 3> normal{};  ///< Zero for what takes no light.
+    std::array<float, 2> offset{};  ///< Metres to the eye's right and up, by which a label turns to face it.
+    std::array<float, 2> uv{};
+    std::array<std::uint8_t, 4> ink{};    ///< sRGB, where `Markings::shapes` is over one half.
+    std::array<std::uint8_t, 4> paper{};  ///< Elsewhere. With an alpha of 0 nothing is drawn there.
+
+    bool operator==(const MarkingVertex&) const = default;
+};
+
+/// Routes, pins, labels and the legend.
+struct Markings {
+    std::vector<MarkingVertex> vertices;
+    std::vector<std::uint32_t> indices;  ///< A two-sided triangle list.
+    Texture shapes;                      ///< BC4: a distance field of the lettering. None means ink everywhere.
+
+    bool operator==(const Markings&) const = default;
+};
+
 enum class MeshKind : std::uint8_t { adaptive, grid, keep };
 
 struct Terrain {
@@ -151,6 +236,15 @@ struct Terrain {
     Maps maps;
     std::vector<LayerWeights> vertex_weights;  ///< One for each vertex where there are no maps; otherwise empty.
     Grass grass;
+
+    std::optional<Placement> place;
+    Water water;
+    /// A picture in place of the layers' colours, lying as the maps do but of its own size. BC1 sRGB, or BC3 sRGB whose
+    /// alpha is 0 where the layers show.
+    Texture drape;
+    Contours contours;
+    Markings markings;
+    StoredForm unknown_sections;  ///< Those of a later release, which are saved again as they were.
 
     bool operator==(const Terrain&) const = default;
 };

@@ -1,4 +1,4 @@
-terrabake_module(material terrabake_core terrabake_field terrabake_read TBB::tbb PkgConfig::stb)
+terrabake_module(material terrabake_core terrabake_field terrabake_read terrabake_tbk_writer TBB::tbb PkgConfig::stb)
 
 # The built-in sets are compiled in as text, and read as a user's file is.
 set(builtin_sets "")

@@ -11,10 +11,10 @@
 
 #include "core/colour.h"
 #include "core/shading_constants.h"
-#include "material/block_codec.h"
 #include "material/maps.h"
 #include "material/rules.h"
 #include "material/weights.h"
+#include "tbk/picture/block_codec.h"
 
 namespace terrabake {
 namespace {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "core/colour.h"
-#include "material/block_codec.h"
+#include "tbk/picture/block_codec.h"
 
 namespace terrabake {
 namespace {

@@ -30,6 +30,8 @@ void for_each_field(TextureFormat format, std::size_t level_bytes, Copy copy) {
             return with_fields(8, {2, 6});
         case TextureFormat::bc5:
             return with_fields(16, {2, 6, 2, 6});
+        case TextureFormat::rgba8:
+            return with_fields(4, {1, 1, 1, 1});
     }
 }
 

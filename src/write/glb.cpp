@@ -9,7 +9,7 @@
 #include "core/grass_pose.h"
 #include "core/shading_constants.h"
 #include "core/units.h"
-#include "material/block_codec.h"
+#include "tbk/picture/block_codec.h"
 #include "terrabake/error.h"
 #include "write/exports.h"
 #include "write/gltf_builder.h"

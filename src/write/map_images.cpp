@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "core/colour.h"
-#include "material/block_codec.h"
 #include "material/weights.h"
+#include "tbk/picture/block_codec.h"
 #include "terrabake/error.h"
 #include "write/exports.h"
 

@@ -6,7 +6,7 @@
 
 #include "core/random.h"
 #include "grass/cutout.h"
-#include "material/block_codec.h"
+#include "tbk/picture/block_codec.h"
 
 namespace terrabake {
 namespace {

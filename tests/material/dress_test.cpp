@@ -8,10 +8,10 @@
 #include <numeric>
 
 #include "core/geometry.h"
-#include "material/block_codec.h"
 #include "material/weights.h"
 #include "support/dressed.h"
 #include "support/surfaces.h"
+#include "tbk/picture/block_codec.h"
 
 namespace terrabake {
 namespace {

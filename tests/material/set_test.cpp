@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "core/colour.h"
-#include "material/block_codec.h"
 #include "support/dressed.h"
 #include "support/remarks.h"
+#include "tbk/picture/block_codec.h"
 
 namespace terrabake {
 namespace {

@@ -5,10 +5,10 @@
 
 #include "core/colour.h"
 #include "core/texture.h"
-#include "material/block_codec.h"
 #include "material/mips.h"
 #include "material/patterns.h"
 #include "support/dressed.h"
+#include "tbk/picture/block_codec.h"
 
 namespace terrabake {
 namespace {

@@ -8,10 +8,10 @@
 #include <memory>
 #include <sstream>
 
-#include "material/block_codec.h"
 #include "mesh/base.h"
 #include "support/surfaces.h"
 #include "support/terrains.h"
+#include "tbk/picture/block_codec.h"
 #include "terrabake/error.h"
 
 namespace terrabake {

@@ -9,10 +9,10 @@
 #include "core/grass_pose.h"
 #include "core/shading_constants.h"
 #include "grass/grass.h"
-#include "material/block_codec.h"
 #include "mesh/base.h"
 #include "support/surfaces.h"
 #include "support/terrains.h"
+#include "tbk/picture/block_codec.h"
 #include "terrabake/error.h"
 #include "write/exports.h"
 

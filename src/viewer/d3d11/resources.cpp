@@ -23,6 +23,8 @@ DXGI_FORMAT dxgi_format(TextureFormat format) {
             return DXGI_FORMAT_BC4_UNORM;
         case TextureFormat::bc5:
             return DXGI_FORMAT_BC5_UNORM;
+        case TextureFormat::rgba8:
+            return DXGI_FORMAT_R8G8B8A8_UNORM;
     }
     return DXGI_FORMAT_UNKNOWN;
 }

@@ -8,7 +8,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "core/colour.h"
-#include "material/block_codec.h"
+#include "tbk/picture/block_codec.h"
 
 namespace terrabake {
 namespace {

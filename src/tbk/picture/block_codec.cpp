@@ -1,14 +1,17 @@
 // The block layouts are those of the Direct3D 11 functional specification, "Block Compression Formats".
-#include "material/block_codec.h"
-
-#include <stb_dxt.h>
-#include <tbb/parallel_for.h>
+#include "tbk/picture/block_codec.h"
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
 
 #include "core/texture.h"
+
+// Compiled here, with our floating-point settings, so that a file gives the same blocks on every system.
+#define STB_DXT_STATIC
+#define STB_DXT_IMPLEMENTATION
+#include <stb_dxt.h>
 
 namespace terrabake {
 namespace {
@@ -50,6 +53,8 @@ void encode_block(const Block& block, TextureFormat format, std::uint8_t* out) {
         case TextureFormat::bc5:
             encode_channel(block, 0, out);
             return encode_channel(block, 1, out + 8);
+        case TextureFormat::rgba8:
+            break;
     }
 }
 
@@ -110,21 +115,23 @@ Block decode_block(const std::uint8_t* in, TextureFormat format) {
             decode_channel(in, 0, block);
             decode_channel(in + 8, 1, block);
             break;
+        case TextureFormat::rgba8:
+            break;
     }
     return block;
 }
 
-/// Calls `visit(left, top, offset)` for each block of a level, in parallel, with the offset of its bytes.
+/// Calls `visit(left, top, offset)` for each block of a level, with the offset of its bytes.
 template <class Visit>
 void for_each_block(const Texture& texture, std::size_t level, const Image& image, Visit visit) {
     const int across = (image.width + 3) / 4;
     const std::size_t row_bytes = level_row_bytes(texture, level);
     const std::size_t block_bytes = row_bytes / across;
-    tbb::parallel_for(0, (image.height + 3) / 4, [&](int row) {
+    for (int row = 0; row < (image.height + 3) / 4; ++row) {
         for (int column = 0; column < across; ++column) {
             visit(4 * column, 4 * row, row * row_bytes + column * block_bytes);
         }
-    });
+    }
 }
 
 }  // namespace
@@ -145,6 +152,10 @@ Image decompress_level(const Texture& texture, std::size_t level) {
     Image image{std::max(static_cast<int>(texture.width >> level), 1),
                 std::max(static_cast<int>(texture.height >> level), 1)};
     image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
+    if (texture.format == TextureFormat::rgba8) {
+        std::memcpy(image.pixels.data(), texture.levels[level].data(), texture.levels[level].size());
+        return image;
+    }
     for_each_block(texture, level, image, [&](int left, int top, std::size_t offset) {
         const Block block = decode_block(&texture.levels[level][offset], texture.format);
         for (int y = top; y < std::min(top + 4, image.height); ++y) {
