@@ -1,6 +1,6 @@
 #include "bake/batch/batch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/output_files.h"
 #include "bake/stopwatch.h"

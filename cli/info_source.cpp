@@ -1,6 +1,6 @@
 #include "info_source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "manual.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "help.h"
 #include "terrabake/bake.h"

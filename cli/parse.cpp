@@ -1,7 +1,7 @@
 // The one file that includes CLI11, which is slow to compile.
 #include "parse.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>

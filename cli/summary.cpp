@@ -1,6 +1,6 @@
 #include "summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "console.h"
 #include "core/units.h"

@@ -1,6 +1,6 @@
 #include "bake/depfile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/file_bytes.h"
 #include "terrabake/error.h"

@@ -1,7 +1,7 @@
 #include "bake/digest.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <memory>

@@ -1,6 +1,6 @@
 #include "bake/pipeline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/common.hpp>

@@ -1,6 +1,6 @@
 #include "core/file_bytes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "core/source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>

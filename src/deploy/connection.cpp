@@ -1,6 +1,6 @@
 #include "deploy/connection.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <new>

@@ -1,7 +1,7 @@
 #include "deploy/libcurl.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "terrabake/error.h"
 

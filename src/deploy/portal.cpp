@@ -1,6 +1,6 @@
 #include "deploy/portal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "field/top_surface.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

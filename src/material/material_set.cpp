@@ -1,6 +1,6 @@
 #include "material/material_set.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

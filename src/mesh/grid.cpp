@@ -1,5 +1,5 @@
 // A vertex for every sample.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>

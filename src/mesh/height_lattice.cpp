@@ -1,6 +1,6 @@
 #include "mesh/height_lattice.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Esri ASCII grids. People edit these by hand, and GDAL reads a mistyped number as zero without a word.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

@@ -1,5 +1,5 @@
 // OpenEXR through tinyexr.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tinyexr.h>
 
 #include <algorithm>

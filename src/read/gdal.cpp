@@ -1,6 +1,6 @@
 #include "read/gdal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

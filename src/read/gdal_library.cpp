@@ -1,6 +1,6 @@
 #include "read/gdal_library.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <string>

@@ -1,5 +1,5 @@
 // From a raster's map coordinates to its size in metres.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 // file's length is first held against its header.
 #include "read/images.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image.h>
 
 #include <bit>

@@ -3,7 +3,7 @@
 // line. Its callback interface is used, as its own triangulation loses faces.
 #include "read/obj.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tiny_obj_loader.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // Stands an OBJ upright. The format says neither which axis is up nor which side of a face is the outside.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/common.hpp>

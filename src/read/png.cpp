@@ -1,7 +1,7 @@
 // PNG (ISO/IEC 15948). stb_image checks no checksum, so every file is first verified and inflated with libdeflate.
 // Plain 8- and 16-bit rows, which is what large heightmaps are, are then unfiltered where they lie, at a fraction of
 // stb_image's time and memory. Palettes, packed bits, colour keys and interlacing are left to stb_image.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libdeflate.h>
 #include <tbb/parallel_invoke.h>
 

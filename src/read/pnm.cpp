@@ -1,6 +1,6 @@
 // PGM and PPM. stb_image swaps the bytes of 16-bit files in some versions and not in others, and reads no text ones.
 // Once the header has been read to check the file's length, the pixels follow it as they are.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

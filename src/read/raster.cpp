@@ -1,6 +1,6 @@
 #include "read/raster.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // Headerless grids, as Unity, Unreal, Gaea and World Machine exchange them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // Tells the formats apart, and puts the file's name on what their readers throw.
 #include "read/read.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

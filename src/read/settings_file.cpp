@@ -1,6 +1,6 @@
 #include "read/settings_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

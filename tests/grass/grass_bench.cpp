@@ -1,5 +1,5 @@
 // Prints the processor time that an instance takes at several counts: grass_bench [GRID_SIDE]
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <string>

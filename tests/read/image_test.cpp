@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image_write.h>
 
 #include "core/random.h"

@@ -1,5 +1,5 @@
 // decode_bench FILE.tbk: the reader's processor time, from bytes in memory to finished buffers, and prints JSON.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

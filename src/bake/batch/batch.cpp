@@ -1,7 +1,7 @@
 #include "bake/batch/batch.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <tbb/collaborative_call_once.h>
 #include <tbb/parallel_for.h>

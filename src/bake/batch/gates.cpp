@@ -1,6 +1,6 @@
 #include "bake/batch/gates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/units.h"
 

@@ -1,6 +1,6 @@
 #include "bake/batch/manifest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

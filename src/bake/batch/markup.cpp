@@ -1,6 +1,6 @@
 #include "bake/batch/markup.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/report_json.h"
 

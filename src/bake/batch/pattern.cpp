@@ -1,6 +1,6 @@
 #include "bake/batch/pattern.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <set>

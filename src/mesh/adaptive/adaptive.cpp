@@ -1,5 +1,5 @@
 // The adaptive mesher's outline: refine to a bound, then take triangles away while the bound holds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

@@ -1,6 +1,6 @@
 #include "tbk/decode/container.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "viewer/d3d11/device.h"
 
 #include <dxgi.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "viewer/desktop/interactive.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

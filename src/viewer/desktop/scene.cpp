@@ -1,6 +1,6 @@
 #include "viewer/desktop/scene.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "viewer/desktop/window.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <windowsx.h>
 
 #include <algorithm>

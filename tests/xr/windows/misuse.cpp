@@ -1,5 +1,5 @@
 // Breaks OpenXR's rules on purpose, to show that the simulated runtime would catch the viewer doing so.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "viewer/xr/host/display.h"
 #include "viewer/xr/host/input.h"

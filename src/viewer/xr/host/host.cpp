@@ -1,6 +1,6 @@
 #include "viewer/xr/host/host.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <future>

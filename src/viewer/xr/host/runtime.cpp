@@ -1,6 +1,6 @@
 #include "viewer/xr/host/runtime.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openxr/openxr_reflection.h>
 
 #include <algorithm>
