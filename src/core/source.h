@@ -14,13 +14,13 @@ namespace terrabake {
 enum class UpAxis { y, z };
 
 /// Where a raster lies. Columns run east and rows south, but in the rare file whose grid is turned.
-struct Georeference {
+struct MapGrid {
     /// GDAL's six numbers, for the field as it is held, north up: x = t[0] + t[1] * column + t[2] * row, and y likewise
     /// from t[3]. The first sample's outer corner is (0, 0) and its middle (0.5, 0.5). x is the easting or longitude.
     std::array<double, 6> transform{0, 1, 0, 0, 0, -1};
     std::string crs;  ///< WKT or "EPSG:N". Empty where the file gives coordinates but does not say of what.
 
-    bool operator==(const Georeference&) const = default;
+    bool operator==(const MapGrid&) const = default;
 };
 
 /// What a reader understood of an input file, before any scaling.
@@ -43,7 +43,7 @@ struct Source {
     double metres_per_value = 1;      ///< Of a survey's heights.
     UpAxis up = UpAxis::y;            ///< In a mesh's file.
 
-    std::optional<Georeference> georeference;  ///< Of a survey that says where it lies.
+    std::optional<MapGrid> georeference;  ///< Of a survey that says where it lies.
 };
 
 /// Looks to the triangle's front, and is twice its area long.
