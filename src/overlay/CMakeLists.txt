@@ -1,0 +1,1 @@
+terrabake_module(overlay terrabake_core terrabake_field terrabake_material terrabake_mesh TBB::tbb)

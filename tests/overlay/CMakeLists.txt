@@ -1,0 +1,1 @@
+terrabake_test(overlay terrabake_overlay)
