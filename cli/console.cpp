@@ -1,18 +1,15 @@
 #include "console.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
-#include <csignal>
 #include <cstdio>
 #include <system_error>
-#include <thread>
 
+#include "platform/process.h"
+#include "platform/terminal.h"
 #include "terrabake/error.h"
 
 namespace terrabake::cli {
@@ -24,47 +21,18 @@ double steady_seconds() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-bool errors_go_to_terminal() {
-    const char* const terminal = std::getenv("TERM");
-    return ::isatty(STDERR_FILENO) == 1 && (terminal == nullptr || std::string_view(terminal) != "dumb");
-}
-
 void print_line(std::string_view label, std::string_view message) {
     std::fputs(fmt::format("{}{}\n", label, printable(message)).c_str(), stderr);
 }
 
-void end_on_signal(sigset_t signals, std::shared_mutex& publishing) {
-    int number = 0;
-    ::sigwait(&signals, &number);
-    publishing.lock();
-    if (errors_go_to_terminal()) std::fputs(erase_line, stderr);
-    // Dying of the signal itself tells a shell or Make to stop too.
-    ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-    std::raise(number);
-}
-
 }  // namespace
-
-void prepare_console() {
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-    // An output file would take a closed stream's number, and our printing with it. Writing to this one fails.
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
-    }
-}
 
 std::shared_mutex& defer_interrupts() {
     static std::shared_mutex publishing;
-    sigset_t signals;
-    ::sigemptyset(&signals);
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        struct sigaction action {};
-        ::sigaction(number, nullptr, &action);
-        if (action.sa_handler != SIG_IGN) ::sigaddset(&signals, number);
-    }
-    ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-    std::thread(end_on_signal, signals, std::ref(publishing)).detach();
+    platform::on_interrupt([] {
+        publishing.lock();
+        if (platform::stderr_is_terminal()) std::fputs(erase_line, stderr);
+    });
     return publishing;
 }
 
@@ -103,7 +71,7 @@ std::string summary_line(std::string_view label, std::string_view value) {
     return fmt::format("  {:<10} {}\n", label, printable(value));
 }
 
-ProgressLine::ProgressLine(bool wanted) : enabled_(wanted && errors_go_to_terminal()) {}
+ProgressLine::ProgressLine(bool wanted) : enabled_(wanted && platform::stderr_is_terminal()) {}
 
 ProgressLine::~ProgressLine() {
     clear();
@@ -122,9 +90,7 @@ void ProgressLine::show(std::string_view activity, double fraction) {
     const std::string bar(static_cast<std::size_t>(done * bar_width), '=');
     std::string line = printable(activity);
     line += done > 0 ? fmt::format(" [{:<{}}] {:.0f}%", bar, bar_width, done * 100) : "...";
-    winsize window{};
-    if (::ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 1)
-        line = line.substr(0, window.ws_col - 1U);
+    if (const auto columns = platform::terminal_columns(); columns && *columns > 1) line = line.substr(0, *columns - 1);
     std::fputs((erase_line + line).c_str(), stderr);
     visible_ = true;
 }

@@ -8,10 +8,6 @@
 
 namespace terrabake::cli {
 
-/// Call before any thread starts or file opens. Makes a closed pipe and a file size limit into errors that can be
-/// reported, where they would end the program.
-void prepare_console();
-
 /// After this, Ctrl-C waits for whoever holds the returned mutex, shared. `OutputFiles::publish` takes it, so that an
 /// interrupted run leaves nothing behind. Call before any thread starts.
 std::shared_mutex& defer_interrupts();

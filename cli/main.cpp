@@ -9,6 +9,7 @@
 #include "help.h"
 #include "manual.h"
 #include "parse.h"
+#include "platform/process.h"
 #include "terrabake/bake.h"
 
 namespace terrabake::cli {
@@ -57,7 +58,7 @@ int run_program(const std::vector<std::string>& words) {
 int main(int argc, char** argv) {
     using namespace terrabake;
     try {
-        cli::prepare_console();
+        platform::prepare_process();
         return cli::run_program({argv + std::min(argc, 1), argv + argc});
     } catch (const Error& error) {
         cli::print_error(error.what());

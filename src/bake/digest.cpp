@@ -1,25 +1,25 @@
 #include "bake/digest.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <xxhash.h>
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace terrabake {
 
-std::string digest_of(const Descriptor& file) {
+std::string digest_of(const platform::File& file) {
     const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
     if (!state) throw std::bad_alloc();
     XXH3_128bits_reset(state.get());
     std::vector<char> block(std::size_t{1} << 16);
-    for (off_t offset = 0;;) {
-        const ssize_t count = ::pread(file.get(), block.data(), block.size(), offset);
-        if (count < 0) return "";
-        if (count == 0) break;
-        XXH3_128bits_update(state.get(), block.data(), static_cast<std::size_t>(count));
-        offset += count;
+    for (std::uint64_t offset = 0;;) {
+        const std::optional<std::size_t> count = file.read_at(offset, block);
+        if (!count) return "";
+        if (*count == 0) break;
+        XXH3_128bits_update(state.get(), block.data(), *count);
+        offset += *count;
     }
     const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
     return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
@@ -29,7 +29,7 @@ std::string digest_of(const std::filesystem::path& path) {
     // A pipe or a device might never end.
     std::error_code unreadable;
     if (!is_regular_file(path, unreadable)) return "";
-    return digest_of(Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)));
+    return digest_of(platform::File::open_to_read(path));
 }
 
 std::uint64_t stable_hash(std::string_view text) {

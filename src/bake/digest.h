@@ -5,12 +5,12 @@
 #include <string>
 #include <string_view>
 
-#include "bake/descriptor.h"
+#include "platform/file.h"
 
 namespace terrabake {
 
 /// A file's 128-bit XXH3 in hexadecimal, or "" if it cannot be read.
-std::string digest_of(const Descriptor& file);
+std::string digest_of(const platform::File& file);
 std::string digest_of(const std::filesystem::path& path);
 
 /// The same on every machine and in every version.

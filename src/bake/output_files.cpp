@@ -1,18 +1,14 @@
 #include "bake/output_files.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/sendfile.h>
-#include <sys/stat.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <random>
 #include <streambuf>
 
-#include "bake/descriptor.h"
 #include "bake/digest.h"
 #include "core/file_bytes.h"
+#include "platform/file.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -20,72 +16,37 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view passing_prefix = ".terrabake-unpublished-";
+constexpr std::string_view temporary_prefix = ".terrabake-unpublished-";
 
-Error write_error(const fs::path& path, int cause) {
-    const std::string_view remedy = cause == ENOSPC || cause == EDQUOT ? "free some space"
-                                    : cause == ENOENT                  ? "make its folder first"
-                                                                       : "choose another path";
-    return Error(
-        fmt::format("{}: cannot write it: {}; {}", path_text(path), std::generic_category().message(cause), remedy));
+Error write_error(const fs::path& path, const std::error_code& cause) {
+    const std::string_view remedy = platform::is_out_of_space(cause)                ? "free some space"
+                                    : cause == std::errc::no_such_file_or_directory ? "make its folder first"
+                                                                                    : "choose another path";
+    return Error(fmt::format("{}: cannot write it: {}; {}", path_text(path), cause.message(), remedy));
 }
 
 /// A hidden name beside `target` that no other file has.
-fs::path passing_name(const fs::path& target) {
+fs::path temporary_name(const fs::path& target) {
     std::random_device entropy;
-    return target.parent_path() / fmt::format("{}{:08x}{:08x}", passing_prefix, entropy(), entropy());
+    return target.parent_path() / fmt::format("{}{:08x}{:08x}", temporary_prefix, entropy(), entropy());
 }
 
-Descriptor create_new(const fs::path& path) {
-    return Descriptor(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-}
-
-Descriptor create_nameless(const fs::path& target) {
-    Descriptor file(::open(target.parent_path().c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, 0666));
-    if (file) return file;
-    // Network and FAT file systems have no O_TMPFILE.
-    const fs::path name = passing_name(target);
-    file = create_new(name);
-    if (file) ::unlink(name.c_str());
-    return file;
-}
-
-/// Gives a nameless file a name, by a link where the file system can, and else by a copy. Leaves errno on failure.
-bool give_name(const Descriptor& file, const fs::path& name) {
-    const std::string self = fmt::format("/proc/self/fd/{}", file.get());
-    if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
-    const Descriptor copy = create_new(name);
-    if (!copy) return false;
-    off_t offset = 0;
-    ssize_t sent = 0;
-    do {
-        sent = ::sendfile(copy.get(), file.get(), &offset, std::size_t{1} << 30);
-    } while (sent > 0);
-    // A network file system may report a full disk only now.
-    return sent == 0 && ::fsync(copy.get()) == 0;
-}
-
-/// Writes to a descriptor, and keeps the first failure's cause.
-class DescriptorBuffer : public std::streambuf {
+/// Writes to a file, and keeps the first failure's cause.
+class FileBuffer : public std::streambuf {
 public:
-    explicit DescriptorBuffer(const Descriptor& file) : file_(file), space_(std::size_t{1} << 16) {
+    explicit FileBuffer(const platform::File& file) : file_(file), space_(std::size_t{1} << 16) {
         setp(space_.data(), space_.data() + space_.size());
     }
 
-    int failure() const { return failure_; }
+    std::error_code failure() const { return failure_ ? failure_ : std::make_error_code(std::errc::io_error); }
     std::uint64_t written() const { return written_; }
 
 protected:
     int sync() override {
-        for (const char* next = pbase(); next < pptr() && failure_ == 0;) {
-            const ssize_t count = ::write(file_.get(), next, static_cast<std::size_t>(pptr() - next));
-            if (count < 0 && errno != EINTR) failure_ = errno;
-            if (count < 0) continue;
-            next += count;
-            written_ += static_cast<std::uint64_t>(count);
-        }
+        if (!failure_) failure_ = file_.write({pbase(), pptr()});
+        written_ += static_cast<std::uint64_t>(pptr() - pbase());
         setp(pbase(), epptr());
-        return failure_ == 0 ? 0 : -1;
+        return failure_ ? -1 : 0;
     }
 
     int_type overflow(int_type next) override {
@@ -94,9 +55,9 @@ protected:
     }
 
 private:
-    const Descriptor& file_;
+    const platform::File& file_;
     std::vector<char> space_;
-    int failure_ = 0;
+    std::error_code failure_;
     std::uint64_t written_ = 0;
 };
 
@@ -104,7 +65,7 @@ void check_replaceable(const fs::path& path, const std::vector<fs::path>& inputs
     std::error_code failure;
     const fs::file_status status = fs::status(path, failure);
     if (status.type() == fs::file_type::not_found) return;
-    if (failure) throw write_error(path, failure.value());
+    if (failure) throw write_error(path, failure);
     if (!is_regular_file(status)) {
         throw Error(fmt::format("{}: cannot write it: it is a {}; choose another path", path_text(path),
                                 is_directory(status) ? "folder" : "device, pipe or socket"));
@@ -114,7 +75,7 @@ void check_replaceable(const fs::path& path, const std::vector<fs::path>& inputs
         throw Error(fmt::format("{}: writing it would replace the input {}; choose another name", path_text(path),
                                 path_text(input)));
     }
-    if (::access(path.c_str(), W_OK) != 0) throw write_error(path, errno);
+    if (const std::error_code refusal = platform::check_writable(path)) throw write_error(path, refusal);
 }
 
 }  // namespace
@@ -122,36 +83,42 @@ void check_replaceable(const fs::path& path, const std::vector<fs::path>& inputs
 struct OutputFiles::Pending {
     fs::path path;
     fs::path target;  ///< Where `path` leads. A link stays a link.
-    Descriptor file;
-    fs::path newer;  ///< The passing names of the new content and of what it replaces.
-    fs::path older;
+    platform::File file;
+    fs::path temporary;  ///< The new content, just before it takes its place.
+    fs::path backup;     ///< What it replaces.
     bool replaces = false;
     bool placed = false;
 
     void prepare() {
-        newer = passing_name(target);
-        if (!give_name(file, newer)) throw write_error(path, errno);
-        struct stat earlier {};
-        replaces = ::stat(target.c_str(), &earlier) == 0;
+        temporary = temporary_name(target);
+        std::error_code failure = file.give_name(temporary);
+        if (failure) throw write_error(path, failure);
+        const fs::file_status earlier = fs::status(target, failure);
+        replaces = !failure;
         if (!replaces) return;
-        ::chmod(newer.c_str(), earlier.st_mode & 0777);
-        older = passing_name(target);
-        if (::link(target.c_str(), older.c_str()) != 0) older.clear();
+        fs::permissions(temporary, earlier.permissions() & fs::perms::all, failure);
+        backup = temporary_name(target);
+        fs::create_hard_link(target, backup, failure);
+        if (failure) backup.clear();
     }
 
     void place() {
-        if (::rename(newer.c_str(), target.c_str()) != 0) throw write_error(path, errno);
+        std::error_code failure;
+        fs::rename(temporary, target, failure);
+        if (failure) throw write_error(path, failure);
         placed = true;
     }
 
-    void take_back() const {
-        if (placed && !older.empty()) ::rename(older.c_str(), target.c_str());
-        if (placed && !replaces) ::unlink(target.c_str());
+    void roll_back() const {
+        std::error_code ignored;
+        if (placed && !backup.empty()) fs::rename(backup, target, ignored);
+        if (placed && !replaces) fs::remove(target, ignored);
     }
 
-    void drop_passing_names() const {
-        if (!newer.empty() && !placed) ::unlink(newer.c_str());
-        if (!older.empty()) ::unlink(older.c_str());
+    void remove_temporaries() const {
+        std::error_code ignored;
+        if (!temporary.empty() && !placed) fs::remove(temporary, ignored);
+        if (!backup.empty()) fs::remove(backup, ignored);
     }
 };
 
@@ -163,8 +130,9 @@ OutputFiles::OutputFiles(const std::vector<fs::path>& paths, const std::vector<f
             throw Error(fmt::format("{}: two outputs would go there; give each its own name", path_text(path)),
                         Error::Kind::usage);
         }
-        Descriptor file = create_nameless(target);
-        if (!file) throw write_error(path, errno);
+        std::error_code failure;
+        platform::File file = platform::File::create_unnamed(temporary_name(target), failure);
+        if (failure) throw write_error(path, failure);
         files_.push_back({path, std::move(target), std::move(file)});
     }
 }
@@ -176,10 +144,10 @@ const OutputFiles::Pending& OutputFiles::pending_at(const fs::path& path) const 
 }
 
 std::uint64_t OutputFiles::write(const fs::path& path, const std::function<void(std::ostream&)>& produce) {
-    DescriptorBuffer buffer(pending_at(path).file);
+    FileBuffer buffer(pending_at(path).file);
     std::ostream stream(&buffer);
     produce(stream);
-    if (!stream.flush()) throw write_error(path, buffer.failure() != 0 ? buffer.failure() : EIO);
+    if (!stream.flush()) throw write_error(path, buffer.failure());
     return buffer.written();
 }
 
@@ -199,12 +167,12 @@ void OutputFiles::publish(std::shared_mutex* interrupts) {
         for (Pending& file : files_) file.place();
     } catch (...) {
         for (const Pending& file : files_) {
-            file.take_back();
-            file.drop_passing_names();
+            file.roll_back();
+            file.remove_temporaries();
         }
         throw;
     }
-    for (const Pending& file : files_) file.drop_passing_names();
+    for (const Pending& file : files_) file.remove_temporaries();
     files_.clear();
 }
 
@@ -223,13 +191,13 @@ fs::path resolved_path(const fs::path& path) {
 void make_folder(const fs::path& folder) {
     std::error_code failure;
     if (!folder.empty()) create_directories(folder, failure);
-    if (failure) throw write_error(folder, failure.value());
+    if (failure) throw write_error(folder, failure);
 }
 
 void remove_unpublished(const fs::path& folder) {
     std::error_code ignored;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
-        if (entry.path().filename().string().starts_with(passing_prefix)) fs::remove(entry.path(), ignored);
+        if (entry.path().filename().string().starts_with(temporary_prefix)) fs::remove(entry.path(), ignored);
     }
 }
 

@@ -1,8 +1,6 @@
 #include "bake/batch/batch.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 #include <tbb/collaborative_call_once.h>
 #include <tbb/parallel_for.h>
 
@@ -16,6 +14,7 @@
 #include "bake/pipeline.h"
 #include "core/file_bytes.h"
 #include "core/units.h"
+#include "platform/file.h"
 #include "terrabake/bake.h"
 
 namespace terrabake {
@@ -42,17 +41,17 @@ std::string reason_to_bake(const Job& job, const CacheKey& key, const std::optio
 }
 
 /// Runs share the output folder. One that finds itself alone clears up after any that was killed.
-Descriptor enter_output_folder(const Manifest& manifest) {
+platform::File enter_output_folder(const Manifest& manifest) {
     make_folder(manifest.out);
-    Descriptor folder(::open(manifest.out.empty() ? "." : manifest.out.c_str(), O_RDONLY | O_CLOEXEC));
-    if (::flock(folder.get(), LOCK_EX | LOCK_NB) == 0) {
+    platform::File folder = platform::File::open_to_read(manifest.out.empty() ? "." : manifest.out);
+    if (folder.try_lock_exclusive()) {
         std::set<std::filesystem::path> folders;
         for (const Job& job : manifest.jobs) {
             folders.insert({job.outputs.front().path.parent_path(), job.record.parent_path()});
         }
         for (const std::filesystem::path& each : folders) remove_unpublished(each);
     }
-    ::flock(folder.get(), LOCK_SH);
+    folder.lock_shared();
     return folder;
 }
 
@@ -75,7 +74,7 @@ public:
     }
 
     std::vector<Outcome> run() {
-        const Descriptor folder = options_.dry_run ? Descriptor() : enter_output_folder(manifest_);
+        const platform::File folder = options_.dry_run ? platform::File() : enter_output_folder(manifest_);
         tbb::parallel_for(std::size_t{0}, entries_.size(),
                           [&](std::size_t i) { attempt(&Batch::examine, entries_[i]); });
         if (!options_.dry_run) bake_out_of_date();

@@ -1,13 +1,13 @@
 #include "bake/batch/pattern.h"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <set>
 #include <span>
 
 #include "core/file_bytes.h"
 #include "core/units.h"
+#include "platform/names.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -19,7 +19,7 @@ std::string with_lower_extension(const std::filesystem::path& name) {
 
 class PatternWalk {
 public:
-    explicit PatternWalk(const std::filesystem::path& shunned) : shunned_(shunned) {}
+    explicit PatternWalk(const std::filesystem::path& excluded) : excluded_(excluded) {}
 
     /// Follows the pattern's remaining `parts` from `place`.
     void follow(const std::filesystem::path& place, std::span<const std::filesystem::path> parts) {
@@ -36,9 +36,8 @@ public:
         }
         if (part == "**") follow(place, parts.subspan(1));
         for (const std::filesystem::path& name : names_in(place.empty() ? "." : place)) {
-            const std::string folded = with_lower_extension(name);
-            if (::fnmatch(with_lower_extension(part).c_str(), folded.c_str(), FNM_PERIOD | FNM_NOESCAPE) != 0) continue;
-            if (equivalent(place / name, shunned_, ignored)) continue;
+            if (!platform::matches_wildcards(with_lower_extension(part), with_lower_extension(name))) continue;
+            if (equivalent(place / name, excluded_, ignored)) continue;
             // A link may lead back up the tree, so ** does not go on through one.
             const bool goes_deeper = part == "**" && is_directory(symlink_status(place / name, ignored));
             if (goes_deeper) {
@@ -66,18 +65,18 @@ private:
         return names;
     }
 
-    const std::filesystem::path& shunned_;
+    const std::filesystem::path& excluded_;
 };
 
 }  // namespace
 
 std::vector<std::filesystem::path> match_files(const std::filesystem::path& folder, const std::string& pattern,
-                                               const std::filesystem::path& shunned) {
+                                               const std::filesystem::path& excluded) {
     std::vector<std::filesystem::path> parts;
     for (const std::filesystem::path& part : std::filesystem::path(pattern)) {
         if (part != ".") parts.push_back(part);
     }
-    PatternWalk walk(shunned);
+    PatternWalk walk(excluded);
     walk.follow(folder, parts);
     return {walk.found.begin(), walk.found.end()};
 }

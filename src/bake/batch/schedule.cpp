@@ -2,15 +2,14 @@
 
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 #include <map>
 #include <mutex>
 
 #include "bake/budget.h"
 #include "core/limits.h"
+#include "platform/process.h"
 
 namespace terrabake {
 namespace {
@@ -94,12 +93,7 @@ std::uint64_t estimate_memory(const std::filesystem::path& input, const Recipe& 
 }
 
 std::uint64_t default_memory_budget() {
-    auto bytes =
-        static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
-    if (std::uint64_t container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) {
-        bytes = std::min(bytes, container);
-    }
-    return bytes / 2;
+    return platform::physical_memory() / 2;
 }
 
 void run_within_budget(const std::vector<std::uint64_t>& needs, std::uint64_t budget,

@@ -1,0 +1,16 @@
+// Text whose syntax the system defines.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace terrabake::platform {
+
+/// `*`, `?` and `[a-z]`, as a shell takes them: none matches a leading dot. A backslash is only itself.
+bool matches_wildcards(const std::string& pattern, const std::string& name);
+
+/// Dotted decimal as a number, with its first part highest.
+std::optional<std::uint32_t> parse_ipv4(const std::string& text);
+
+}  // namespace terrabake::platform

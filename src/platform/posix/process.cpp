@@ -1,0 +1,49 @@
+#include "platform/process.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <fstream>
+#include <thread>
+#include <utility>
+
+namespace terrabake::platform {
+
+void prepare_process() {
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    // An output file would take a closed stream's number, and our printing with it. Writing to this one fails.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+    }
+}
+
+void on_interrupt(std::function<void()> last_act) {
+    sigset_t signals;
+    ::sigemptyset(&signals);
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction action {};
+        ::sigaction(number, nullptr, &action);
+        if (action.sa_handler != SIG_IGN) ::sigaddset(&signals, number);
+    }
+    ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    std::thread([signals, act = std::move(last_act)] {
+        int number = 0;
+        ::sigwait(&signals, &number);
+        act();
+        // Dying of the signal itself tells a shell or Make to stop too.
+        ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+        std::raise(number);
+    }).detach();
+}
+
+std::uint64_t physical_memory() {
+    const auto bytes =
+        static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+    std::uint64_t container = 0;
+    return std::ifstream("/sys/fs/cgroup/memory.max") >> container ? std::min(bytes, container) : bytes;
+}
+
+}  // namespace terrabake::platform
