@@ -80,13 +80,34 @@ std::size_t typing_distance(std::string_view a, std::string_view b) {
     return cost.back().back();
 }
 
+struct Quantity {
+    double value;
+    int digits;
+    std::string_view unit;
+};
+
+Quantity in_handy_unit(double metres) {
+    const double size = std::abs(metres);
+    if (size >= 1000) return {metres / 1000, 5, "km"};
+    if (size >= 1) return {metres, 4, "m"};
+    if (size >= 0.01) return {metres * 100, 4, "cm"};
+    if (size >= 1e-6 || size == 0) return {metres * 1000, 3, "mm"};
+    return {metres * 1e9, 3, "nm"};
+}
+
+/// How many places after the point leave `value` with that many significant digits.
+int decimals_for(double value, int digits) {
+    if (value == 0 || !std::isfinite(value)) return 0;
+    return std::max(0, digits - 1 - static_cast<int>(std::floor(std::log10(std::abs(value)))));
+}
+
 }  // namespace
 
 double parse_number(std::string_view text, double low, double high) {
     const std::optional<double> value = read_quantity(text, no_unit);
     if (!value) refuse_text(text, "is not a number; write one such as 2 or 0.5");
-    if (*value < low) refuse_text(text, fmt::format("is too small; the least is {}", low));
-    if (*value > high) refuse_text(text, fmt::format("is too large; the most is {}", high));
+    if (*value < low) refuse_text(text, "is too small; the least is " + format_number(low, 9));
+    if (*value > high) refuse_text(text, "is too large; the most is " + format_number(high, 9));
     return *value;
 }
 
@@ -195,13 +216,29 @@ std::string lower_case(std::string_view text) {
     return result;
 }
 
+std::string format_number(double value, int digits) {
+    if (value != 0 && (std::abs(value) >= 1e15 || std::abs(value) < 1e-9)) return fmt::format("{:.{}g}", value, digits);
+    std::string text = fmt::format("{:.{}f}", value, decimals_for(value, digits));
+    if (text.find('.') == std::string::npos) return text;
+    text.erase(text.find_last_not_of('0') + 1);
+    if (text.ends_with('.')) text.pop_back();
+    return text;
+}
+
 std::string format_length(double metres) {
-    const double size = std::abs(metres);
-    if (size >= 1000) return fmt::format("{:.5g} km", metres / 1000);
-    if (size >= 1) return fmt::format("{:.4g} m", metres);
-    if (size >= 0.01) return fmt::format("{:.4g} cm", metres * 100);
-    if (size >= 1e-6 || size == 0) return fmt::format("{:.3g} mm", metres * 1000);
-    return fmt::format("{:.3g} nm", metres * 1e9);
+    const Quantity length = in_handy_unit(metres);
+    return fmt::format("{} {}", format_number(length.value, length.digits), length.unit);
+}
+
+std::string length_argument(double metres, Rounding rounding) {
+    constexpr int digits = 4;
+    Quantity length = in_handy_unit(metres);
+    const double steps_in_one = std::pow(10.0, decimals_for(length.value, digits));
+    // The slack keeps a length that is round on paper from moving by a step.
+    constexpr double slack = 1e-9;
+    if (rounding == Rounding::up) length.value = std::ceil(length.value * steps_in_one - slack) / steps_in_one;
+    if (rounding == Rounding::down) length.value = std::floor(length.value * steps_in_one + slack) / steps_in_one;
+    return fmt::format("{}{}", format_number(length.value, digits), length.unit);
 }
 
 std::string format_count(std::uint64_t count) {

@@ -57,6 +57,14 @@ std::string list_alternatives(const std::vector<std::string_view>& names);
 /// Of ASCII letters alone, whatever the locale.
 std::string lower_case(std::string_view text);
 
+/// To `digits` significant digits, but with every digit before the point and no exponent: "0.00125", "123456".
+std::string format_number(double value, int digits);
+
+enum class Rounding { nearest, up, down };
+
+/// A length for advice, as one word that a flag takes: "9.523km". Round it to the side on which the advice works.
+std::string length_argument(double metres, Rounding rounding = Rounding::nearest);
+
 std::string format_length(double metres);       ///< "60 cm", "0.125 mm"
 std::string format_count(std::uint64_t count);  ///< "80,000"
 std::string format_bytes(std::uint64_t bytes);  ///< "1.25 MB"
