@@ -23,6 +23,11 @@ LayerRules::LayerRules(const MaterialSet& set, Landform landform) : landform_(st
     }
 }
 
+bool LayerRules::has_mask(int layer) const {
+    return std::ranges::any_of(rules_,
+                               [&](const FittedRule& fitted) { return fitted.layer == layer && fitted.rule->mask; });
+}
+
 Sites::Column LayerRules::cover_of(const FittedRule& fitted, std::span<const SurfacePoint> points,
                                    const Sites& sites) const {
     Sites::Column cover;

@@ -17,6 +17,9 @@ public:
     /// For each point, how much of the layers before it each layer covers.
     void find_covers(std::span<const SurfacePoint> points, std::span<glm::vec4> covers) const;
 
+    /// Whether a user painted where the layer lies, so that its weights must be kept exactly.
+    bool has_mask(int layer) const;
+
 private:
     /// A bound as a ramp that passes one half at `level`.
     struct Ramp {
