@@ -23,6 +23,18 @@ struct MapGrid {
     bool operator==(const MapGrid&) const = default;
 };
 
+/// The coordinates of an image: pixels from its top left corner.
+inline MapGrid pixel_grid() {
+    return {{0, 1, 0, 0, 0, 1}};
+}
+
+/// A rectangle of samples on a map.
+struct MapExtent {
+    MapGrid grid;
+    std::int64_t columns = 2;
+    std::int64_t rows = 2;
+};
+
 /// What a reader understood of an input file, before any scaling.
 struct Source {
     enum class Kind {
@@ -43,7 +55,9 @@ struct Source {
     double metres_per_value = 1;      ///< Of a survey's heights.
     UpAxis up = UpAxis::y;            ///< In a mesh's file.
 
-    std::optional<MapGrid> georeference;  ///< Of a survey that says where it lies.
+    std::optional<MapGrid> georeference;  ///< Of a survey that says where it lies, or of a part of an image, in pixels.
+    std::optional<MapExtent> whole;       ///< All of the input, where the field is a part or a reprojection of it.
+    bool holds_elevations = false;        ///< Of an image whose values are metres above the sea, as Terrain-RGB's are.
 };
 
 /// Looks to the triangle's front, and is twice its area long.

@@ -20,13 +20,15 @@ struct Side {
 struct Layout {
     Side x;
     Side z;
-    double height = 0;  ///< Metres for the whole of `value_span`; zero where that is.
+    double height = 0;        ///< Metres for the whole of `value_span`; zero where that is.
+    double scale = 1;         ///< The source's lengths over the model's. Where the axes differ, their geometric mean.
+    double exaggeration = 1;  ///< The whole factor against true scale, for a source that has one.
 };
 
 /// Throws a usage Error for a value out of range, or for options that do not suit each other or the source's kind.
 void check_shape_options(const Source& source, const ShapeOptions& options);
 
-/// `extent` gives the source's grid and its own width and depth; its heights are not read.
+/// `extent` gives the source's grid and its own width and depth; only `natural_height` reads its heights.
 Layout lay_out(const Source& source, const Heightfield& extent, double value_span, const ShapeOptions& options,
                Remarks& remarks);
 

@@ -6,8 +6,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
+#include <glm/common.hpp>
 #include <span>
 #include <tuple>
+#include <vector>
 
 #include "field/deterrace.h"
 #include "field/layout.h"
@@ -53,9 +56,9 @@ void check_reach(const Source& source, const HeightCurve& curve, double lowest, 
 
 // The four sides of the rim, each as a field of one row. A filter that is run on these gives neighbouring tiles the
 // same result along the side that they share.
-class Rim {
+class EdgeRows {
 public:
-    explicit Rim(const Heightfield& field) {
+    explicit EdgeRows(const Heightfield& field) {
         for (int side = 0; side < 4; ++side) {
             sides[side] = {side < 2 ? field.columns : field.rows, 1};
             for (int i = 0; i < sides[side].columns; ++i)
@@ -78,14 +81,14 @@ private:
 };
 
 void fill_rim_voids(Heightfield& field, Remarks& remarks) {
-    Rim rim(field);
+    EdgeRows edges(field);
     bool corner_is_void = false;
-    for (Heightfield& side : rim.sides) {
+    for (Heightfield& side : edges.sides) {
         const bool is_anchored = !std::isnan(side.heights.front()) && !std::isnan(side.heights.back());
         if (is_anchored) fill_voids(side);
         corner_is_void |= !is_anchored;
     }
-    rim.write_to(field);
+    edges.write_to(field);
     if (corner_is_void) {
         remarks.warnings.emplace_back(
             "a corner is a void, so the sides that meet there may not match a neighbouring tile; --voids floor would");
@@ -110,15 +113,15 @@ void replace_voids(Heightfield& field, std::size_t count, const HeightCurve& cur
 }
 
 void deterrace_tile(Heightfield& field, double level) {
-    Rim rim(field);
-    for (Heightfield& side : rim.sides) {
+    EdgeRows edges(field);
+    for (Heightfield& side : edges.sides) {
         // A corner belongs to two sides, and so stays where it is.
         const std::pair corners(side.heights.front(), side.heights.back());
         deterrace(side, level);
         std::tie(side.heights.front(), side.heights.back()) = corners;
     }
     deterrace(field, level);
-    rim.write_to(field);
+    edges.write_to(field);
 }
 
 void apply_curve(Heightfield& field, const HeightCurve& curve) {
@@ -142,10 +145,63 @@ Heightfield with_border(const Heightfield& field, const Layout& layout) {
     return framed;
 }
 
+// On the finished grid. Blending four samples cuts the corners off the steps that enlarging would leave.
+std::vector<std::uint8_t> void_mask(const Heightfield& field, const Layout& layout) {
+    const auto columns = static_cast<std::size_t>(layout.x.samples());
+    std::vector<std::uint8_t> mask(columns * layout.z.samples());
+    tbb::parallel_for(0, layout.z.cells + 1, [&](int row) {
+        const double z = 1.0 * row * (field.rows - 1) / layout.z.cells;
+        const int top = std::min(static_cast<int>(z), field.rows - 2);
+        const auto share_in = [&](int column) {
+            return (std::isnan(field.at(column, top)) ? top + 1 - z : 0) +
+                   (std::isnan(field.at(column, top + 1)) ? z - top : 0);
+        };
+        std::uint8_t* out = &mask[(row + layout.z.margin) * columns + layout.x.margin];
+        for (int column = 0; column <= layout.x.cells; ++column) {
+            const double x = 1.0 * column * (field.columns - 1) / layout.x.cells;
+            const int left = std::min(static_cast<int>(x), field.columns - 2);
+            out[column] = share_in(left) * (left + 1 - x) + share_in(left + 1) * (x - left) > 0.5;
+        }
+    });
+    return mask;
+}
+
+// A mesh's ground in its file's coordinates, as a grid of 2 x 2.
+MapExtent extent_of_mesh(const Source& source) {
+    const auto [low, high] = corners_of(*source.mesh);
+    const glm::dvec3 span = glm::max(high - low, 1e-6 * std::max(high.x - low.x, high.z - low.z));
+    const double north = source.up == UpAxis::z ? -1 : 1;
+    return {{{low.x - span.x / 2, span.x, 0, north * (low.z - span.z / 2), 0, north * span.z}}};
+}
+
+ModelFrame frame_of(const Source& source, const MapExtent& extent, const Layout& layout) {
+    return {{layout.x.length, layout.z.length},
+            {layout.x.source_length(), layout.z.source_length()},
+            source.kind,
+            extent,
+            source.whole};
+}
+
+void add_placement(ShapedField& shaped, const Source& source, double lowest_value, const Layout& layout,
+                   const ShapeOptions& options, Remarks& remarks) {
+    if (source.kind != Source::Kind::survey && !source.holds_elevations) return;
+    shaped.elevations = Placement{layout.scale, layout.exaggeration, lowest_value * source.metres_per_value};
+    shaped.has_true_elevations = !options.invert && options.gamma == 1;
+    if (source.kind != Source::Kind::survey) return;
+    shaped.place = shaped.elevations;
+    if (shaped.has_true_elevations) return;
+    remarks.warnings.push_back(fmt::format(
+        "with {} the elevations that the model gives are not the survey's; leave it out for true contours and locate",
+        options.invert ? "--invert" : "--gamma"));
+}
+
 }  // namespace
 
 ShapedField shape_field(Source source, const ShapeOptions& options, Remarks& remarks) {
     check_shape_options(source, options);
+    const MapExtent extent =
+        source.mesh ? extent_of_mesh(source)
+                    : MapExtent{source.georeference.value_or(pixel_grid()), source.field.columns, source.field.rows};
     Heightfield field = std::move(source.field);
     double datum = 0;
     if (source.mesh) {
@@ -162,6 +218,10 @@ ShapedField shape_field(Source source, const ShapeOptions& options, Remarks& rem
     const Layout layout = lay_out(source, field, high - low, options, remarks);
     const HeightCurve curve = curve_of(low, high, layout, options);
     check_reach(source, curve, summary.lowest, summary.highest);
+
+    ShapedField shaped{.height = layout.height, .frame = frame_of(source, extent, layout)};
+    add_placement(shaped, source, low, layout, options, remarks);
+    if (summary.voids > 0) shaped.voids = void_mask(field, layout);
 
     // Measured before the voids are filled, as their heights lie between the levels.
     const double level = options.deterrace ? terrace_level(field, source.level) : 0;
@@ -184,15 +244,20 @@ ShapedField shape_field(Source source, const ShapeOptions& options, Remarks& rem
     if (options.border > 0) field = with_border(field, layout);
     field.width = layout.x.length;
     field.depth = layout.z.length;
-    return {std::move(field), layout.height};
+    shaped.field = std::move(field);
+    return shaped;
 }
 
-SourceMesh shape_mesh(Source source, const ShapeOptions& options, Remarks& remarks) {
+SourceMesh shape_mesh(Source source, const ShapeOptions& options, Remarks& remarks, ModelFrame* frame) {
+    if (!source.mesh && source.kind == Source::Kind::mesh) {
+        throw Error("--window works on a grid, and --mesh keep has none; leave one of them out", Error::Kind::usage);
+    }
     if (!source.mesh) {
         throw Error(source.name + ": --mesh keep needs an OBJ's triangles; use --mesh adaptive or grid",
                     Error::Kind::usage);
     }
     for (const auto& [is_given, flag] : {std::pair(options.resolution.has_value(), "--resolution"),
+                                         {options.natural_height, "--height natural"},
                                          {options.voids != Voids::fill, "--voids"},
                                          {options.invert, "--invert"},
                                          {options.blur != 0, "--blur"},
@@ -215,6 +280,7 @@ SourceMesh shape_mesh(Source source, const ShapeOptions& options, Remarks& remar
     const Layout layout = lay_out(source, extent, top - floor, options, remarks);
     const HeightCurve curve = curve_of(floor, top, layout, options);
     check_reach(source, curve, low.y, high.y);
+    if (frame) *frame = frame_of(source, extent_of_mesh(source), layout);
     for (glm::dvec3& position : source.mesh->positions) {
         position = {(position.x - middle.x) / extent.width * layout.x.length, curve(position.y),
                     (position.z - middle.z) / extent.depth * layout.z.length};

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/remarks.h"
+#include "core/source.h"
+#include "field/shape.h"
+
+namespace terrabake {
+
+/// `shape_field`, and then what takes a coordinate system: the placement's `crs`, `bounds` and `coordinates`, which are
+/// good to a tenth of a cell, and a warning for tiles that will not come out the same size.
+ShapedField shape_on_earth(Source source, const ShapeOptions& options, Remarks& remarks);
+
+}  // namespace terrabake
