@@ -7,6 +7,7 @@
 
 #include "core/heightfield.h"
 #include "core/mesh.h"
+#include "core/outline.h"
 
 namespace terrabake {
 
@@ -19,6 +20,9 @@ struct MeshOptions {
     bool shared_rim = false;  ///< Under `max_error`, the rim's vertices depend on the rim's samples alone.
     Effort effort = Effort::normal;
     std::function<void(double fraction)> progress;  ///< Optional. Called by one thread at a time.
+
+    /// Optional. The mesh ends there, and its limits and errors concern the inside alone.
+    const Outline* outline = nullptr;
 };
 
 struct MeshResult {
