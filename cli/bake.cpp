@@ -1,13 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "bake/depfile.h"
+#include "bake/outputs.h"
 #include "bake/pipeline.h"
-#include "bake/stopwatch.h"
 #include "bake/threads.h"
 #include "command.h"
 #include "console.h"
+#include "parse.h"
 #include "shared_flags.h"
 #include "summary.h"
 
@@ -15,7 +17,7 @@ namespace terrabake::cli {
 namespace {
 
 struct BakeRequest {
-    std::filesystem::path input;
+    std::vector<std::filesystem::path> inputs;
     Recipe recipe;
     std::vector<Output> outputs;
     std::optional<std::filesystem::path> config;
@@ -27,29 +29,29 @@ struct BakeRequest {
 
 /// The flags over the --config file's keys.
 SettingsTable gather_settings(const Arguments& arguments) {
-    SettingsSchema schema{recipe_option_names(), {"output", "normal-map", "weight-map"}};
+    SettingsSchema schema = recipe_schema();
+    schema.lists.insert(schema.lists.end(), {"input", "output", "normal-map", "weight-map"});
     schema.settings.insert(schema.settings.end(), {"depfile", "threads", "json", "quiet"});
-    const std::optional<std::string> config = arguments.value("config");
-    SettingsTable table = config ? read_settings_file(*config, schema) : SettingsTable{};
-    for (const auto& [name, values] : arguments.flags) {
-        if (std::ranges::count(schema.settings, name) != 0) table.settings[name] = {values.back()};
-        if (std::ranges::count(schema.lists, name) == 0) continue;
-        table.lists[name].clear();
-        for (const std::string& value : values) table.lists[name].push_back({value});
-    }
+    SettingsTable table = settings_from_flags(arguments, schema);
+    for (const std::string& operand : arguments.operands) table.lists["input"].push_back({operand});
+    if (const auto config = arguments.value("config")) inherit_settings(table, read_settings_file(*config, schema));
     return table;
 }
 
 BakeRequest read_bake_request(const Arguments& arguments) {
     SettingsTable table = gather_settings(arguments);
-    BakeRequest request{.input = arguments.operand, .config = arguments.value("config")};
+    BakeRequest request{.config = arguments.value("config")};
+    for (const Setting& input : table.lists["input"]) {
+        request.inputs.push_back(parse_setting("input", input, [&](std::string_view) { return input.path(); }));
+    }
+    if (request.inputs.empty()) throw missing_operand("bake", "INPUT");
     request.threads = take_setting(table.settings, "threads", parse_thread_count);
     request.json = take_setting(table.settings, "json", parse_switch).value_or(false);
     request.quiet = take_setting(table.settings, "quiet", parse_switch).value_or(false);
     if (const auto entry = table.settings.extract("depfile")) request.depfile = entry.mapped().path();
-    request.recipe = make_recipe(table.settings);
+    request.recipe = make_recipe(table);
 
-    if (!table.lists.contains("output")) request.outputs.push_back({request.input.stem() += ".tbk"});
+    if (!table.lists.contains("output")) request.outputs.push_back({default_name(request.inputs.front()) += ".tbk"});
     for (const Flag& flag : output_flags()) {
         for (const Setting& setting : table.lists[flag.name])
             request.outputs.push_back(output_from(flag.name, setting));
@@ -58,29 +60,48 @@ BakeRequest read_bake_request(const Arguments& arguments) {
     return request;
 }
 
+/// A folder changes when a file is added to it, which Make must see. It also does when an output is written there.
+std::vector<std::filesystem::path> folders_to_watch(const BakeRequest& request) {
+    std::vector<std::filesystem::path> folders;
+    for (const std::filesystem::path& input : request.inputs) {
+        std::error_code ignored;
+        const auto holds = [&](const std::filesystem::path& file) {
+            return equivalent(input, resolved_path(file).parent_path(), ignored);
+        };
+        if (!is_directory(input, ignored) || holds(request.depfile.value_or(""))) continue;
+        if (std::ranges::none_of(request.outputs, holds, &Output::path)) folders.push_back(input / ".");
+    }
+    return folders;
+}
+
 BakeReport bake_and_publish(const BakeRequest& request, std::shared_mutex& interrupts) {
     const Recipe& recipe = request.recipe;
-    auto inputs = files_read_by(request.input, recipe, material_set_files(recipe.materials));
-    if (request.config) inputs.push_back(*request.config);
-    std::vector<std::filesystem::path> paths = paths_of(request.outputs);
-    if (request.depfile) paths.push_back(*request.depfile);
-    OutputFiles files(paths, inputs);
-    if (request.depfile) files.write(*request.depfile, depfile_text(paths_of(request.outputs), inputs));
+    std::vector<std::filesystem::path> files_read = files_read_by(request.inputs, recipe, material_files_of(recipe));
+    if (request.config) files_read.push_back(*request.config);
+    OutputFiles files(paths_of(request.outputs), files_read);
+    if (request.depfile) {
+        files.add(*request.depfile);
+        std::ranges::copy(folders_to_watch(request), std::back_inserter(files_read));
+        files.write(*request.depfile, depfile_text(paths_of(request.outputs), files_read));
+    }
 
     ProgressLine line(!request.quiet);
     const Progress progress = [&](std::string_view activity, double fraction) { line.show(activity, fraction); };
     BakeReport report;
+    MaterialCache materials;
     // JSON always has the figures of a whole .tbk, even where only the mesh is written.
-    std::optional<MaterialSet> materials;
-    if (request.json || needs_dressing(request.outputs)) {
-        Stopwatch clock;
-        materials = load_material_set(recipe.materials);
-        report.seconds.materials = clock.lap();
-    }
-    const Terrain terrain = bake_terrain(request.input, recipe, materials ? &*materials : nullptr, report, progress);
-    write_outputs(terrain, request.outputs, recipe.glb_plain, files, report, progress);
+    const bool is_dressed = request.json || needs_dressing(request.outputs);
+    const Terrain terrain = bake_terrain(request.inputs, recipe, is_dressed ? &materials : nullptr, report, progress);
+    write_outputs(terrain, request.outputs, recipe.write, files, report, progress);
+    if (request.json) measure_tbk(terrain, recipe.write, report);
     files.publish(&interrupts);
     return report;
+}
+
+std::string inputs_line(const BakeReport& report) {
+    const std::string mosaic =
+        report.inputs.size() > 1 ? fmt::format(" (a mosaic of {} files)", report.inputs.size()) : "";
+    return printable(report.input) + mosaic + "\n";
 }
 
 int run_bake(const Arguments& arguments) {
@@ -91,11 +112,12 @@ int run_bake(const Arguments& arguments) {
 
     print_warnings(report.remarks.warnings);
     if (request.json) {
+        std::ranges::copy(arguments.warnings, std::back_inserter(report.remarks.warnings));
         print_result(to_json_text(report));
     } else if (!request.quiet) {
         const std::string time =
             fmt::format("{:.2f} s, {:.2f} s of it meshing", report.seconds.total(), report.seconds.mesh);
-        print_result(printable(report.input) + "\n" + summarise(report.figures) + summarise(report.remarks) +
+        print_result(inputs_line(report) + summarise(report.figures) + summarise(report.remarks) +
                      summarise(report.outputs) + summary_line("time", time));
     }
     return 0;

@@ -19,12 +19,15 @@ struct Flag {
     std::string group = "Options";
     char letter = 0;  ///< The short form, if it has one.
     bool required = false;
+    bool repeats = false;  ///< Every use counts, and not only the last.
 };
 
 /// What the user typed after the subcommand's name.
 struct Arguments {
-    std::string operand;
+    std::string operand;                                    ///< The first.
+    std::vector<std::string> operands;                      ///< All of them.
     std::map<std::string, std::vector<std::string>> flags;  ///< Each use, in order. A switch gives "true" or "false".
+    std::vector<std::string> warnings;                      ///< Printed before the command runs.
 
     /// Every value of a flag that may be repeated.
     std::vector<std::string> values(const std::string& name) const {
@@ -60,7 +63,7 @@ struct Example {
 
 struct Command {
     std::string name;
-    std::string operand;      ///< Such as "FILE.tbk". Every command takes exactly one.
+    std::string operand;      ///< Such as "FILE.tbk". One that ends in "..." stands for any number.
     std::string summary;      ///< One line, with no full stop.
     std::string description;  ///< A paragraph.
     std::vector<Flag> flags;
@@ -71,6 +74,7 @@ struct Command {
 // Each is defined in the file of its name, and listed in main.cpp.
 Command bake_command();
 Command info_command();
+Command locate_command();
 Command export_command();
 Command preview_command();
 Command deploy_command();

@@ -6,6 +6,7 @@
 #include "core/units.h"
 #include "manual.h"
 #include "material/material_set.h"
+#include "parse.h"
 
 namespace terrabake::cli {
 namespace {
@@ -17,12 +18,11 @@ struct Candidates {
 };
 
 Candidates candidates_for(const Flag& flag) {
-    Candidates candidates;
+    Candidates candidates{.files = takes_file(flag)};
     const auto add = [&](const std::string& word) { candidates.words += (candidates.words.empty() ? "" : " ") + word; };
     std::istringstream choices(flag.value);
     for (std::string choice; std::getline(choices, choice, '|');) {
-        if (choice == lower_case(choice)) add(choice);
-        if (choice.starts_with("FILE") || choice.starts_with("OUT")) candidates.files = true;
+        if (choice == lower_case(choice) && choice.find(':') == std::string::npos) add(choice);
     }
     if (flag.name == "materials") std::ranges::for_each(builtin_material_names(), add);
     return candidates;
@@ -77,7 +77,8 @@ std::string zsh_completion(const std::vector<Command>& commands) {
     std::string cases;
     for (const Command& command : commands) {
         names += fmt::format(" \\\n        \"{}[{}]\"", command.name, hint_of(command.summary));
-        cases += fmt::format("    {}) _arguments \"--help[Its options]\" \":file:_files\"", command.name);
+        cases += fmt::format("    {}) _arguments \"--help[Its options]\" \"{}:file:_files\"", command.name,
+                             command.operand.ends_with("...") ? "*" : "");
         for (const Flag& flag : command.flags) {
             const Candidates candidates = candidates_for(flag);
             std::string action = candidates.words.empty() ? " " : fmt::format("({})", candidates.words);

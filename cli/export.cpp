@@ -1,4 +1,5 @@
-#include "bake/pipeline.h"
+#include "bake/outputs.h"
+#include "bake/recipe.h"
 #include "bake/stopwatch.h"
 #include "bake/threads.h"
 #include "command.h"
@@ -16,15 +17,17 @@ int run_export(const Arguments& arguments) {
     }
     if (outputs.empty()) throw Error("export needs an output, as in -o terrain.glb", Error::Kind::usage);
 
+    const WriteOptions options = recipe_from_flags(arguments).write;
+
     std::shared_mutex& interrupts = defer_interrupts();
-    BakeReport report{.input = arguments.operand};
+    BakeReport report{.input = arguments.operand, .inputs = {arguments.operand}};
     with_threads(arguments.parsed("threads", parse_thread_count), [&] {
         ProgressLine line(!arguments.is_on("quiet"));
         OutputFiles files(paths_of(outputs), {arguments.operand});
         Stopwatch clock;
         const Terrain terrain = read_tbk(arguments.operand, &report.figures.file);
         report.seconds.read = clock.lap();
-        write_outputs(terrain, outputs, arguments.is_on("glb-plain"), files, report,
+        write_outputs(terrain, outputs, options, files, report,
                       [&](std::string_view activity, double fraction) { line.show(activity, fraction); });
         files.publish(&interrupts);
     });

@@ -105,7 +105,7 @@ std::string source_in_words(const SourceFacts& facts) {
 }  // namespace
 
 void describe_source(const Arguments& arguments) {
-    const SourceFacts facts = study_source(arguments.operand, make_recipe(recipe_settings(arguments)).read);
+    const SourceFacts facts = study_source(arguments.operand, recipe_from_flags(arguments).read);
     print_warnings(facts.remarks.warnings);
     if (arguments.is_on("json")) {
         print_result(source_as_json(facts));

@@ -16,7 +16,8 @@ namespace terrabake::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-    return {bake_command(), info_command(), export_command(), preview_command(), batch_command(), deploy_command()};
+    return {bake_command(),    info_command(),  locate_command(), export_command(),
+            preview_command(), batch_command(), deploy_command()};
 }
 
 const Command& find_command(const std::vector<Command>& commands, const std::string& name) {
@@ -46,7 +47,10 @@ int run_program(const std::vector<std::string>& words) {
     } else {
         const Command& command = find_command(commands, first);
         const std::optional<Arguments> arguments = parse_arguments(command, {words.begin() + 1, words.end()});
-        if (arguments) return command.run(*arguments);
+        if (arguments) {
+            print_warnings(arguments->warnings);
+            return command.run(*arguments);
+        }
         print_result(command_help(command));
     }
     return 0;

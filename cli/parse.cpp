@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 
 #include "core/units.h"
 
@@ -33,12 +34,36 @@ void refuse_extra_words(const Command& command, const std::vector<std::string>& 
     }
 }
 
+/// Any other flag may be overridden quietly, but whoever names two files most likely wants both.
+void warn_of_dropped_files(const Flag& flag, const std::vector<std::string>& values,
+                           std::vector<std::string>& warnings) {
+    if (flag.repeats || flag.required || !takes_file(flag)) return;
+    const bool takes_words_too = flag.value.find('|') != std::string::npos;
+    for (const std::string& value : values) {
+        if (value == values.back() || (takes_words_too && value.find_first_of("./") == std::string::npos)) continue;
+        warnings.push_back(
+            fmt::format("--{} is given more than once and takes one file, so {} is ignored and {} is used", flag.name,
+                        value, values.back()));
+    }
+}
+
 }  // namespace
+
+Error missing_operand(std::string_view command, std::string_view operand) {
+    return Error(fmt::format("{0} needs its {1}; see terrabake {0} --help", command, operand), Error::Kind::usage);
+}
+
+bool takes_file(const Flag& flag) {
+    return std::ranges::any_of(std::array{"FILE", "IMAGE", "PACKAGE"},
+                               [&](const char* word) { return flag.value.find(word) != std::string::npos; });
+}
 
 std::optional<Arguments> parse_arguments(const Command& command, std::vector<std::string> words) {
     CLI::App app;
     app.allow_extras();
-    const CLI::Option* operand = app.add_option("operand")->expected(1);
+    const bool takes_many = command.operand.ends_with("...");
+    CLI::Option* operand = app.add_option("operand")->expected(1);
+    if (takes_many) operand->expected(1, -1)->allow_extra_args();
     for (const Flag& flag : command.flags) {
         const std::string names = (flag.letter != 0 ? fmt::format("-{},--", flag.letter) : "--") + flag.name;
         CLI::Option* option = flag.value.empty() ? app.add_flag(names) : app.add_option(names)->type_name(flag.value);
@@ -53,14 +78,15 @@ std::optional<Arguments> parse_arguments(const Command& command, std::vector<std
         throw usage_error(command, error.what());
     }
     refuse_extra_words(command, app.remaining());
-    if (operand->empty() || operand->results().back().empty()) {
-        throw usage_error(command, fmt::format("{} needs its {}", command.name, command.operand));
+    if ((operand->empty() && !takes_many) || std::ranges::count(operand->results(), "") != 0) {
+        throw missing_operand(command.name, command.operand);
     }
 
-    Arguments arguments{operand->results().back()};
+    Arguments arguments{operand->empty() ? "" : operand->results().front(), operand->results()};
     for (const Flag& flag : command.flags) {
         const std::vector<std::string>& values = app.get_option("--" + flag.name)->results();
         if (!values.empty()) arguments.flags[flag.name] = values;
+        warn_of_dropped_files(flag, values, arguments.warnings);
         if (values.empty() && flag.required) {
             throw usage_error(command, fmt::format("{} needs --{} {}", command.name, flag.name, flag.value));
         }

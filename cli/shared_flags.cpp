@@ -1,30 +1,48 @@
 #include "shared_flags.h"
 
+#include <algorithm>
+
+#include "bake/recipe.h"
 #include "core/units.h"
 
 namespace terrabake::cli {
+namespace {
+
+Flag flag_of(const Option& option) {
+    return {.name = std::string(option.name),
+            .value = std::string(option.value),
+            .help = std::string(option.help),
+            .group = std::string(option.group),
+            .repeats = option.repeats};
+}
+
+}  // namespace
 
 std::vector<Flag> recipe_flags(std::optional<std::string_view> group) {
     std::vector<Flag> flags;
     for (const Option& option : recipe_options()) {
         if (group && option.group != *group) continue;
-        flags.push_back(
-            {std::string(option.name), std::string(option.value), std::string(option.help), std::string(option.group)});
+        flags.push_back(flag_of(option));
     }
     return flags;
 }
 
-Settings recipe_settings(const Arguments& arguments) {
-    Settings settings;
-    for (const Option& option : recipe_options()) {
-        const std::string name(option.name);
-        if (const std::optional<std::string> text = arguments.value(name)) settings[name].text = *text;
+SettingsTable settings_from_flags(const Arguments& arguments, const SettingsSchema& schema) {
+    SettingsTable table;
+    for (const auto& [name, values] : arguments.flags) {
+        if (std::ranges::count(schema.settings, name) != 0) table.settings[name] = {values.back()};
+        if (std::ranges::count(schema.lists, name) == 0) continue;
+        for (const std::string& value : values) table.lists[name].push_back({value});
     }
-    return settings;
+    return table;
+}
+
+Recipe recipe_from_flags(const Arguments& arguments) {
+    return make_recipe(settings_from_flags(arguments, recipe_schema()));
 }
 
 std::vector<Flag> output_flags() {
-    return {
+    std::vector<Flag> flags{
         {"output", "FILE",
          "Its extension picks the format: .tbk, .glb (everything), .obj or .stl (the mesh), .csv (the grass) or .png "
          "(a picture). May be repeated.",
@@ -32,6 +50,8 @@ std::vector<Flag> output_flags() {
         {"normal-map", "FILE.png", "The baked normal map, as a picture.", "Output"},
         {"weight-map", "FILE.png", "The baked weights of the layers, as a picture.", "Output"},
     };
+    for (Flag& flag : flags) flag.repeats = true;
+    return flags;
 }
 
 Output output_from(const std::string& flag, const Setting& setting) {

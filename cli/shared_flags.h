@@ -14,8 +14,10 @@ namespace terrabake::cli {
 /// The options of a bake as flags: one group of them, or all.
 std::vector<Flag> recipe_flags(std::optional<std::string_view> group = std::nullopt);
 
-/// Those of them that were given.
-Settings recipe_settings(const Arguments& arguments);
+/// The flags that were given, of those that `schema` names.
+SettingsTable settings_from_flags(const Arguments& arguments, const SettingsSchema& schema);
+
+Recipe recipe_from_flags(const Arguments& arguments);
 
 /// -o, --normal-map and --weight-map.
 std::vector<Flag> output_flags();

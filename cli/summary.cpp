@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "console.h"
+#include "core/placement.h"
 #include "core/units.h"
 
 namespace terrabake::cli {
@@ -27,12 +30,59 @@ std::string layers_in_words(const Figures& figures) {
     return figures.maps[0] == 0 ? names : fmt::format("{}; maps of {} x {}", names, figures.maps[0], figures.maps[1]);
 }
 
+std::string degrees_in_words(double degrees, char positive, char negative) {
+    return fmt::format("{:.4f} {}", std::abs(degrees), degrees < 0 ? negative : positive);
+}
+
+std::string place_lines(const Placement& place) {
+    std::string text = summary_line(
+        "scale", fmt::format("{}, heights {}; y = 0 is an elevation of {} m", format_scale(place.scale),
+                             format_exaggeration(place.exaggeration), format_number(place.floor_elevation, 5)));
+    if (!place.crs.empty())
+        text += summary_line("place", bounds_in_words(place.bounds) + "; " + crs_in_words(place.crs));
+    return text;
+}
+
+std::string overlay_lines(const Figures& figures) {
+    std::string text;
+    if (figures.water_share > 0) {
+        const std::string cover =
+            figures.water_triangles > 0 ? ", " + counted(figures.water_triangles, "triangle") : "";
+        text +=
+            summary_line("water", fmt::format("{}% of the area{}", format_number(100 * figures.water_share, 3), cover));
+    }
+    if (const auto [width, height] = figures.drape; width > 0) {
+        text += summary_line("drape", fmt::format("{} x {} pixels", width, height));
+    }
+    if (figures.contour_spacing > 0) {
+        const double real = figures.place ? figures.place->scale / figures.place->exaggeration : 1;
+        text += summary_line("contours", "every " + format_length(figures.contour_spacing * real));
+    }
+    if (figures.marking_triangles > 0) text += summary_line("markings", counted(figures.marking_triangles, "triangle"));
+    return text;
+}
+
 }  // namespace
+
+std::string bounds_in_words(const std::array<double, 4>& bounds) {
+    const auto [west, south, east, north] = bounds;
+    return fmt::format("{} to {}, {} to {}", degrees_in_words(south, 'N', 'S'), degrees_in_words(north, 'N', 'S'),
+                       degrees_in_words(wrap_longitude(west), 'E', 'W'),
+                       degrees_in_words(wrap_longitude(east), 'E', 'W'));
+}
+
+std::string crs_in_words(const std::string& crs) {
+    // One with no code is given in full, as WKT, which starts with its name in quotes.
+    const std::size_t opening = crs.find("[\"");
+    if (opening == std::string::npos) return crs;
+    return crs.substr(opening + 2, crs.find('"', opening + 2) - opening - 2);
+}
 
 std::string summarise(const Figures& figures) {
     std::string text =
         summary_line("size", fmt::format("{} x {}, {} high", format_length(figures.size[0]),
                                          format_length(figures.size[2]), format_length(figures.size[1])));
+    if (figures.place) text += place_lines(*figures.place);
     if (const auto [columns, rows] = figures.grid; columns > 0) {
         text += summary_line(
             "grid", fmt::format("{} x {}, {} vertices", columns, rows, format_count(std::uint64_t{columns} * rows)));
@@ -46,11 +96,16 @@ std::string summarise(const Figures& figures) {
         text += summary_line("grass", fmt::format("{}, {}", counted(figures.grass_instances, "tuft"),
                                                   counted(figures.grass_triangles, "triangle")));
     }
+    text += overlay_lines(figures);
+    if (figures.water_triangles + figures.marking_triangles > 0) {
+        text += summary_line("in all", counted(figures.drawn_triangles(), "triangle"));
+    }
     if (const TbkSummary& file = figures.file; file.total_bytes > 0) {
-        text += summary_line("bytes", fmt::format("{} as .tbk: geometry {}, maps {}, textures {}, grass {}",
-                                                  format_bytes(file.total_bytes), format_bytes(file.geometry_bytes),
-                                                  format_bytes(file.map_bytes), format_bytes(file.texture_bytes),
-                                                  format_bytes(file.grass_bytes)));
+        text +=
+            summary_line("bytes", fmt::format("{} as .tbk of format {}: geometry {}, maps {}, textures {}, grass {}",
+                                              format_bytes(file.total_bytes), file.format_version,
+                                              format_bytes(file.geometry_bytes), format_bytes(file.map_bytes),
+                                              format_bytes(file.texture_bytes), format_bytes(file.grass_bytes)));
     }
     return text;
 }

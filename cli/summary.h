@@ -1,11 +1,17 @@
 // Reports for people to read.
 #pragma once
 
+#include <array>
 #include <string>
+#include <vector>
 
 #include "bake/report.h"
 
 namespace terrabake::cli {
+
+/// West, south, east and north.
+std::string bounds_in_words(const std::array<double, 4>& bounds);
+std::string crs_in_words(const std::string& crs);
 
 std::string summarise(const Figures& figures);
 std::string summarise(const Remarks& remarks);

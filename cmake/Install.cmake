@@ -42,19 +42,9 @@ install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/terrabake PATTERN b
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
-# The program prints these from its own tables of flags, so they cannot fall behind.
+# cli/CMakeLists.txt makes these with the program.
 if(NOT CMAKE_CROSSCOMPILING)
-    set(made ${PROJECT_BINARY_DIR}/package)
-    add_custom_command(OUTPUT ${made}/terrabake.1.gz ${made}/terrabake.bash ${made}/_terrabake ${made}/terrabake.fish
-                       COMMAND terrabake_cli --man-page > terrabake.1
-                       COMMAND gzip -9nf terrabake.1
-                       COMMAND terrabake_cli --completion bash > terrabake.bash
-                       COMMAND terrabake_cli --completion zsh > _terrabake
-                       COMMAND terrabake_cli --completion fish > terrabake.fish
-                       DEPENDS terrabake_cli
-                       WORKING_DIRECTORY ${made}
-                       COMMENT "Writing the manual page and the shell completions")
-    add_custom_target(terrabake_manual ALL DEPENDS ${made}/terrabake.1.gz)
+    set(made ${PROJECT_BINARY_DIR}/cli)
     install(FILES ${made}/terrabake.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
     install(FILES ${made}/terrabake.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
             RENAME terrabake)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <initializer_list>
 #include <map>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@
 namespace terrabake {
 
 /// The options of `terrabake bake` by name, such as {{"size", "60cm"}, {"grass", "off"}, {"invert", "true"}}.
+/// One that may be repeated takes a value on each line, as in {"overlay", "route.gpx\npeaks.geojson"}.
 using BakeOptions = std::map<std::string, std::string>;
 
 /// Bakes a heightmap or an OBJ exactly as the program does, on the caller's oneTBB arena.
@@ -20,7 +22,14 @@ using BakeOptions = std::map<std::string, std::string>;
 Terrain bake(const std::filesystem::path& input, const BakeOptions& options = {},
              std::vector<std::string>* warnings = nullptr);
 
-/// Writes a .tbk, .glb, .obj, .stl, .csv or .png, whole or not at all. Of the options it heeds "glb-plain".
+/// The same for a mosaic of surveys, or of folders of them. Where they overlap, the later one wins.
+Terrain bake(const std::vector<std::filesystem::path>& inputs, const BakeOptions& options = {},
+             std::vector<std::string>* warnings = nullptr);
+Terrain bake(std::initializer_list<std::filesystem::path> inputs, const BakeOptions& options = {},
+             std::vector<std::string>* warnings = nullptr);
+
+/// Writes a .tbk, .glb, .obj, .stl, .csv or .png, whole or not at all. Of the options it heeds "glb-plain", "format"
+/// and "split". Throws Error for a terrain that breaks the rules of terrain.h.
 void save(const Terrain& terrain, const std::filesystem::path& output, const BakeOptions& options = {},
           std::vector<std::string>* warnings = nullptr);
 

@@ -44,12 +44,13 @@ std::vector<std::filesystem::path> paths_of(const std::vector<Output>& outputs) 
     return paths;
 }
 
-void write_format(std::ostream& out, Format format, const Terrain& terrain, bool glb_plain, Remarks& remarks) {
+void write_format(std::ostream& out, Format format, const Terrain& terrain, const WriteOptions& options,
+                  Remarks& remarks) {
     switch (format) {
         case Format::tbk:
             return write_bytes(out, encode_tbk(terrain));
         case Format::glb:
-            return write_glb(out, terrain, glb_plain, remarks);
+            return write_glb(out, terrain, options.glb_plain, remarks);
         case Format::obj:
             return write_obj(out, terrain);
         case Format::stl:

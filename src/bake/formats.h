@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <ostream>
 #include <string_view>
@@ -18,6 +19,11 @@ struct Output {
     Format format = Format::tbk;
 };
 
+struct WriteOptions {
+    bool glb_plain = false;
+    std::uint32_t tbk_version = 2;
+};
+
 /// By extension, in any letter case. Throws a usage Error for an unknown one.
 Format format_of(const std::filesystem::path& path);
 
@@ -27,7 +33,8 @@ Format parse_format(std::string_view name);
 
 std::vector<std::filesystem::path> paths_of(const std::vector<Output>& outputs);
 
-void write_format(std::ostream& out, Format format, const Terrain& terrain, bool glb_plain, Remarks& remarks);
+void write_format(std::ostream& out, Format format, const Terrain& terrain, const WriteOptions& options,
+                  Remarks& remarks);
 
 void write_bytes(std::ostream& out, const std::vector<std::byte>& bytes);
 

@@ -1,40 +1,77 @@
+#include <fmt/format.h>
+
+#include <span>
+#include <sstream>
+
 #include "bake/options.h"
+#include "bake/outputs.h"
 #include "bake/pipeline.h"
+#include "core/file_bytes.h"
+#include "tbk/rules.h"
 #include "terrabake/bake.h"
 
 namespace terrabake {
 namespace {
 
 Recipe recipe_from_names(const BakeOptions& options) {
-    Settings settings;
-    for (const auto& [name, text] : options) settings[name].text = text;
-    return make_recipe(settings);
+    SettingsTable table;
+    for (const auto& [name, text] : options) table.settings[name].text = text;
+    for (const std::string_view name : recipe_schema().lists) {
+        const auto entry = table.settings.extract(std::string(name));
+        if (!entry) continue;
+        std::istringstream lines(entry.mapped().text);
+        for (std::string line; std::getline(lines, line);) table.lists[entry.key()].push_back({line});
+    }
+    return make_recipe(table);
 }
 
 void hand_over_warnings(const Remarks& remarks, std::vector<std::string>* warnings) {
     if (warnings != nullptr) warnings->insert(warnings->end(), remarks.warnings.begin(), remarks.warnings.end());
 }
 
+/// The writers trust every index, and a caller may have changed anything.
+void check_terrain(const Terrain& terrain, const std::filesystem::path& output) {
+    const Geometry& geometry = terrain.geometry;
+    const char* fault = tbk::terrain_fault(terrain);
+    for (const Chunk& chunk : geometry.chunks) {
+        if (fault != nullptr) break;
+        fault = tbk::strips_fault(chunk, std::span(geometry.strips).subspan(chunk.first_index, chunk.index_count));
+    }
+    if (fault == nullptr) return;
+    throw Error(fmt::format("{}: the terrain cannot be stored: {}; see terrabake/terrain.h for what it must hold",
+                            path_text(output), fault));
+}
+
 }  // namespace
 
 Terrain bake(const std::filesystem::path& input, const BakeOptions& options, std::vector<std::string>* warnings) {
-    const Recipe recipe = recipe_from_names(options);
-    const MaterialSet materials = load_material_set(recipe.materials);
+    return bake(std::vector{input}, options, warnings);
+}
+
+Terrain bake(std::initializer_list<std::filesystem::path> inputs, const BakeOptions& options,
+             std::vector<std::string>* warnings) {
+    return bake(std::vector(inputs), options, warnings);
+}
+
+Terrain bake(const std::vector<std::filesystem::path>& inputs, const BakeOptions& options,
+             std::vector<std::string>* warnings) {
+    MaterialCache materials;
     BakeReport report;
-    Terrain terrain = bake_terrain(input, recipe, &materials, report);
+    Terrain terrain = bake_terrain(inputs, recipe_from_names(options), &materials, report);
     hand_over_warnings(report.remarks, warnings);
     return terrain;
 }
 
 void save(const Terrain& terrain, const std::filesystem::path& output, const BakeOptions& options,
           std::vector<std::string>* warnings) {
-    const Format format = format_of(output);
-    const bool glb_plain = recipe_from_names(options).glb_plain;
-    Remarks remarks;
-    OutputFiles files({output}, {});
-    files.write(output, [&](std::ostream& out) { write_format(out, format, terrain, glb_plain, remarks); });
+    const std::vector<Output> outputs{{output, format_of(output)}};
+    const WriteOptions write = recipe_from_names(options).write;
+    check_terrain(terrain, output);
+    BakeReport report{.input = path_text(output)};
+    OutputFiles files(paths_of(outputs), {});
+    write_outputs(terrain, outputs, write, files, report);
     files.publish();
-    hand_over_warnings(remarks, warnings);
+    hand_over_warnings(report.remarks, warnings);
 }
 
 std::string_view version() {

@@ -3,292 +3,99 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "bake/recipe.h"
-#include "core/limits.h"
 #include "core/units.h"
 
 namespace terrabake {
 namespace {
 
-// Past these, the single-precision numbers that a GPU works in would overflow or vanish.
-constexpr double shortest_length = 1e-6;
-constexpr double longest_length = 1e8;
-
-constexpr std::uint64_t most_triangles = 2'000'000'000;
-
-[[noreturn]] void refuse_value(std::string_view text, std::string_view reason) {
-    throw Error(fmt::format("\"{}\" {}", text, reason), Error::Kind::usage);
-}
-
-bool is_off(std::string_view text) {
-    return lower_case(text) == "off" || text == "false";
-}
-
-double parse_length_from(std::string_view text, double least) {
-    const double metres = parse_length(text);
-    if (metres < least) refuse_value(text, "is too small; the least is " + format_length(least));
-    if (metres > longest_length) refuse_value(text, "is too large; the most is " + format_length(longest_length));
-    return metres;
-}
-
-double parse_extent(std::string_view text) {
-    return parse_length_from(text, shortest_length);
-}
-
-double parse_factor(std::string_view text) {
-    return parse_number(text, 1e-6, 1e6);
-}
-
-template <class Enum>
-Enum parse_enum(std::string_view text, const std::vector<std::string_view>& names_in_order) {
-    return static_cast<Enum>(parse_choice(text, names_in_order));
-}
-
-template <class Parse>
-std::pair<double, double> parse_interval(std::string_view text, std::string_view example, Parse parse) {
-    const auto [low, high] = split_pair(text, ':', example);
-    const std::pair<double, double> interval{parse(low), parse(high)};
-    if (interval.first > interval.second) refuse_value(text, fmt::format("is backwards; write {}:{}", high, low));
-    return interval;
-}
-
-std::pair<double, double> parse_arc(std::string_view text) {
-    const auto [from, to] = split_pair(text, ':', "0:360");
-    const std::pair<double, double> arc{parse_number(from, -720, 720), parse_number(to, -720, 720)};
-    if (arc.first > arc.second)
-        refuse_value(text, "is backwards; put the smaller first, as in -10:10 for an arc through 0");
-    return arc;
-}
-
-SizeOption parse_size(std::string_view text) {
-    if (lower_case(text) == "source") return {SizeOption::Kind::source};
-    if (text.find_first_of("xX") == std::string_view::npos) return {SizeOption::Kind::longest_side, parse_extent(text)};
-
-    const auto [width, depth] = split_pair(text, 'x', "100x60cm");
-    const auto unit_of = [](std::string_view length) { return length.substr(length.find_last_of("0123456789.") + 1); };
-    if (unit_of(depth).empty()) refuse_value(text, "has no unit at its end; write a size such as 100x60cm");
-    const double depth_in_metres = parse_extent(depth);
-    const std::string_view shared_unit = unit_of(width).empty() ? unit_of(depth) : "";
-    return {SizeOption::Kind::width_by_depth, parse_extent(fmt::format("{}{}", width, shared_unit)), depth_in_metres};
-}
-
-std::pair<double, double> parse_source_range(std::string_view text) {
-    const auto range = parse_interval(text, "-100:4500", [](std::string_view end) { return parse_number(end); });
-    if (range.first == range.second) refuse_value(text, "is empty; make the second value the larger");
-    return range;
-}
-
-RawLayout parse_raw_layout(std::string_view text) {
-    constexpr std::string_view example = "1025x513:u16le";
-    const auto [shape, type] = split_pair(text, ':', example);
-    const auto [columns, rows] = split_pair(shape, 'x', example);
-    const auto side = [](std::string_view count) { return static_cast<int>(parse_count(count, 2, 1 << 30)); };
-    // Three spellings of each type, in the order of RawLayout::Type.
-    const std::size_t spelling = parse_choice(
-        type, {"u8", "u8le", "u8be", "u16", "u16le", "u16be", "i16", "i16le", "i16be", "f32", "f32le", "f32be"});
-    return {side(columns), side(rows), static_cast<RawLayout::Type>(spelling / 3), spelling % 3 == 2};
-}
-
-std::string parse_materials(const Setting& setting) {
-    const std::vector<std::string> names = builtin_material_names();
-    if (std::ranges::count(names, lower_case(setting.text)) != 0) return lower_case(setting.text);
-    std::error_code unreadable;
-    if (setting.text.find_first_of("./") == std::string::npos && !is_regular_file(setting.path(), unreadable)) {
-        std::vector<std::string_view> choices(names.begin(), names.end());
-        choices.emplace_back("the path of a TOML file");
-        refuse_value(setting.text, "is not a built-in set; use " + list_alternatives(choices));
-    }
-    return setting.path().string();
-}
-
-constexpr std::string_view size_group = "Size";
-constexpr std::string_view mesh_group = "Mesh";
-constexpr std::string_view surface_group = "Surface";
-constexpr std::string_view grass_group = "Grass";
-constexpr std::string_view filter_group = "Height filters";
-
-constexpr Option option_table[] = {
-    {"size", "LEN|WxD|source", size_group,
-     "The longest side, such as 1m; width by depth, such as 100x60cm; or the source's own size. Default: 1m.",
-     [](Recipe& recipe, const Setting& value) { recipe.shape.size = parse_size(value.text); }},
-    {"height", "LEN|true", size_group,
-     "From the lowest sample to the highest, or true to scale. Default: 15% of the longest side for an image, true "
-     "for an OBJ, and true but at least 5% for a survey raster.",
-     [](Recipe& recipe, const Setting& value) {
-         recipe.shape.true_height = lower_case(value.text) == "true";
-         if (!recipe.shape.true_height) recipe.shape.height = parse_extent(value.text);
-     }},
-    {"exaggeration", "X", size_group, "Multiplies the height. Default: 1.",
-     [](Recipe& recipe, const Setting& value) { recipe.shape.exaggeration = parse_factor(value.text); }},
-    {"range", "LO:HI", size_group,
-     "The source values that map to 0 and to the height, so that tiles share one scale. Default: the source's own.",
-     [](Recipe& recipe, const Setting& value) {
-         recipe.shape.range = parse_source_range(value.text);
-         recipe.dress.shared_scale = true;
-     }},
-    {"resolution", "N", size_group, "Grid vertices per centimetre. Default: the source's samples.",
-     [](Recipe& recipe, const Setting& value) { recipe.shape.resolution = parse_number(value.text, 1e-9, 1e9); }},
-
-    {"mesh", "adaptive|grid|keep", mesh_group,
-     "The fewest triangles, a vertex for every sample, or an OBJ's own triangles. Default: adaptive.",
-     [](Recipe& recipe, const Setting& value) {
-         recipe.mesh = parse_enum<MeshKind>(value.text, {"adaptive", "grid", "keep"});
-     }},
-    {"max-error", "LEN|N%", mesh_group,
-     "A hard bound on the vertical error at every sample, as a length or a share of the height.",
-     [](Recipe& recipe, const Setting& value) { recipe.max_error = parse_error_bound(value.text); }},
-    {"max-triangles", "N", mesh_group,
-     "A hard cap on the terrain's triangles, base included. Default: 80k for an adaptive mesh with no --max-error.",
-     [](Recipe& recipe, const Setting& value) { recipe.max_triangles = parse_count(value.text, 2, most_triangles); }},
-    {"effort", "fast|normal|best", mesh_group, "The time spent on removing triangles. Default: normal.",
-     [](Recipe& recipe, const Setting& value) {
-         recipe.effort = parse_enum<Effort>(value.text, {"fast", "normal", "best"});
-     }},
-    {"base", "LEN", mesh_group, "Adds walls and a floor this far below y = 0, to make a closed solid.",
-     [](Recipe& recipe, const Setting& value) {
-         if (!is_off(value.text)) recipe.base = parse_extent(value.text);
-     }},
-    {"glb-plain", "", mesh_group,
-     "Writes a .glb with no extensions and its grass merged in, for HoloLens's 3D Viewer. The defaults of terrain and "
-     "grass then come to 10,000 triangles.",
-     [](Recipe& recipe, const Setting& value) { recipe.glb_plain = parse_switch(value.text); }},
-
-    {"materials", "NAME|FILE.toml", surface_group,
-     "Layers and their rules: alpine, desert, island, plain, rain or a file of your own. Default: alpine.",
-     [](Recipe& recipe, const Setting& value) { recipe.materials = parse_materials(value); }},
-    {"maps", "N|off", surface_group,
-     "The longest side of the baked normal, occlusion and weight maps. Default: the grid's, at most 1024.",
-     [](Recipe& recipe, const Setting& value) {
-         recipe.dress.maps = !is_off(value.text);
-         if (recipe.dress.maps) recipe.dress.map_size = static_cast<int>(parse_count(value.text, 1, max_map_side));
-     }},
-    {"seed", "N", surface_group, "For everything random. Default: 0.",
-     [](Recipe& recipe, const Setting& value) { recipe.dress.seed = recipe.grass.seed = parse_count(value.text); }},
-
-    {"grass", "N|off", grass_group, "The number of tufts. Default: 4000.",
-     [](Recipe& recipe, const Setting& value) {
-         recipe.grass.count = is_off(value.text) ? 0 : parse_count(value.text, 0, limits::grass_instances);
-         recipe.grass_count_given = true;
-     }},
-    {"grass-scale", "A:B", grass_group, "The range of a tuft's scale. Default: 0.8:1.2.",
-     [](Recipe& recipe, const Setting& value) {
-         recipe.grass.scale = parse_interval(value.text, "0.8:1.2", parse_factor);
-     }},
-    {"grass-yaw", "A:B", grass_group, "The range of a tuft's turn, in degrees. Default: 0:360.",
-     [](Recipe& recipe, const Setting& value) { recipe.grass.yaw = parse_arc(value.text); }},
-    {"grass-colors", "A:B", grass_group, "The range of a tuft's colour. Default: 98fb98:008000.",
-     [](Recipe& recipe, const Setting& value) {
-         const auto [first, second] = split_pair(value.text, ':', "98fb98:008000");
-         recipe.grass.colours = {parse_colour(first), parse_colour(second)};
-     }},
-    {"grass-max-slope", "DEG", grass_group, "The steepest ground that has grass. Default: 35.",
-     [](Recipe& recipe, const Setting& value) { recipe.grass.max_slope = parse_number(value.text, 0, 90); }},
-    {"grass-height", "LEN", grass_group, "A tuft's height at scale 1. Default: to suit the terrain's size.",
-     [](Recipe& recipe, const Setting& value) { recipe.grass.height = parse_extent(value.text); }},
-    {"grass-mask", "FILE.png", grass_group, "Painted density, seen from above: none where it is black.",
-     [](Recipe& recipe, const Setting& value) { recipe.grass_mask = value.path(); }},
-    {"grass-mesh", "FILE.obj", grass_group, "A tuft of your own, with Y up.",
-     [](Recipe& recipe, const Setting& value) { recipe.grass_mesh = value.path(); }},
-    {"grass-texture", "FILE.png", grass_group, "The tuft's alpha-tested texture.",
-     [](Recipe& recipe, const Setting& value) { recipe.grass_texture = value.path(); }},
-
-    {"channel", "r|g|b|a|luma", reading_group, "The image channel that holds height. Default: r.",
-     [](Recipe& recipe, const Setting& value) {
-         recipe.read.channel = parse_enum<Channel>(value.text, {"r", "g", "b", "a", "luma"});
-     }},
-    {"encoding", "grey|terrain-rgb|terrarium|rgb24", reading_group,
-     "How heights are packed into colours. Default: grey.",
-     [](Recipe& recipe, const Setting& value) {
-         recipe.read.encoding = parse_enum<Encoding>(value.text, {"grey", "terrain-rgb", "terrarium", "rgb24"});
-     }},
-    {"raw", "WxH:TYPE", reading_group,
-     "The shape of a headerless file, and its type: u8, u16, i16 or f32, then le or be. Default: square, by "
-     "extension and length.",
-     [](Recipe& recipe, const Setting& value) { recipe.read.raw = parse_raw_layout(value.text); }},
-    {"up", "y|z", reading_group, "An OBJ's up axis. Default: found from its faces.",
-     [](Recipe& recipe, const Setting& value) {
-         recipe.read.up = parse_enum<UpAxis>(value.text, {"y", "z"});
-     }},
-    {"nodata", "V", reading_group, "The value that means unknown. Default: the file's tag.",
-     [](Recipe& recipe, const Setting& value) {
-         // NaN is a void already, but it is how many rasters' descriptions give their nodata.
-         if (lower_case(value.text) != "nan") recipe.read.nodata = parse_number(value.text);
-     }},
-
-    {"voids", "fill|floor", filter_group,
-     "Fills unknown samples smoothly, or drops them to the lowest height. Default: fill.",
-     [](Recipe& recipe, const Setting& value) {
-         recipe.shape.voids = parse_enum<Voids>(value.text, {"fill", "floor"});
-     }},
-    {"deterrace", "", filter_group, "Smooths the steps of an 8-bit source, moving no sample more than half a level.",
-     [](Recipe& recipe, const Setting& value) { recipe.shape.deterrace = parse_switch(value.text); }},
-    {"invert", "", filter_group, "Makes dark high and light low.",
-     [](Recipe& recipe, const Setting& value) { recipe.shape.invert = parse_switch(value.text); }},
-    {"blur", "SIGMA", filter_group, "A Gaussian blur, in source samples.",
-     [](Recipe& recipe, const Setting& value) {
-         if (!is_off(value.text)) recipe.shape.blur = parse_number(value.text, 0, 1000);
-     }},
-    {"gamma", "G", filter_group, "Raises heights, taken from 0 to 1, to this power.",
-     [](Recipe& recipe, const Setting& value) {
-         if (!is_off(value.text)) recipe.shape.gamma = parse_number(value.text, 0.01, 100);
-     }},
-    {"border", "LEN", filter_group, "A flat margin of this width around the terrain.",
-     [](Recipe& recipe, const Setting& value) {
-         if (!is_off(value.text)) recipe.shape.border = parse_length_from(value.text, 0);
-     }},
+/// Pairs of which a bake can have only one.
+constexpr std::pair<std::string_view, std::string_view> alternative_options[] = {
+    {"scale", "size"},    {"around", "crop"},   {"radius", "crop"},
+    {"around", "window"}, {"radius", "window"}, {"window", "crop"},
 };
 
-void refuse_contradictions(const Recipe& recipe, const Settings& settings) {
-    const auto refuse = [&](const std::string& name, std::string_view reason) {
-        throw setting_error(name, settings.at(name), reason);
-    };
-    if (recipe.mesh != MeshKind::keep) return;
-    if (recipe.max_error) {
-        refuse("max-error", "--mesh keep has no grid to measure an error on; use --max-triangles, or --mesh adaptive");
+const Option* find_option(std::string_view name) {
+    const std::span<const Option> options = recipe_options();
+    const auto found = std::ranges::find(options, name, &Option::name);
+    return found == options.end() ? nullptr : &*found;
+}
+
+/// Null if the option is absent or "default".
+const Setting* given_setting(const SettingsTable& table, std::string_view name) {
+    const Setting* setting = nullptr;
+    if (const auto one = table.settings.find(std::string(name)); one != table.settings.end()) setting = &one->second;
+    if (const auto list = table.lists.find(std::string(name)); list != table.lists.end())
+        setting = &list->second.back();
+    return setting != nullptr && setting->text != "default" ? setting : nullptr;
+}
+
+void apply_setting(Recipe& recipe, const std::string& name, const Setting& setting) {
+    const Option* option = find_option(name);
+    if (option == nullptr) {
+        std::vector<std::string_view> names;
+        for (const Option& each : recipe_options()) names.push_back(each.name);
+        throw setting_error(name, setting,
+                            fmt::format("there is no such option; did you mean {}?", nearest_name(name, names)));
     }
-    if (recipe.base) refuse("base", "--mesh keep has no rim to put walls on; leave it out, or use --mesh adaptive");
+    if (setting.text == "default") return;
+    parse_setting(name, setting, [&](std::string_view) { option->apply(recipe, setting); });
+}
+
+void refuse_contradictions(const Recipe& recipe, const SettingsTable& table) {
+    const auto refuse_if = [&](bool is_wrong, std::string_view name, std::string_view reason) {
+        const Setting* setting = given_setting(table, name);
+        if (is_wrong && setting != nullptr) throw setting_error(name, *setting, reason);
+    };
+    for (const auto& [one, other] : alternative_options) {
+        refuse_if(given_setting(table, other) != nullptr, one,
+                  fmt::format("it stands in place of --{}; give one of the two", other));
+    }
+    if (recipe.mesh == MeshKind::keep) {
+        refuse_if(recipe.max_error.has_value(), "max-error",
+                  "--mesh keep has no grid to measure an error on; use --max-triangles, or --mesh adaptive");
+        refuse_if(recipe.base.has_value(), "base",
+                  "--mesh keep has no rim to put walls on; leave it out, or use --mesh adaptive");
+    }
 }
 
 }  // namespace
 
-ErrorBound parse_error_bound(std::string_view text) {
-    if (text.find('%') == std::string_view::npos) return {parse_length_from(text, 0), false};
-    const double fraction = parse_percentage(text);
-    if (fraction < 0 || fraction > 1) refuse_value(text, "is out of range; give from 0% to 100% of the height");
-    return {fraction, true};
-}
-
-std::span<const Option> recipe_options() {
-    return option_table;
-}
-
-std::vector<std::string_view> recipe_option_names() {
-    std::vector<std::string_view> names;
-    for (const Option& option : option_table) names.push_back(option.name);
-    return names;
+SettingsSchema recipe_schema() {
+    SettingsSchema schema;
+    for (const Option& option : recipe_options())
+        (option.repeats ? schema.lists : schema.settings).push_back(option.name);
+    return schema;
 }
 
 bool option_needs_grid(std::string_view name) {
-    const Option* option = std::ranges::find(option_table, name, &Option::name);
-    const bool is_filter = option != std::end(option_table) && option->group == filter_group;
+    const Option* option = find_option(name);
+    const bool is_filter = option != nullptr && option->group == filter_group;
     return is_filter || name == "resolution" || name == "max-error" || name == "base";
 }
 
-Recipe make_recipe(const Settings& settings) {
-    Recipe recipe;
-    for (const auto& entry : settings) {
-        const Setting& setting = entry.second;
-        const Option* option = std::ranges::find(option_table, entry.first, &Option::name);
-        if (option == std::end(option_table)) {
-            const std::string_view nearest = nearest_name(entry.first, recipe_option_names());
-            throw setting_error(entry.first, setting,
-                                fmt::format("there is no such option; did you mean {}?", nearest));
-        }
-        if (setting.text == "default") continue;
-        parse_setting(option->name, setting, [&](std::string_view) { option->apply(recipe, setting); });
+void inherit_settings(SettingsTable& table, const SettingsTable& defaults) {
+    Settings inherited = defaults.settings;
+    for (const auto& [one, other] : alternative_options) {
+        if (given_setting(table, one) != nullptr) inherited.erase(std::string(other));
+        if (given_setting(table, other) != nullptr) inherited.erase(std::string(one));
     }
-    refuse_contradictions(recipe, settings);
+    table.settings.merge(inherited);
+    table.lists.insert(defaults.lists.begin(), defaults.lists.end());
+}
+
+Recipe make_recipe(const SettingsTable& table) {
+    Recipe recipe;
+    for (const auto& [name, setting] : table.settings) apply_setting(recipe, name, setting);
+    for (const auto& [name, settings] : table.lists) {
+        if (find_option(name) == nullptr) continue;
+        for (const Setting& setting : settings) apply_setting(recipe, name, setting);
+    }
+    refuse_contradictions(recipe, table);
     return recipe;
 }
 

@@ -3,13 +3,11 @@
 
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "read/settings_file.h"
 
 namespace terrabake {
 
-struct ErrorBound;
 struct Recipe;
 
 struct Option {
@@ -18,21 +16,25 @@ struct Option {
     std::string_view group;
     std::string_view help;
     void (*apply)(Recipe&, const Setting&);
+    bool repeats = false;  ///< It stands among a table's lists, and `apply` is called for each value.
 };
 
 inline constexpr std::string_view reading_group = "Reading";
+inline constexpr std::string_view filter_group = "Height filters";
 
 std::span<const Option> recipe_options();
-std::vector<std::string_view> recipe_option_names();
+
+/// Their names, as keys of a file.
+SettingsSchema recipe_schema();
 
 /// Whether `--mesh keep` refuses the option.
 bool option_needs_grid(std::string_view name);
 
-/// The text "default" leaves an option as if it were not set. Throws Error for an unknown name, a bad value or
-/// options that contradict each other.
-Recipe make_recipe(const Settings& settings);
+/// Adds what `table` does not set itself. An option also hides its alternatives, as `scale` does `size`.
+void inherit_settings(SettingsTable& table, const SettingsTable& defaults);
 
-/// `0.2mm` or `0.1%`.
-ErrorBound parse_error_bound(std::string_view text);
+/// The text "default" leaves an option as if it were not set. Throws Error for an unknown name, a bad value or
+/// options that contradict each other. Lists that are no options are passed over.
+Recipe make_recipe(const SettingsTable& table);
 
 }  // namespace terrabake

@@ -122,19 +122,22 @@ struct OutputFiles::Pending {
     }
 };
 
-OutputFiles::OutputFiles(const std::vector<fs::path>& paths, const std::vector<fs::path>& inputs) {
-    for (const fs::path& path : paths) {
-        check_replaceable(path, inputs);
-        fs::path target = resolved_path(path);
-        if (std::ranges::count(files_, target, &Pending::target) != 0) {
-            throw Error(fmt::format("{}: two outputs would go there; give each its own name", path_text(path)),
-                        Error::Kind::usage);
-        }
-        std::error_code failure;
-        platform::File file = platform::File::create_unnamed(temporary_name(target), failure);
-        if (failure) throw write_error(path, failure);
-        files_.push_back({path, std::move(target), std::move(file)});
+OutputFiles::OutputFiles(const std::vector<fs::path>& paths, std::vector<fs::path> inputs)
+    : inputs_(std::move(inputs)) {
+    for (const fs::path& path : paths) add(path);
+}
+
+void OutputFiles::add(const fs::path& path) {
+    check_replaceable(path, inputs_);
+    fs::path target = resolved_path(path);
+    if (std::ranges::count(files_, target, &Pending::target) != 0) {
+        throw Error(fmt::format("{}: two outputs would go there; give each its own name", path_text(path)),
+                    Error::Kind::usage);
     }
+    std::error_code failure;
+    platform::File file = platform::File::create_unnamed(temporary_name(target), failure);
+    if (failure) throw write_error(path, failure);
+    files_.push_back({path, std::move(target), std::move(file)});
 }
 
 OutputFiles::~OutputFiles() = default;

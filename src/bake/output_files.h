@@ -18,10 +18,13 @@ class OutputFiles {
 public:
     /// Make it before the long work: it throws Error for a path that cannot be written, is given twice, or is one of
     /// `inputs` under any name.
-    OutputFiles(const std::vector<std::filesystem::path>& paths, const std::vector<std::filesystem::path>& inputs);
+    OutputFiles(const std::vector<std::filesystem::path>& paths, std::vector<std::filesystem::path> inputs);
     ~OutputFiles();
     OutputFiles(const OutputFiles&) = delete;
     OutputFiles& operator=(const OutputFiles&) = delete;
+
+    /// One more path, under the same rules, for a name that only the work could tell.
+    void add(const std::filesystem::path& path);
 
     /// Gives one of the paths its content, once, and returns its length.
     std::uint64_t write(const std::filesystem::path& path, const std::function<void(std::ostream&)>& produce);
@@ -37,6 +40,7 @@ private:
     struct Pending;
     const Pending& pending_at(const std::filesystem::path& path) const;
 
+    std::vector<std::filesystem::path> inputs_;
     std::vector<Pending> files_;
 };
 

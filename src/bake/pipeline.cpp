@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <glm/common.hpp>
+#include <iterator>
 
 #include "bake/budget.h"
+#include "bake/naming_file.h"
 #include "bake/stopwatch.h"
 #include "core/file_bytes.h"
 #include "core/geometry.h"
@@ -13,39 +15,31 @@
 #include "mesh/base.h"
 #include "mesh/keep.h"
 #include "mesh/pack.h"
-#include "tbk/writer.h"
 
 namespace terrabake {
 namespace {
 
-/// Runs `work`, and names `file` in an Error from a stage that knows nothing of files.
-template <class Work>
-auto naming_file(const std::filesystem::path& file, Work work) {
-    try {
-        return work();
-    } catch (const Error& error) {
-        if (std::string_view(error.what()).starts_with(path_text(file) + ":")) throw;
-        throw Error(fmt::format("{}: {}", path_text(file), error.what()), error.kind());
-    } catch (const std::bad_alloc&) {
-        throw Error(path_text(file) + ": out of memory; use a smaller input, a lower --resolution or fewer triangles");
-    }
-}
-
 /// One terrain on its way through the stages. Each stage gives up what the later ones do not need.
 class Bake {
 public:
-    Bake(const Recipe& recipe, BakeReport& report, const Progress& progress)
-        : recipe_(recipe), remarks_(report.remarks), seconds_(report.seconds), progress_(progress) {}
+    Bake(const Recipe& recipe, MaterialCache* materials, BakeReport& report, const Progress& progress)
+        : recipe_(recipe),
+          materials_(materials),
+          remarks_(report.remarks),
+          seconds_(report.seconds),
+          progress_(progress) {}
 
-    Terrain run(const std::filesystem::path& input, const MaterialSet* materials) {
-        Source source = read(input);
-        return naming_file(input, [&] {
+    Terrain run(const std::vector<std::filesystem::path>& inputs) {
+        read_assets();
+        Source source = read(inputs);
+        return naming_file(path_text(inputs.front()), [&] {
             MeshResult mesh = recipe_.mesh == MeshKind::keep ? keep(std::move(source)) : triangulate(std::move(source));
-            if (materials == nullptr) field_.reset();
+            if (materials_ == nullptr) field_.reset();
             pack(std::move(mesh));
-            if (materials != nullptr) {
-                dress(*materials);
-                grow(*materials);
+            if (materials_ != nullptr) {
+                const MaterialSet& materials = materials_->get(recipe_.materials.value_or("alpine"));
+                dress(materials);
+                grow(materials);
             }
             return std::move(terrain_);
         });
@@ -56,15 +50,20 @@ private:
         if (progress_) progress_(activity, fraction);
     }
 
-    Source read(const std::filesystem::path& input) {
+    /// The small files come first, so that a mistake in one is found before the long work.
+    void read_assets() {
         announce("Reading");
-        // The small files come first, so that a mistake in one is found before the long work.
-        if (recipe_.grass.count > 0) {
-            if (recipe_.grass_mask) assets_.mask = read_picture(*recipe_.grass_mask);
-            if (recipe_.grass_mesh) assets_.tuft = read_tuft(*recipe_.grass_mesh);
-            if (recipe_.grass_texture) assets_.texture = read_picture(*recipe_.grass_texture);
-        }
-        Source source = naming_file(input, [&] { return read_source(input, recipe_.read, remarks_); });
+        if (materials_ != nullptr && recipe_.materials) materials_->get(*recipe_.materials);
+        seconds_.materials += clock_.lap();
+        if (recipe_.grass.count == 0) return;
+        if (recipe_.grass_mask) assets_.mask = read_picture(*recipe_.grass_mask);
+        if (recipe_.grass_mesh) assets_.tuft = read_tuft(*recipe_.grass_mesh);
+        if (recipe_.grass_texture) assets_.texture = read_picture(*recipe_.grass_texture);
+    }
+
+    Source read(const std::vector<std::filesystem::path>& inputs) {
+        Source source =
+            naming_file(path_text(inputs.front()), [&] { return read_source(inputs.front(), recipe_.read, remarks_); });
         seconds_.read += clock_.lap();
         return source;
     }
@@ -93,6 +92,7 @@ private:
         announce("Resampling");
         ShapedField shaped = shape_field(std::move(source), recipe_.shape, remarks_);
         const Heightfield& field = field_.emplace(std::move(shaped.field));
+        terrain_.place = std::move(shaped.place);
         terrain_.size = {field.width, shaped.height, field.depth};
         terrain_.grid = {static_cast<std::uint32_t>(field.columns), static_cast<std::uint32_t>(field.rows)};
         seconds_.resample += clock_.lap();
@@ -173,6 +173,7 @@ private:
     std::size_t tuft_triangles() const { return tuft_triangle_count(assets_); }
 
     const Recipe& recipe_;
+    MaterialCache* materials_;
     Remarks& remarks_;
     StageSeconds& seconds_;
     const Progress& progress_;
@@ -184,10 +185,18 @@ private:
 
 }  // namespace
 
-std::vector<std::filesystem::path> files_read_by(const std::filesystem::path& input, const Recipe& recipe,
+std::vector<std::filesystem::path> material_files_of(const Recipe& recipe) {
+    return recipe.materials ? material_set_files(*recipe.materials) : std::vector<std::filesystem::path>{};
+}
+
+std::vector<std::filesystem::path> files_read_by(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe,
                                                  const std::vector<std::filesystem::path>& material_files) {
-    std::vector<std::filesystem::path> files = companion_files(input);
-    files.insert(files.begin(), input);
+    std::vector<std::filesystem::path> files;
+    const auto add_with_companions = [&](const std::filesystem::path& file) {
+        files.push_back(file);
+        std::ranges::copy(companion_files(file), std::back_inserter(files));
+    };
+    std::ranges::for_each(inputs, add_with_companions);
     files.insert(files.end(), material_files.begin(), material_files.end());
     for (const auto& file : {recipe.grass_mask, recipe.grass_mesh, recipe.grass_texture}) {
         if (file) files.push_back(*file);
@@ -195,48 +204,12 @@ std::vector<std::filesystem::path> files_read_by(const std::filesystem::path& in
     return files;
 }
 
-bool needs_dressing(const std::vector<Output>& outputs) {
-    return std::ranges::any_of(
-        outputs, [](const Output& output) { return output.format != Format::obj && output.format != Format::stl; });
-}
-
-void check_outputs(const std::vector<Output>& outputs, const Recipe& recipe) {
-    if (recipe.dress.maps && recipe.mesh != MeshKind::keep) return;
-    for (const Output& output : outputs) {
-        if (output.format != Format::normal_map && output.format != Format::weight_map) continue;
-        throw Error(fmt::format("{}: {} bakes no maps; leave out one or the other", path_text(output.path),
-                                recipe.dress.maps ? "--mesh keep" : "--maps off"),
-                    Error::Kind::usage);
-    }
-}
-
-Terrain bake_terrain(const std::filesystem::path& input, const Recipe& recipe, const MaterialSet* materials,
+Terrain bake_terrain(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe, MaterialCache* materials,
                      BakeReport& report, const Progress& progress) {
-    report.input = path_text(input);
-    return Bake(recipe, report, progress).run(input, materials);
-}
-
-void write_outputs(const Terrain& terrain, const std::vector<Output>& outputs, bool glb_plain, OutputFiles& files,
-                   BakeReport& report, const Progress& progress) {
-    Stopwatch clock;
-    std::vector<std::byte> encoded;
-    const bool size_is_unknown = !terrain.layers.empty() && report.figures.file.total_bytes == 0;
-    if (size_is_unknown || std::ranges::count(outputs, Format::tbk, &Output::format) != 0) {
-        if (progress) progress("Compressing", 0);
-        encoded = naming_file(report.input, [&] { return encode_tbk(terrain, &report.figures.file); });
-    }
-    report.figures = measure_terrain(terrain, report.figures.file);
-    report.seconds.encode += clock.lap();
-
-    for (const Output& output : outputs) {
-        if (progress) progress("Writing " + path_text(output.path.filename()), 0);
-        const std::uint64_t bytes = files.write(output.path, [&](std::ostream& out) {
-            if (output.format == Format::tbk) return write_bytes(out, encoded);
-            naming_file(report.input, [&] { write_format(out, output.format, terrain, glb_plain, report.remarks); });
-        });
-        report.outputs.push_back({path_text(output.path), bytes});
-    }
-    report.seconds.write += clock.lap();
+    if (inputs.empty()) throw Error("a bake needs an input; give a heightmap or an OBJ", Error::Kind::usage);
+    report.input = path_text(inputs.front());
+    std::ranges::transform(inputs, std::back_inserter(report.inputs), path_text);
+    return Bake(recipe, materials, report, progress).run(inputs);
 }
 
 }  // namespace terrabake

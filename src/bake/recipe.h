@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "bake/formats.h"
 #include "field/shape.h"
 #include "grass/grass.h"
 #include "material/dress.h"
@@ -32,7 +33,7 @@ struct Recipe {
     Effort effort = Effort::normal;
     std::optional<double> base;
 
-    std::string materials = "alpine";  ///< A built-in name or a path.
+    std::optional<std::string> materials;  ///< A built-in name or a path. By default it suits the source.
     DressOptions dress;
 
     GrassOptions grass;
@@ -41,7 +42,7 @@ struct Recipe {
     std::optional<std::filesystem::path> grass_mesh;
     std::optional<std::filesystem::path> grass_texture;
 
-    bool glb_plain = false;
+    WriteOptions write;
 };
 
 }  // namespace terrabake

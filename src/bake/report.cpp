@@ -1,8 +1,12 @@
 #include "bake/report.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "core/geometry.h"
+#include "core/units.h"
 #include "write/weld.h"
 
 namespace terrabake {
@@ -37,13 +41,33 @@ Figures measure_terrain(const Terrain& terrain, const TbkSummary& file) {
         .maps = {terrain.maps.normal.width, terrain.maps.normal.height},
         .grass_instances = terrain.grass.instances.size(),
         .grass_triangles = terrain.grass.instances.size() * (terrain.grass.indices.size() / 3),
+        .place = terrain.place,
+        .water_share = terrain.water.share,
+        .water_triangles = terrain.water.indices.size() / 3,
+        .drape = {terrain.drape.width, terrain.drape.height},
+        .contour_spacing = terrain.contours.spacing,
+        .marking_triangles = terrain.markings.indices.size() / 3,
     };
+    if (figures.place) figures.place->coordinates.clear();
     for (const Layer& layer : terrain.layers) figures.layers.push_back(layer.name);
     return figures;
 }
 
 std::string_view name_of(MeshKind kind) {
     return kind == MeshKind::adaptive ? "adaptive" : kind == MeshKind::grid ? "grid" : "keep";
+}
+
+std::string format_scale(double scale) {
+    if (scale < 1) return format_number(1 / scale, 3) + ":1";
+    const bool is_counted = scale >= 100 && scale < 1e18;
+    return "1:" +
+           (is_counted ? format_count(static_cast<std::uint64_t>(std::llround(scale))) : format_number(scale, 3));
+}
+
+std::string format_exaggeration(double exaggeration) {
+    const std::string factor = format_number(exaggeration, 3);
+    if (factor == "1") return "true to scale";
+    return fmt::format("{} {} times", exaggeration > 1 ? "raised" : "flattened to", factor);
 }
 
 }  // namespace terrabake

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,11 +31,25 @@ struct Figures {
     std::array<std::uint32_t, 2> maps{};
     std::uint64_t grass_instances = 0;
     std::uint64_t grass_triangles = 0;
+    std::optional<Placement> place;  ///< Without its grid of coordinates.
+    double water_share = 0;
+    std::uint64_t water_triangles = 0;
+    std::array<std::uint32_t, 2> drape{};
+    double contour_spacing = 0;  ///< In y.
+    std::uint64_t marking_triangles = 0;
+
+    std::uint64_t drawn_triangles() const { return triangles + grass_triangles + water_triangles + marking_triangles; }
 };
 
 Figures measure_terrain(const Terrain& terrain, const TbkSummary& file);
 
 std::string_view name_of(MeshKind kind);
+
+/// "1:25,000".
+std::string format_scale(double scale);
+
+/// "true to scale", or "raised 1.5 times".
+std::string format_exaggeration(double exaggeration);
 
 /// Wall seconds in each stage.
 struct StageSeconds {
@@ -56,11 +71,12 @@ struct WrittenFile {
 };
 
 struct BakeReport {
-    std::string input;
+    std::string input;  ///< The first, as it was given.
     std::vector<WrittenFile> outputs;
     Figures figures;
     Remarks remarks;
     StageSeconds seconds;
+    std::vector<std::string> inputs;  ///< Every file of a mosaic, or else the one input.
 };
 
 /// Each is a whole JSON document with its final newline.

@@ -24,11 +24,33 @@ void for_each_figure(SomeFigures& figures, Visit visit) {
     visit("/maps", figures.maps);
     visit("/grass_instances", figures.grass_instances);
     visit("/grass_triangles", figures.grass_triangles);
+    visit("/water_share", figures.water_share);
+    visit("/water_triangles", figures.water_triangles);
+    visit("/drape", figures.drape);
+    visit("/contour_spacing", figures.contour_spacing);
+    visit("/marking_triangles", figures.marking_triangles);
     visit("/bytes/total", figures.file.total_bytes);
     visit("/bytes/geometry", figures.file.geometry_bytes);
     visit("/bytes/maps", figures.file.map_bytes);
     visit("/bytes/textures", figures.file.texture_bytes);
     visit("/bytes/grass", figures.file.grass_bytes);
+}
+
+Json place_json(const Placement& place) {
+    const bool is_known = !place.crs.empty();
+    return {{"crs", is_known ? Json(place.crs) : Json()},
+            {"bounds", is_known ? Json(place.bounds) : Json()},
+            {"scale", place.scale},
+            {"exaggeration", place.exaggeration},
+            {"floor_elevation", place.floor_elevation}};
+}
+
+Placement place_from(const Json& object) {
+    Placement place{object.at("scale"), object.at("exaggeration"), object.at("floor_elevation")};
+    if (object.at("crs").is_null()) return place;
+    object.at("crs").get_to(place.crs);
+    object.at("bounds").get_to(place.bounds);
+    return place;
 }
 
 }  // namespace
@@ -44,10 +66,13 @@ std::string valid_utf8(const std::string& text) {
 void to_json(Json& object, const Figures& figures) {
     for_each_figure(figures, [&](const char* key, const auto& value) { object[Json::json_pointer(key)] = value; });
     object["mesh"] = name_of(figures.mesh);
+    object["place"] = figures.place ? place_json(*figures.place) : Json();
+    object["scatter"] = Json::array({{{"name", "grass"}, {"instances", figures.grass_instances}}});
 }
 
 void from_json(const Json& object, Figures& figures) {
     for_each_figure(figures, [&](const char* key, auto& value) { object.at(Json::json_pointer(key)).get_to(value); });
+    if (!object.at("place").is_null()) figures.place = place_from(object.at("place"));
     for (const MeshKind kind : {MeshKind::adaptive, MeshKind::grid, MeshKind::keep}) {
         if (object.at("mesh").get<std::string>() == name_of(kind)) figures.mesh = kind;
     }
@@ -71,6 +96,7 @@ void from_json(const Json& object, Remarks& remarks) {
 
 void to_json(Json& object, const BakeReport& report) {
     object["input"] = report.input;
+    object["inputs"] = report.inputs;
     Json& outputs = object["outputs"] = Json::array();
     for (const WrittenFile& file : report.outputs) outputs.push_back({{"path", file.path}, {"bytes", file.bytes}});
     to_json(object, report.figures);

@@ -17,9 +17,9 @@ namespace terrabake {
 namespace {
 
 Recipe recipe_with(const std::string& name, const std::string& text) {
-    Settings settings;
-    settings[name].text = text;
-    return make_recipe(settings);
+    SettingsTable table;
+    table.settings[name].text = text;
+    return make_recipe(table);
 }
 
 TEST(Options, ASizeSharesOrMixesItsUnits) {

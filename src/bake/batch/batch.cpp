@@ -1,7 +1,6 @@
 #include "bake/batch/batch.h"
 
 #include <fmt/format.h>
-#include <tbb/collaborative_call_once.h>
 #include <tbb/parallel_for.h>
 
 #include <mutex>
@@ -10,7 +9,9 @@
 #include "bake/batch/record.h"
 #include "bake/batch/schedule.h"
 #include "bake/batch/thumbnail.h"
+#include "bake/build_id.h"
 #include "bake/digest.h"
+#include "bake/outputs.h"
 #include "bake/pipeline.h"
 #include "core/file_bytes.h"
 #include "core/units.h"
@@ -68,8 +69,7 @@ public:
     Batch(const Manifest& manifest, const BatchOptions& options) : manifest_(manifest), options_(options) {
         for (const Job& job : manifest.jobs) {
             if (stable_hash(job.name) % options.shard.count != options.shard.index - 1) continue;
-            entries_.push_back({&job, {job.name, path_text(job.input)}});
-            materials_.try_emplace(job.recipe.materials);
+            entries_.push_back({&job, {job.name, path_text(job.inputs.front())}});
         }
     }
 
@@ -96,11 +96,6 @@ private:
         Record record;
     };
 
-    struct SharedMaterials {
-        tbb::collaborative_once_flag loaded;
-        MaterialSet set;
-    };
-
     void attempt(void (Batch::*step)(Entry&), Entry& entry) {
         const auto fail = [&](std::string error) {
             entry.outcome.status = Status::failed;
@@ -118,7 +113,8 @@ private:
     void examine(Entry& entry) {
         const Job& job = *entry.job;
         if (!job.failure.empty()) throw Error(job.failure);
-        entry.record.key = {std::string(version()), job.options, fingerprint_files(job.files_read)};
+        entry.record.key = {std::string(version()), std::string(build_id()), job.options,
+                            fingerprint_files(job.files_read)};
         std::optional<Record> earlier = read_record(job.record);
         entry.outcome.reason = options_.force ? "it is forced" : reason_to_bake(job, entry.record.key, earlier);
         entry.outcome.status = Status::out_of_date;
@@ -137,7 +133,7 @@ private:
         for (Entry& entry : entries_) {
             if (entry.outcome.status != Status::out_of_date) continue;
             due.push_back(&entry);
-            needs.push_back(estimate_memory(entry.job->input, entry.job->recipe));
+            needs.push_back(estimate_memory(entry.job->inputs, entry.job->recipe));
         }
         if (due.empty()) return;
         if (options_.progress) options_.progress(nullptr, 0, due.size());
@@ -159,9 +155,10 @@ private:
         OutputFiles files(paths, job.files_read);
 
         BakeReport report;
-        const Terrain terrain = bake_terrain(job.input, job.recipe, &materials_for(job), report);
-        write_outputs(terrain, job.outputs, job.recipe.glb_plain, files, report);
-        drop_input_name(report.remarks, job.input);
+        const Terrain terrain = bake_terrain(job.inputs, job.recipe, &materials_, report);
+        write_outputs(terrain, job.outputs, job.recipe.write, files, report);
+        measure_tbk(terrain, job.recipe.write, report);
+        drop_input_name(report.remarks, job.inputs.front());
 
         Record& record = entry.record;
         if (fingerprint_files(job.files_read) != record.key.files) {
@@ -194,7 +191,7 @@ private:
         for (Entry& entry : entries_) {
             if (!entry.outcome.report || !entry.record.picture.empty()) continue;
             due.push_back(&entry);
-            needs.push_back(estimate_memory(entry.job->input, entry.job->recipe));
+            needs.push_back(estimate_memory(entry.job->inputs, entry.job->recipe));
         }
         run_within_budget(needs, memory_budget(), [&](std::size_t i) { attempt(&Batch::add_picture, *due[i]); });
     }
@@ -208,18 +205,12 @@ private:
         files.publish(options_.interrupts);
     }
 
-    const MaterialSet& materials_for(const Job& job) {
-        SharedMaterials& shared = materials_.at(job.recipe.materials);
-        tbb::collaborative_call_once(shared.loaded, [&] { shared.set = load_material_set(job.recipe.materials); });
-        return shared.set;
-    }
-
     std::uint64_t memory_budget() const { return options_.memory.value_or(default_memory_budget()); }
 
     const Manifest& manifest_;
     const BatchOptions& options_;
     std::vector<Entry> entries_;
-    std::map<std::string, SharedMaterials> materials_;
+    MaterialCache materials_;
 };
 
 }  // namespace

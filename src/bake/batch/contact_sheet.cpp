@@ -57,6 +57,13 @@ std::string sheet_note(std::string_view tone, const std::string& text) {
     return fmt::format("<p class=\"note {}\">{}</p>\n", tone, markup_text(text));
 }
 
+std::string sheet_place(const Figures& figures) {
+    if (!figures.place) return "";
+    return sheet_figure("scale", format_scale(figures.place->scale)) +
+           sheet_figure("heights", format_exaggeration(figures.place->exaggeration)) +
+           sheet_figure("water", format_number(100 * figures.water_share, 2) + "%");
+}
+
 std::string sheet_figures(const BakeReport& report) {
     const Figures& figures = report.figures;
     const auto [columns, rows] = figures.grid;
@@ -66,13 +73,15 @@ std::string sheet_figures(const BakeReport& report) {
         files += fmt::format("{}{} ({})", files.empty() ? "" : " · ", markup_text(name), format_bytes(file.bytes));
     }
     return fmt::format(
-        "<dl>{}{}{}{}{}{}</dl>\n<p class=\"soft\">{}</p>\n", sheet_figure("triangles", format_count(figures.triangles)),
+        "<dl>{}{}{}{}{}{}{}</dl>\n<p class=\"soft\">{}</p>\n",
+        sheet_figure("triangles", format_count(figures.triangles)),
         sheet_figure(figures.error_is_estimate ? "error, estimated" : "largest error",
                      format_length(figures.max_error)),
         sheet_figure("tufts", format_count(figures.grass_instances)),
         sheet_figure("size", fmt::format("{} × {}", format_length(figures.size[0]), format_length(figures.size[2]))),
         sheet_figure("height", format_length(figures.size[1])),
-        sheet_figure("grid", columns > 0 ? fmt::format("{} × {}", columns, rows) : "kept mesh"), files);
+        sheet_figure("grid", columns > 0 ? fmt::format("{} × {}", columns, rows) : "kept mesh"), sheet_place(figures),
+        files);
 }
 
 std::string sheet_card(const Outcome& outcome) {
@@ -102,7 +111,7 @@ std::string sheet_totals(const BatchResult& result) {
     std::uint64_t bytes = 0;
     for (const Outcome& outcome : result.terrains) {
         if (!outcome.report) continue;
-        triangles += outcome.report->figures.triangles + outcome.report->figures.grass_triangles;
+        triangles += outcome.report->figures.drawn_triangles();
         for (const WrittenFile& file : outcome.report->outputs) bytes += file.bytes;
     }
     return totals + sheet_figure("triangles with grass", format_count(triangles)) +

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bake/option_values.h"
 #include "core/units.h"
 
 namespace terrabake {
@@ -25,11 +26,11 @@ std::vector<std::string> unmet_gates(const Gates& gates, const BakeReport& repor
         unmet.push_back(fmt::format("{} bytes are past gate-bytes of {}; lower maps or max-triangles",
                                     format_count(bytes), format_count(*gates.bytes)));
     }
-    if (gates.triangles && figures.triangles + figures.grass_triangles > *gates.triangles) {
+    if (gates.triangles && figures.drawn_triangles() > *gates.triangles) {
         unmet.push_back(
             fmt::format("{} triangles, {} of them grass, are past gate-triangles of {}; lower max-triangles or grass",
-                        format_count(figures.triangles + figures.grass_triangles),
-                        format_count(figures.grass_triangles), format_count(*gates.triangles)));
+                        format_count(figures.drawn_triangles()), format_count(figures.grass_triangles),
+                        format_count(*gates.triangles)));
     }
     if (gates.error && figures.max_error > gates.error->metres(figures.size[1])) {
         unmet.push_back(fmt::format("an error of {} is past gate-error of {}; allow more triangles",

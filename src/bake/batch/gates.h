@@ -14,7 +14,7 @@ namespace terrabake {
 
 struct Gates {
     std::optional<std::uint64_t> bytes;      ///< Of the first output, which is the .tbk where there is one.
-    std::optional<std::uint64_t> triangles;  ///< Terrain and grass together.
+    std::optional<std::uint64_t> triangles;  ///< All that are drawn: terrain, grass, water and markings.
     std::optional<ErrorBound> error;
 };
 

@@ -3,9 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+#include <map>
 #include <set>
 
 #include "bake/batch/pattern.h"
+#include "bake/digest.h"
+#include "bake/outputs.h"
 #include "bake/pipeline.h"
 #include "core/file_bytes.h"
 #include "core/units.h"
@@ -24,9 +28,10 @@ constexpr std::pair<std::string_view, std::string_view> single_bake_options[] = 
 };
 
 SettingsTable read_manifest_tables(const std::filesystem::path& path) {
-    SettingsSchema defaults{recipe_option_names(), {"formats", "exclude"}};
+    SettingsSchema defaults = recipe_schema();
+    defaults.lists.insert(defaults.lists.end(), {"formats", "exclude"});
     std::ranges::copy(gate_names(), std::back_inserter(defaults.settings));
-    defaults.settings.emplace_back("name");
+    defaults.settings.insert(defaults.settings.end(), {"name", "mosaic"});
     for (const auto& option : single_bake_options) defaults.settings.push_back(option.first);
     SettingsSchema terrain = defaults;
     terrain.lists.emplace_back("input");
@@ -34,34 +39,52 @@ SettingsTable read_manifest_tables(const std::filesystem::path& path) {
 }
 
 /// A kept mesh passes over the defaults that only a grid can take, so that maps and scans can share a manifest.
-void inherit(SettingsTable& terrain, const SettingsTable& defaults) {
+void inherit(SettingsTable& terrain, SettingsTable defaults) {
     const Settings& deciding = terrain.settings.contains("mesh") ? terrain.settings : defaults.settings;
     const bool is_kept = deciding.contains("mesh") && lower_case(deciding.at("mesh").text) == "keep";
-    for (const auto& entry : defaults.settings) {
-        if (!is_kept || !option_needs_grid(entry.first)) terrain.settings.insert(entry);
-    }
-    terrain.lists.insert(defaults.lists.begin(), defaults.lists.end());
+    if (is_kept) std::erase_if(defaults.settings, [](const auto& entry) { return option_needs_grid(entry.first); });
+    inherit_settings(terrain, defaults);
 }
 
-std::set<std::filesystem::path> inputs_of(SettingsTable& table, const std::filesystem::path& out) {
+/// A folder is an input only by its own name, since a wildcard's files may have folders among them.
+std::vector<std::filesystem::path> inputs_matching(const Setting& pattern, const std::filesystem::path& out) {
+    std::error_code ignored;
+    if (!pattern.text.empty() && is_directory(pattern.path(), ignored)) return {pattern.path()};
+    return match_files(pattern.folder, pattern.text, out);
+}
+
+/// In the order of the patterns, which decides what wins in a mosaic.
+std::vector<std::filesystem::path> inputs_of(SettingsTable& table, const std::filesystem::path& out) {
     if (!table.lists.contains("input")) {
         throw Error(fmt::format("{}: this terrain has no input; add one such as input = \"maps/*.png\"", table.origin));
     }
-    std::set<std::filesystem::path> inputs;
+    std::set<std::filesystem::path> left_out;
+    for (const Setting& pattern : table.lists["exclude"]) {
+        for (const std::filesystem::path& file : inputs_matching(pattern, out)) left_out.insert(file);
+    }
+    std::vector<std::filesystem::path> inputs;
     for (const Setting& pattern : table.lists["input"]) {
-        const std::vector<std::filesystem::path> files = match_files(pattern.folder, pattern.text, out);
+        const std::vector<std::filesystem::path> files = inputs_matching(pattern, out);
         if (files.empty()) {
             throw setting_error(
                 "input", pattern,
                 fmt::format("\"{}\" matches no file; a path starts from the manifest's folder", pattern.text));
         }
-        inputs.insert(files.begin(), files.end());
-    }
-    for (const Setting& pattern : table.lists["exclude"]) {
-        for (const std::filesystem::path& file : match_files(pattern.folder, pattern.text, out)) inputs.erase(file);
+        std::ranges::copy_if(files, std::back_inserter(inputs),
+                             [&](const auto& file) { return left_out.insert(file).second; });
     }
     if (inputs.empty()) throw Error(fmt::format("{}: exclude leaves this terrain no input; narrow it", table.origin));
     return inputs;
+}
+
+/// The inputs of each terrain that a table asks for.
+std::vector<std::vector<std::filesystem::path>> group_inputs(std::vector<std::filesystem::path> inputs,
+                                                             bool is_mosaic) {
+    if (is_mosaic) return {inputs};
+    std::ranges::sort(inputs);
+    std::vector<std::vector<std::filesystem::path>> groups(inputs.size());
+    std::ranges::transform(inputs, groups.begin(), [](const auto& input) { return std::vector{input}; });
+    return groups;
 }
 
 std::set<Format> formats_of(SettingsTable& table) {
@@ -75,7 +98,7 @@ std::string expand_name(std::string_view form, const std::filesystem::path& inpu
     while (!form.empty()) {
         const std::string_view word = form.starts_with('{') ? form.substr(0, form.find('}')) : form.substr(0, 1);
         if (word == "{name") {
-            text += input.stem().string();
+            text += default_name(input).string();
         } else if (word == "{folder") {
             text += absolute(input).lexically_normal().parent_path().filename().string();
         } else if (word.starts_with('{')) {
@@ -93,24 +116,47 @@ std::string expand_name(std::string_view form, const std::filesystem::path& inpu
     return name.string();
 }
 
-/// A material set is read once however many terrains use it. One that is broken fails only those.
+/// The record of a name that is as long as a file's can be is told apart by a hash in place of its end.
+std::filesystem::path record_path(const std::filesystem::path& out, const std::string& first_output) {
+    constexpr std::size_t longest_name = 255;
+    const std::filesystem::path record = out / records_folder / (first_output + ".json");
+    const std::string name = record.filename().string();
+    if (name.size() <= longest_name) return record;
+    std::size_t kept = 200;
+    while (kept > 0 && (static_cast<unsigned char>(name[kept]) & 0xC0) == 0x80) --kept;  // Not within a UTF-8 letter.
+    return record.parent_path() / fmt::format("{}-{:016x}.json", name.substr(0, kept), stable_hash(name));
+}
+
+/// A material set is read once however many terrains use it. A broken one, or a folder with no survey, fails only the
+/// terrains that use it.
 class MaterialFiles {
 public:
     void list_for(Job& job) {
-        const auto [entry, is_new] = sets_.try_emplace(job.recipe.materials);
-        auto& [files, failure] = entry->second;
         try {
-            if (is_new) files = material_set_files(job.recipe.materials);
+            const std::string set = job.recipe.materials.value_or("");
+            if (!sets_.contains(set)) sets_[set] = material_files_of(job.recipe);
+            job.files_read = files_read_by(job.inputs, job.recipe, sets_[set]);
         } catch (const Error& error) {
-            failure = error.what();
+            job.files_read = job.inputs;
+            job.failure = error.what();
         }
-        job.files_read = files_read_by(job.input, job.recipe, files);
-        job.failure = failure;
     }
 
 private:
-    std::map<std::string, std::pair<std::vector<std::filesystem::path>, std::string>> sets_;
+    std::map<std::string, std::vector<std::filesystem::path>> sets_;
 };
+
+std::map<std::string, std::string> options_as_typed(const SettingsTable& table) {
+    std::map<std::string, std::string> options;
+    for (const auto& [name, setting] : table.settings) options[name] = setting.text;
+    for (const std::string_view name : recipe_schema().lists) {
+        const auto list = table.lists.find(std::string(name));
+        if (list == table.lists.end()) continue;
+        std::string& text = options[list->first];
+        for (const Setting& setting : list->second) text += (text.empty() ? "" : ", ") + setting.text;
+    }
+    return options;
+}
 
 void add_jobs(Manifest& manifest, SettingsTable table) {
     for (const auto& [name, remedy] : single_bake_options) {
@@ -121,21 +167,23 @@ void add_jobs(Manifest& manifest, SettingsTable table) {
     const Setting name_form = table.settings.try_emplace("name", Setting{"{name}", {}, table.origin}).first->second;
     table.settings.erase("name");
     Job model{.origin = table.origin, .gates = take_gates(table.settings)};
-    model.recipe = make_recipe(table.settings);
-    for (const auto& [name, setting] : table.settings) model.options[name] = setting.text;
+    const bool is_mosaic = take_setting(table.settings, "mosaic", parse_switch).value_or(false);
+    model.recipe = make_recipe(table);
+    model.options = options_as_typed(table);
     const std::set<Format> formats = formats_of(table);
     std::string& format_list = model.options["formats"];
     for (const Format format : formats)
         format_list += fmt::format("{}{}", format_list.empty() ? "" : ", ", name_of(format));
 
-    for (const std::filesystem::path& input : inputs_of(table, manifest.out)) {
+    for (const auto& inputs : group_inputs(inputs_of(table, manifest.out), is_mosaic)) {
         Job& job = manifest.jobs.emplace_back(model);
-        job.input = input;
-        job.name = parse_setting("name", name_form, [&](std::string_view form) { return expand_name(form, input); });
+        job.inputs = inputs;
+        job.name =
+            parse_setting("name", name_form, [&](std::string_view form) { return expand_name(form, inputs.front()); });
         for (const Format format : formats) {
             job.outputs.push_back({manifest.out / fmt::format("{}.{}", job.name, name_of(format)), format});
         }
-        job.record = manifest.out / records_folder / fmt::format("{}.{}.json", job.name, name_of(*formats.begin()));
+        job.record = record_path(manifest.out, fmt::format("{}.{}", job.name, name_of(*formats.begin())));
         try {
             check_outputs(job.outputs, job.recipe);
         } catch (const Error& error) {
@@ -166,8 +214,8 @@ void check_collisions(const Manifest& manifest) {
             if (is_first) continue;
             throw Error(fmt::format(
                 "{}: {} and {} ({}) would both write {}; give one another name, as in name = \"{{folder}}/{{name}}\"",
-                job.origin, path_text(job.input), path_text(maker->second->input), maker->second->origin,
-                path_text(output.path)));
+                job.origin, path_text(job.inputs.front()), path_text(maker->second->inputs.front()),
+                maker->second->origin, path_text(output.path)));
         }
     }
 }

@@ -11,16 +11,16 @@
 
 namespace terrabake {
 
-/// One input, and what a manifest wants made of it.
+/// One terrain, and what a manifest wants made of it.
 struct Job {
-    std::string name;    ///< Its outputs' path within `out`, without their extensions.
-    std::string origin;  ///< The manifest and the line that ask for it.
-    std::filesystem::path input;
+    std::string name;                           ///< Its outputs' path within `out`, without their extensions.
+    std::string origin;                         ///< The manifest and the line that ask for it.
+    std::vector<std::filesystem::path> inputs;  ///< One file, or the files and folders of a mosaic.
     Recipe recipe;
     std::map<std::string, std::string> options;  ///< What `recipe` and `outputs` were made from, as typed.
     std::vector<Output> outputs;                 ///< In the order of Format.
     std::filesystem::path record;
-    std::vector<std::filesystem::path> files_read;  ///< The input first.
+    std::vector<std::filesystem::path> files_read;  ///< The first input first.
     Gates gates;
     std::string failure;  ///< Why it cannot be baked, if that is known already.
 };

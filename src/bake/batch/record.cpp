@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "bake/build_id.h"
 #include "bake/digest.h"
 #include "bake/report_json.h"
 #include "core/file_bytes.h"
@@ -36,6 +37,7 @@ std::string checksum_of(const Json& record) {
 std::string record_text(const Record& record) {
     Json json = {
         {"version", record.key.version},
+        {"build", record.key.build},
         {"options", record.key.options},
         {"files", fingerprints_json(record.key.files)},
         {"outputs", fingerprints_json(record.outputs)},
@@ -57,6 +59,8 @@ std::optional<Record> read_record(const std::filesystem::path& path) {
         if (checksum != checksum_of(json)) return std::nullopt;
         Record record;
         json.at("version").get_to(record.key.version);
+        record.key.build = json.value("build", "");
+        if (record.key.build != build_id()) return record;
         json.at("options").get_to(record.key.options);
         record.key.files = fingerprints_from(json.at("files"));
         record.outputs = fingerprints_from(json.at("outputs"));
@@ -73,6 +77,7 @@ std::optional<Record> read_record(const std::filesystem::path& path) {
 
 std::string describe_change(const CacheKey& before, const CacheKey& now) {
     if (before.version != now.version) return fmt::format("version {} baked it", before.version);
+    if (before.build != now.build) return "another build of this version baked it";
     for (const auto& [name, text] : now.options) {
         const auto earlier = before.options.find(name);
         if (earlier == before.options.end()) return fmt::format("{} is now {}", name, text);

@@ -24,6 +24,7 @@ struct Fingerprint {
 /// All that decides a terrain's bytes.
 struct CacheKey {
     std::string version;
+    std::string build;
     std::map<std::string, std::string> options;
     std::vector<Fingerprint> files;
 };
@@ -38,7 +39,7 @@ struct Record {
 
 std::string record_text(const Record& record);
 
-/// Nothing if it is missing or damaged.
+/// Nothing if it is missing or damaged. Of another build's record, only the version and the build.
 std::optional<Record> read_record(const std::filesystem::path& path);
 
 /// The first difference, such as "grass changed from 2000 to 500"; empty if there is none.

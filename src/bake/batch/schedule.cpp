@@ -73,14 +73,15 @@ double grid_samples_of(const ShapeOptions& shape, double source_samples) {
 
 }  // namespace
 
-std::uint64_t estimate_memory(const std::filesystem::path& input, const Recipe& recipe) {
+std::uint64_t estimate_memory(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe) {
     constexpr double fixed_bytes = 64e6;
     constexpr double bytes_a_sample = 12;
     constexpr double bytes_a_triangle = 100;
     constexpr double bytes_a_texel = 32;
     constexpr double bytes_a_tuft = 100;
 
-    const auto source_samples = static_cast<double>(estimate_samples(input, recipe.read));
+    double source_samples = 0;
+    for (const auto& input : inputs) source_samples += static_cast<double>(estimate_samples(input, recipe.read));
     const double samples = grid_samples_of(recipe.shape, source_samples);
     // An error bound alone may need any number; rough ground at 0.1% takes about one for every two samples.
     const double uncapped = samples * (recipe.mesh == MeshKind::adaptive ? 0.5 : 2);

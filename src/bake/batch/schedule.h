@@ -11,8 +11,8 @@
 
 namespace terrabake {
 
-/// A generous guess at a bake's peak, in bytes, from its input's header and its options.
-std::uint64_t estimate_memory(const std::filesystem::path& input, const Recipe& recipe);
+/// A generous guess at a bake's peak, in bytes, from its inputs' headers and its options.
+std::uint64_t estimate_memory(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe);
 
 /// Half of what this machine, or this container, has.
 std::uint64_t default_memory_budget();

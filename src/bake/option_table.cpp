@@ -1,0 +1,163 @@
+// Every option of a bake: its name, its help, and the member of the recipe that it fills.
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "bake/option_values.h"
+#include "bake/options.h"
+#include "bake/recipe.h"
+#include "core/limits.h"
+#include "core/units.h"
+
+namespace terrabake {
+namespace {
+
+constexpr std::uint64_t most_triangles = 2'000'000'000;
+
+template <class Enum>
+Enum parse_enum(std::string_view text, const std::vector<std::string_view>& names_in_order) {
+    return static_cast<Enum>(parse_choice(text, names_in_order));
+}
+
+constexpr std::string_view size_group = "Size";
+constexpr std::string_view mesh_group = "Mesh";
+constexpr std::string_view surface_group = "Surface";
+constexpr std::string_view grass_group = "Grass";
+
+constexpr Option option_table[] = {
+    {"size", "LEN|WxD|source", size_group,
+     "The longest side, such as 1m; width by depth, such as 100x60cm; or the source's own size. Default: 1m.",
+     [](Recipe& recipe, const Setting& value) { recipe.shape.size = parse_size(value.text); }},
+    {"height", "LEN|true", size_group,
+     "From the lowest sample to the highest, or true to scale. Default: 15% of the longest side for an image, true "
+     "for an OBJ, and true but at least 5% for a survey raster.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.shape.true_height = lower_case(value.text) == "true";
+         if (!recipe.shape.true_height) recipe.shape.height = parse_extent(value.text);
+     }},
+    {"exaggeration", "X", size_group, "Multiplies the height. Default: 1.",
+     [](Recipe& recipe, const Setting& value) { recipe.shape.exaggeration = parse_factor(value.text); }},
+    {"range", "LO:HI", size_group,
+     "The source values that map to 0 and to the height, so that tiles share one scale. Default: the source's own.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.shape.range = parse_source_range(value.text);
+         recipe.dress.shared_scale = true;
+     }},
+    {"resolution", "N", size_group, "Grid vertices per centimetre. Default: the source's samples.",
+     [](Recipe& recipe, const Setting& value) { recipe.shape.resolution = parse_number(value.text, 1e-9, 1e9); }},
+
+    {"mesh", "adaptive|grid|keep", mesh_group,
+     "The fewest triangles, a vertex for every sample, or an OBJ's own triangles. Default: adaptive.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.mesh = parse_enum<MeshKind>(value.text, {"adaptive", "grid", "keep"});
+     }},
+    {"max-error", "LEN|N%", mesh_group,
+     "A hard bound on the vertical error at every sample, as a length or a share of the height.",
+     [](Recipe& recipe, const Setting& value) { recipe.max_error = parse_error_bound(value.text); }},
+    {"max-triangles", "N", mesh_group,
+     "A hard cap on the terrain's triangles, base included. Default: 80k for an adaptive mesh with no --max-error.",
+     [](Recipe& recipe, const Setting& value) { recipe.max_triangles = parse_count(value.text, 2, most_triangles); }},
+    {"effort", "fast|normal|best", mesh_group, "The time spent on removing triangles. Default: normal.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.effort = parse_enum<Effort>(value.text, {"fast", "normal", "best"});
+     }},
+    {"base", "LEN", mesh_group, "Adds walls and a floor this far below y = 0, to make a closed solid.",
+     [](Recipe& recipe, const Setting& value) {
+         if (!is_off(value.text)) recipe.base = parse_extent(value.text);
+     }},
+    {"glb-plain", "", mesh_group,
+     "Writes a .glb with no extensions and its grass merged in, for HoloLens's 3D Viewer. The defaults of terrain and "
+     "grass then come to 10,000 triangles.",
+     [](Recipe& recipe, const Setting& value) { recipe.write.glb_plain = parse_switch(value.text); }},
+
+    {"materials", "NAME|FILE.toml", surface_group,
+     "Layers and their rules: alpine, desert, island, plain, rain or a file of your own. Default: alpine.",
+     [](Recipe& recipe, const Setting& value) { recipe.materials = parse_materials(value); }},
+    {"maps", "N|off", surface_group,
+     "The longest side of the baked normal, occlusion and weight maps. Default: the grid's, at most 1024.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.dress.maps = !is_off(value.text);
+         if (recipe.dress.maps) recipe.dress.map_size = static_cast<int>(parse_count(value.text, 1, max_map_side));
+     }},
+    {"seed", "N", surface_group, "For everything random. Default: 0.",
+     [](Recipe& recipe, const Setting& value) { recipe.dress.seed = recipe.grass.seed = parse_count(value.text); }},
+
+    {"grass", "N|off", grass_group, "The number of tufts. Default: 4000.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.grass.count = is_off(value.text) ? 0 : parse_count(value.text, 0, limits::grass_instances);
+         recipe.grass_count_given = true;
+     }},
+    {"grass-scale", "A:B", grass_group, "The range of a tuft's scale. Default: 0.8:1.2.",
+     [](Recipe& recipe, const Setting& value) { recipe.grass.scale = parse_factor_range(value.text); }},
+    {"grass-yaw", "A:B", grass_group, "The range of a tuft's turn, in degrees. Default: 0:360.",
+     [](Recipe& recipe, const Setting& value) { recipe.grass.yaw = parse_arc(value.text); }},
+    {"grass-colors", "A:B", grass_group, "The range of a tuft's colour. Default: 98fb98:008000.",
+     [](Recipe& recipe, const Setting& value) {
+         const auto [first, second] = split_pair(value.text, ':', "98fb98:008000");
+         recipe.grass.colours = {parse_colour(first), parse_colour(second)};
+     }},
+    {"grass-max-slope", "DEG", grass_group, "The steepest ground that has grass. Default: 35.",
+     [](Recipe& recipe, const Setting& value) { recipe.grass.max_slope = parse_number(value.text, 0, 90); }},
+    {"grass-height", "LEN", grass_group, "A tuft's height at scale 1. Default: to suit the terrain's size.",
+     [](Recipe& recipe, const Setting& value) { recipe.grass.height = parse_extent(value.text); }},
+    {"grass-mask", "FILE.png", grass_group, "Painted density, seen from above: none where it is black.",
+     [](Recipe& recipe, const Setting& value) { recipe.grass_mask = value.path(); }},
+    {"grass-mesh", "FILE.obj", grass_group, "A tuft of your own, with Y up.",
+     [](Recipe& recipe, const Setting& value) { recipe.grass_mesh = value.path(); }},
+    {"grass-texture", "FILE.png", grass_group, "The tuft's alpha-tested texture.",
+     [](Recipe& recipe, const Setting& value) { recipe.grass_texture = value.path(); }},
+
+    {"channel", "r|g|b|a|luma", reading_group, "The image channel that holds height. Default: r.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.read.channel = parse_enum<Channel>(value.text, {"r", "g", "b", "a", "luma"});
+     }},
+    {"encoding", "grey|terrain-rgb|terrarium|rgb24", reading_group,
+     "How heights are packed into colours. Default: grey.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.read.encoding = parse_enum<Encoding>(value.text, {"grey", "terrain-rgb", "terrarium", "rgb24"});
+     }},
+    {"raw", "WxH:TYPE", reading_group,
+     "The shape of a headerless file, and its type: u8, u16, i16 or f32, then le or be. Default: square, by "
+     "extension and length.",
+     [](Recipe& recipe, const Setting& value) { recipe.read.raw = parse_raw_layout(value.text); }},
+    {"up", "y|z", reading_group, "An OBJ's up axis. Default: found from its faces.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.read.up = parse_enum<UpAxis>(value.text, {"y", "z"});
+     }},
+    {"nodata", "V", reading_group, "The value that means unknown. Default: the file's tag.",
+     [](Recipe& recipe, const Setting& value) {
+         // NaN is a void already, but it is how many rasters' descriptions give their nodata.
+         if (lower_case(value.text) != "nan") recipe.read.nodata = parse_number(value.text);
+     }},
+
+    {"voids", "fill|floor", filter_group,
+     "Fills unknown samples smoothly, or drops them to the lowest height. Default: fill.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.shape.voids = parse_enum<Voids>(value.text, {"fill", "floor"});
+     }},
+    {"deterrace", "", filter_group, "Smooths the steps of an 8-bit source, moving no sample more than half a level.",
+     [](Recipe& recipe, const Setting& value) { recipe.shape.deterrace = parse_switch(value.text); }},
+    {"invert", "", filter_group, "Makes dark high and light low.",
+     [](Recipe& recipe, const Setting& value) { recipe.shape.invert = parse_switch(value.text); }},
+    {"blur", "SIGMA", filter_group, "A Gaussian blur, in source samples.",
+     [](Recipe& recipe, const Setting& value) {
+         if (!is_off(value.text)) recipe.shape.blur = parse_number(value.text, 0, 1000);
+     }},
+    {"gamma", "G", filter_group, "Raises heights, taken from 0 to 1, to this power.",
+     [](Recipe& recipe, const Setting& value) {
+         if (!is_off(value.text)) recipe.shape.gamma = parse_number(value.text, 0.01, 100);
+     }},
+    {"border", "LEN", filter_group, "A flat margin of this width around the terrain.",
+     [](Recipe& recipe, const Setting& value) {
+         if (!is_off(value.text)) recipe.shape.border = parse_length_from(value.text, 0);
+     }},
+};
+
+}  // namespace
+
+std::span<const Option> recipe_options() {
+    return option_table;
+}
+
+}  // namespace terrabake

@@ -1,0 +1,32 @@
+// From a baked terrain to the files that were asked for.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "bake/formats.h"
+#include "bake/output_files.h"
+#include "bake/progress.h"
+#include "bake/report.h"
+
+namespace terrabake {
+
+struct Recipe;
+
+/// What outputs are called where nobody says: a file's name without its extension, or a folder's name.
+std::filesystem::path default_name(const std::filesystem::path& input);
+
+/// Whether any of them shows more than the mesh.
+bool needs_dressing(const std::vector<Output>& outputs);
+
+/// Throws a usage Error for an output that the recipe cannot give.
+void check_outputs(const std::vector<Output>& outputs, const Recipe& recipe);
+
+/// Writes each output into `files`, unpublished, and completes `report`.
+void write_outputs(const Terrain& terrain, const std::vector<Output>& outputs, const WriteOptions& options,
+                   OutputFiles& files, BakeReport& report, const Progress& progress = {});
+
+/// JSON has the figures of a .tbk even where none is written. This finds them, unless `report` has them already.
+void measure_tbk(const Terrain& terrain, const WriteOptions& options, BakeReport& report);
+
+}  // namespace terrabake
