@@ -1,16 +1,14 @@
 #include "deploy/deploy.h"
 
 #include <fmt/format.h>
-#include <termios.h>
-#include <unistd.h>
 
-#include <cstdio>
 #include <cstdlib>
-#include <iostream>
+#include <optional>
 
 #include "command.h"
 #include "console.h"
 #include "core/units.h"
+#include "platform/terminal.h"
 
 namespace terrabake::cli {
 namespace {
@@ -19,18 +17,10 @@ constexpr std::size_t hololens_triangle_budget = 100'000;
 
 std::string device_password(const Device& device) {
     if (const char* password = std::getenv("TERRABAKE_DEVICE_PASSWORD")) return password;
-    termios usual{};
-    if (tcgetattr(STDIN_FILENO, &usual) != 0) {
-        throw Error("there is no terminal at which to ask for the password; set TERRABAKE_DEVICE_PASSWORD");
-    }
-    termios hidden = usual;
-    hidden.c_lflag = (hidden.c_lflag & ~tcflag_t{ECHO}) | ECHONL;
-    tcsetattr(STDIN_FILENO, TCSAFLUSH, &hidden);
-    std::cerr << printable(fmt::format("Password of {} at {}: ", device.user, device.origin));
-    std::string password;
-    std::getline(std::cin, password);
-    tcsetattr(STDIN_FILENO, TCSANOW, &usual);
-    return password;
+    const std::optional<std::string> typed =
+        platform::ask_password(printable(fmt::format("Password of {} at {}: ", device.user, device.origin)));
+    if (!typed) throw Error("there is no terminal at which to ask for the password; set TERRABAKE_DEVICE_PASSWORD");
+    return *typed;
 }
 
 Device device_from_flags(const Arguments& arguments) {
@@ -69,7 +59,7 @@ int run_deploy(const Arguments& arguments) {
     if (quiet) return 0;
 
     std::string summary = printable(fmt::format("{} -> {}", arguments.operand, device.origin)) + '\n';
-    if (!delivery.package.empty()) summary += summary_line("installed", printable(delivery.package.front().name));
+    if (!delivery.package.empty()) summary += summary_line("installed", printable(delivery.package.front().file.name));
     summary += summary_line("uploaded", fmt::format("{}, {}", printable(delivery.terrain.name),
                                                     format_bytes(delivery.terrain.bytes.size())));
     print_result(summary + summary_line("launched", printable(viewer)));

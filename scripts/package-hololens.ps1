@@ -4,7 +4,7 @@ Builds and signs the terrabake viewer for HoloLens 2.
 
 .DESCRIPTION
 Needs CMake, a clone of vcpkg, and Visual Studio 2022 with its Universal Windows Platform tools for C++ and its ARM64
-compiler. Prints the path of the package, which `terrabake deploy --install` takes.
+compiler. Prints the path of the package, which `terrabake deploy --install` takes. Each run gives it a later version.
 
 .PARAMETER Sample
 The terrain that the app shows until it is sent another. scripts/quickstart.sh bakes the default.
@@ -14,7 +14,7 @@ A code-signing certificate in Cert:\CurrentUser\My. Without one, a self-signed c
 Visual Studio leaves its public half beside the package, as a .cer file.
 
 .PARAMETER Vcpkg
-The clone of vcpkg.
+The clone of vcpkg, recent enough to hold the commit that vcpkg.json names.
 #>
 [CmdletBinding()]
 param(
@@ -29,6 +29,7 @@ $ErrorActionPreference = 'Stop'
 $root = Split-Path -Parent $PSScriptRoot
 $build = Join-Path $root 'build-hololens'
 $triplet = 'arm64-uwp-static-md'
+$hostTriplet = 'x64-windows'
 $loaderVersion = '1.0.10.2'
 
 # PowerShell does not stop for a program that fails.
@@ -63,23 +64,22 @@ if (-not (Test-Path -LiteralPath $Sample)) {
 if (-not $Vcpkg) { throw 'vcpkg was not found; set VCPKG_ROOT or give -Vcpkg.' }
 $vcpkgProgram = Join-Path $Vcpkg 'vcpkg.exe'
 
-Invoke-Program $vcpkgProgram @('install', '--classic', '--triplet', $triplet, 'fmt', 'glm', 'meshoptimizer', 'xxhash', 'zstd')
-
 # vcpkg has no OpenXR loader for UWP. Khronos publishes one through NuGet, which vcpkg can fetch.
 $nuget = Invoke-Program $vcpkgProgram @('fetch', 'nuget') | Select-Object -Last 1
-foreach ($name in 'OpenXR.Headers', 'OpenXR.Loader') {
-    Invoke-Program $nuget @('install', $name, '-Version', $loaderVersion, '-OutputDirectory', "$build/nuget")
-}
+Invoke-Program $nuget @('install', 'OpenXR.Loader', '-Version', $loaderVersion, '-OutputDirectory', "$build/nuget")
 $loader = "$build/nuget/OpenXR.Loader.$loaderVersion/native/arm64_uwp/release/bin/openxr_loader.dll"
-$header = Get-ChildItem -LiteralPath "$build/nuget" -Recurse -Filter openxr_reflection.h | Select-Object -First 1
+
+# That loader passes on calls that it does not know, but its headers are too old to declare tables and stored anchors.
+# Configuring installs what vcpkg.json pins, with newer headers among the host's packages.
+$headers = "$(ConvertTo-CMakePath $build)/vcpkg_installed/$hostTriplet/include"
 
 $certificate = Get-SigningCertificate $Thumbprint
 Invoke-Program cmake @(
     '-S', $root, '-B', $build, '-G', 'Visual Studio 17 2022', '-A', 'ARM64',
     '-DCMAKE_SYSTEM_NAME=WindowsStore', '-DCMAKE_SYSTEM_VERSION=10.0',
     "-DCMAKE_TOOLCHAIN_FILE=$(ConvertTo-CMakePath "$Vcpkg/scripts/buildsystems/vcpkg.cmake")",
-    "-DVCPKG_TARGET_TRIPLET=$triplet", '-DVCPKG_MANIFEST_MODE=OFF',
-    "-DTERRABAKE_OPENXR_HEADERS=$(ConvertTo-CMakePath $header.Directory.Parent.FullName)",
+    "-DVCPKG_TARGET_TRIPLET=$triplet", "-DVCPKG_HOST_TRIPLET=$hostTriplet", '-DVCPKG_MANIFEST_MODE=ON',
+    "-DTERRABAKE_OPENXR_HEADERS=$headers",
     "-DTERRABAKE_OPENXR_LOADER=$(ConvertTo-CMakePath $loader)",
     "-DTERRABAKE_SAMPLE=$(ConvertTo-CMakePath $Sample)",
     "-DTERRABAKE_PUBLISHER=$($certificate.Subject)")
@@ -88,6 +88,7 @@ Invoke-Program cmake @(
     '/p:UapAppxPackageBuildMode=SideloadOnly', '/p:AppxBundle=Never', '/p:AppxPackageSigningEnabled=true',
     "/p:PackageCertificateThumbprint=$($certificate.Thumbprint)", "/p:AppxPackageDir=$build/package/")
 
+# Earlier versions lie beside the new one.
 $package = Get-ChildItem -LiteralPath "$build/package" -Recurse -File |
     Where-Object { $_.Name -match '^terrabake.*\.(msix|appx)$' } | Sort-Object LastWriteTime | Select-Object -Last 1
 if (-not $package) { throw "Visual Studio left no package in $build/package; see its messages above." }

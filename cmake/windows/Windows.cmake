@@ -6,6 +6,7 @@ add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN UNICODE _UNICODE _WIN32_WIN
 if(TERRABAKE_CROSS_DIR)
     include(${CMAKE_CURRENT_LIST_DIR}/DebianSources.cmake)
 else()
+    # vcpkg.json pins these, and those that the modules find for themselves.
     foreach(package fmt glm meshoptimizer)
         find_package(${package} CONFIG REQUIRED)
     endforeach()
@@ -16,8 +17,8 @@ else()
         target_include_directories(stb::stb INTERFACE ${TERRABAKE_STB_HEADERS})
     endif()
 
-    cmake_host_system_information(RESULT kits QUERY WINDOWS_REGISTRY
-                                  "HKLM/SOFTWARE/Microsoft/Windows Kits/Installed Roots" VALUE KitsRoot10)
+    include(${CMAKE_CURRENT_LIST_DIR}/WindowsKits.cmake)
+    terrabake_find_windows_kits(kits)
     find_program(TERRABAKE_FXC fxc HINTS "${kits}/bin/${CMAKE_VS_WINDOWS_TARGET_PLATFORM_VERSION}/x64" REQUIRED)
 endif()
 

@@ -49,23 +49,25 @@ fs::path entry_named(const fs::path& folder, const std::string& name) {
     return {};
 }
 
-std::vector<UploadFile> read_package(const fs::path& package) {
-    std::vector<UploadFile> files;
-    const auto add = [&](const fs::path& path) {
-        files.push_back({windows_file_name(path), read_file_bytes(path, largest_upload)});
+std::vector<PackageFile> read_package(const fs::path& package) {
+    std::vector<PackageFile> files;
+    const auto add = [&](const fs::path& path, bool is_dependency) {
+        files.push_back({{windows_file_name(path), read_file_bytes(path, largest_upload)},
+                         is_dependency,
+                         is_dependency ? read_package_identity(path) : std::nullopt});
     };
     if (!has_package_extension(package)) {
         throw Error(
             fmt::format("{}: not an app package; give the .msix or .appx that scripts/package-hololens.ps1 builds",
                         path_text(package)));
     }
-    add(package);
+    add(package, false);
     const fs::path folder = fs::absolute(package).parent_path();
     for (const fs::path& entry : folder_entries(entry_named(entry_named(folder, "Dependencies"), "ARM64"))) {
-        if (has_package_extension(entry)) add(entry);
+        if (has_package_extension(entry)) add(entry, true);
     }
     if (const fs::path certificate = entry_named(folder, path_text(package.stem()) + ".cer"); !certificate.empty()) {
-        add(certificate);
+        add(certificate, false);
     }
     return files;
 }
@@ -81,8 +83,9 @@ Delivery prepare_delivery(const fs::path& terrain, const fs::path& package) {
     Delivery delivery{{name_on_device(terrain), read_file_bytes(terrain, largest_upload)}};
     try {
         const Terrain decoded = decode_tbk(delivery.terrain.bytes);
-        delivery.triangles =
-            triangle_count(decoded.geometry) + decoded.grass.instances.size() * (decoded.grass.indices.size() / 3);
+        delivery.triangles = triangle_count(decoded.geometry) +
+                             decoded.grass.instances.size() * (decoded.grass.indices.size() / 3) +
+                             (decoded.water.indices.size() + decoded.markings.indices.size()) / 3;
     } catch (const Error& damage) {
         throw Error(fmt::format("{}: {}", path_text(terrain), damage.what()));
     }
@@ -92,15 +95,16 @@ Delivery prepare_delivery(const fs::path& terrain, const fs::path& package) {
 
 std::string deploy(const Delivery& delivery, const Device& device, const DeployProgress& progress) {
     PortalConnection portal(device);
-    std::optional<InstalledApp> viewer = find_viewer(portal);
+    const std::vector<InstalledApp> installed = list_apps(portal);
+    std::optional<InstalledApp> viewer = find_viewer(installed);
     if (!delivery.package.empty()) {
-        install_app(portal, delivery.package, [&](double fraction) { progress("install", fraction); });
-        viewer = find_viewer(portal);
+        install_app(portal, delivery.package, installed, [&](double fraction) { progress("install", fraction); });
+        viewer = find_viewer(list_apps(portal));
         if (!viewer) {
             throw Error(
                 fmt::format("{}: it was installed, but is not the terrabake viewer; give the package that "
                             "scripts/package-hololens.ps1 builds",
-                            delivery.package.front().name));
+                            delivery.package.front().file.name));
         }
     }
     if (!viewer) {

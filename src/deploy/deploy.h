@@ -8,16 +8,16 @@
 #include <string_view>
 #include <vector>
 
-#include "deploy/connection.h"
 #include "deploy/device.h"
+#include "deploy/portal.h"
 
 namespace terrabake {
 
 /// What is to be sent. The bytes that were verified are the ones that go, even if the file is baked again meanwhile.
 struct Delivery {
     UploadFile terrain;
-    std::size_t triangles = 0;        ///< Terrain and grass.
-    std::vector<UploadFile> package;  ///< The app and then what it needs, or nothing where it is installed already.
+    std::size_t triangles = 0;         ///< All that the viewer may draw.
+    std::vector<PackageFile> package;  ///< The app and then what it needs, or nothing where it is installed already.
 };
 
 /// Reads and verifies the files. `package` may be empty. Its certificate and `Dependencies/ARM64` go with it where

@@ -1,6 +1,5 @@
 #include "deploy/device.h"
 
-#include <arpa/inet.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include "core/file_bytes.h"
 #include "core/units.h"
 #include "deploy/libcurl.h"
+#include "platform/names.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -24,8 +24,7 @@ std::optional<std::string> url_part(CURLU* url, CURLUPart part) {
 }
 
 bool is_loopback(const std::string& host) {
-    in_addr address{};
-    if (inet_pton(AF_INET, host.c_str(), &address) == 1) return ntohl(address.s_addr) >> 24 == 127;
+    if (const auto address = platform::parse_ipv4(host)) return *address >> 24 == 127;
     return host == "localhost" || host == "[::1]";
 }
 

@@ -1,23 +1,27 @@
 #include "deploy/libcurl.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <optional>
+#include <string>
+
+#include "platform/shared_library.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
 namespace {
 
-void* loaded(void* address) {
-    if (!address) throw Error(fmt::format("deploy needs libcurl: {}; install the package libcurl4", dlerror()));
-    return address;
+Error libcurl_missing(const std::string& cause) {
+    return Error(fmt::format("deploy needs libcurl: {}; install the package libcurl4", cause));
 }
 
 Libcurl load_libcurl() {
-    void* library = loaded(dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL));
+    std::string failure;
+    const std::optional<platform::SharedLibrary> library = platform::SharedLibrary::open({"libcurl.so.4"}, &failure);
+    if (!library) throw libcurl_missing(failure);
     Libcurl curl{};
 #define TERRABAKE_CURL_FIND(name) \
-    curl.name = reinterpret_cast<decltype(curl.name)>(loaded(dlsym(library, "curl_" #name)));
+    if (!library->find("curl_" #name, curl.name)) throw libcurl_missing("it lacks curl_" #name);
     TERRABAKE_CURL_FUNCTIONS(TERRABAKE_CURL_FIND)
 #undef TERRABAKE_CURL_FIND
     return curl;

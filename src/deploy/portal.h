@@ -5,7 +5,9 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
+#include "deploy/app_package.h"
 #include "deploy/connection.h"
 
 namespace terrabake {
@@ -15,11 +17,22 @@ struct InstalledApp {
     std::string app_id;
 };
 
-/// The newest installed version of the viewer. Call this first: it also fetches the token that the others need.
-std::optional<InstalledApp> find_viewer(PortalConnection& portal);
+/// An app's package, its certificate, or a framework that it depends on.
+struct PackageFile {
+    UploadFile file;
+    bool is_dependency = false;
+    std::optional<PackageIdentity> identity;  ///< Of a dependency, if it could be read.
+};
 
-/// Uploads an app package, which is the first file, with its dependencies, and waits until it is installed.
-void install_app(PortalConnection& portal, std::span<const UploadFile> files,
+/// Call this first: it also fetches the token that the others need.
+std::vector<InstalledApp> list_apps(PortalConnection& portal);
+
+/// Its newest version.
+std::optional<InstalledApp> find_viewer(std::span<const InstalledApp> installed);
+
+/// Uploads an app package, which is the first file, with the dependencies that the device lacks, and waits until it is
+/// installed.
+void install_app(PortalConnection& portal, std::vector<PackageFile> files, std::span<const InstalledApp> installed,
                  const std::function<void(double)>& on_upload);
 
 /// Into the app's LocalState folder.

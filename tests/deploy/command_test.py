@@ -9,6 +9,7 @@ import socket
 import subprocess
 import tempfile
 import unittest
+import zipfile
 
 from PIL import Image
 
@@ -37,7 +38,7 @@ def setUpModule():
     for name, address in (("device", "IP:127.0.0.1"), ("moved", "IP:127.0.0.2")):
         (FOLDER / f"{name}.pem").write_bytes(openssl(
             f"{new} -subj /CN=portal -CA root.pem -CAkey root.key -addext subjectAltName={address} -keyout -"))
-    PACKAGE.write_bytes(b"PK\3\4 the app")
+    make_package(PACKAGE, "terrabake.viewer", "1.0.0.0")
 
 
 def tearDownModule():
@@ -47,6 +48,19 @@ def tearDownModule():
 def bake(output, *flags):
     subprocess.run([PROGRAM, "bake", FOLDER / "hill.png", "-o", output, "--maps", "off", "--quiet", *flags],
                    check=True, capture_output=True)
+
+
+def make_package(path, name, version, needs=(), program=b"the app"):
+    """As Microsoft's tools write one: ZIP64, with a byte-order mark, and attributes that end in the names we want."""
+    dependencies = "".join(f'<PackageDependency Name="{need}" MinVersion="14.0.24217.0"/>' for need in needs)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as package:
+        package.writestr("program.exe", program)
+        with package.open("AppxManifest.xml", "w", force_zip64=True) as manifest:
+            manifest.write(f"""\ufeff<Package xmlns="http://schemas.microsoft.com/appx/manifest/foundation/windows10">
+                <Identity Publisher="CN=Name='x'" OldVersion="99.0.0.0"\r\n\tName = '{name}' Version="{version}"
+                    ProcessorArchitecture="arm64"/><Dependencies>{dependencies}</Dependencies></Package>""".encode())
+    return path
 
 
 def key_of(certificate):
@@ -143,21 +157,58 @@ class Delivering(DeployTest):
 
 
 class Installing(DeployTest):
+    RUNTIME, OTHER = "Microsoft.VCLibs.140.00", "Microsoft.Other"
+
+    def package_folder(self):
+        folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
+        make_package(folder / "Dependencies/arm64/VCLibs.appx", self.RUNTIME, "14.0.27323.0")
+        make_package(folder / "Dependencies/arm64/Other.appx", self.OTHER, "15.0.0.0")
+        return make_package(folder / PACKAGE.name, "terrabake.viewer", "1.0.0.0", [self.RUNTIME, self.OTHER])
+
     def test_sends_the_package_with_what_lies_beside_it(self):
-        folder = FOLDER / "AppPackages"
-        sent = {"viewer 1+.msix": b"app", "viewer 1+.cer": b"certificate", "Dependencies/arm64/VCLibs.appx": b"crt"}
-        for name, content in {**sent, "Dependencies/x64/Other.appx": b"x64", "unrelated.cer": b"no"}.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+        package = self.package_folder()
+        make_package(package.parent / "Dependencies/x64/Unwanted.appx", "Unwanted", "1.0.0.0")
+        for name in ("viewer 1+.cer", "unrelated.cer"):
+            package.with_name(name).write_text(name)
         portal = self.portal(packages=[])
-        self.assert_delivered(self.deploy(portal.url, "--install", folder / "viewer 1+.msix"), portal)
-        self.assertEqual(portal.package_parts, {name.split("/")[-1]: content for name, content in sent.items()})
+        self.assert_delivered(self.deploy(portal.url, "--install", package), portal)
+        sent = [package, package.with_suffix(".cer"), *package.parent.glob("Dependencies/arm64/*")]
+        self.assertEqual(portal.package_parts, {file.name: file.read_bytes() for file in sent})
+
+    def test_sends_no_dependency_that_the_device_has_as_new(self):
+        package = self.package_folder()
+        needed, both = ["Other.appx", package.name], ["Other.appx", "VCLibs.appx", package.name]
+        for present, fault, installs in (("14.0.100000.0_arm64", None, [needed]),
+                                         ("14.0.27323.0_arm64", None, [needed]),
+                                         ("14.0.9999.0_arm64", None, [both]),
+                                         ("14.0.30704.0_arm", None, [both]),
+                                         ("14.0.30704.0_arm64", "hidden frameworks", [both, needed])):
+            with self.subTest(present=present, fault=fault):
+                portal = self.portal(packages=[f"{self.RUNTIME}_{present}__8h2k1q0zt5x7e"], fault=fault)
+                self.assert_delivered(self.deploy(portal.url, "--install", package), portal)
+                self.assertEqual(portal.installs, installs)
+
+    def test_a_rebuilt_app_needs_a_later_version_and_the_advice_says_so(self):
+        portal = self.portal()
+        for version in ("1.0.0.0", "0.9.0.0"):
+            rebuilt = make_package(FOLDER / "rebuilt.msix", "terrabake.viewer", version, program=b"anew")
+            result = self.deploy(portal.url, "--install", rebuilt)
+            self.assert_refused(result, "later version", "uninstall")
+            self.assertNotRegex(result.stderr, r"sign|\.cer")
+        make_package(rebuilt, "terrabake.viewer", "1.0.2552.20000", program=b"anew")
+        self.assertEqual(self.deploy(portal.url, "--install", rebuilt).returncode, 0)
+        self.assertEqual(portal.launched, [VIEWER.replace("1.0.0.0", "1.0.2552.20000")])
 
     def test_failures_give_their_cause_and_upload_nothing(self):
-        for fault, phrase in (("bad signature", "must be digitally signed"), ("other app", "not the terrabake viewer")):
-            with self.subTest(fault):
+        alone = make_package(FOLDER / "alone.msix", "terrabake.viewer", "1.0.0.0", [self.RUNTIME])
+        for fault, package, phrase in (("bad signature", PACKAGE, "must be digitally signed"),
+                                       ("unknown signer", PACKAGE, "add the .cer"),
+                                       (None, alone, "keep the Dependencies folder"),
+                                       (None, make_package(FOLDER / "other.appx", "other", "1.0.0.0"),
+                                        "not the terrabake viewer")):
+            with self.subTest(phrase):
                 portal = self.portal(packages=[], fault=fault)
-                self.assert_refused(self.deploy(portal.url, "--install", PACKAGE), phrase)
+                self.assert_refused(self.deploy(portal.url, "--install", package), phrase)
                 self.assertEqual(portal.files, {})
 
     def test_gives_up_on_an_installation_that_never_ends(self):

@@ -3,12 +3,15 @@ import base64
 import email.parser
 import email.policy
 import http.server
+import io
 import json
 import secrets
 import socket
 import ssl
 import threading
 import urllib.parse
+import xml.etree.ElementTree
+import zipfile
 
 USER = "me"
 PASSWORD = "pä ss:w\"ord"
@@ -27,6 +30,25 @@ def require(condition, status, reason):
         raise Refusal(status, reason)
 
 
+def identity_of(full_name):
+    name, version, architecture = full_name.split("_")[:3]
+    return name, tuple(map(int, version.split("."))), architecture
+
+
+def read_package(content):
+    """Its full name, and the least version of each framework that it needs."""
+    with zipfile.ZipFile(io.BytesIO(content)) as package:
+        manifest = xml.etree.ElementTree.fromstring(package.read("AppxManifest.xml"))
+    identity = manifest.find("{*}Identity").attrib
+    needs = {need.get("Name"): tuple(map(int, need.get("MinVersion").split(".")))
+             for need in manifest.findall(".//{*}PackageDependency")}
+    return f"{identity['Name']}_{identity['Version']}_{identity['ProcessorArchitecture']}__8h2k1q0zt5x7e", needs
+
+
+def windows_error(code, reason):
+    return {"Success": False, "Code": code - 2 ** 32, "Reason": reason + "\r\n"}
+
+
 class Portal(http.server.ThreadingHTTPServer):
     """`fault` makes it misbehave in one way; the other attributes record what reached it."""
 
@@ -35,6 +57,7 @@ class Portal(http.server.ThreadingHTTPServer):
         self.packages, self.fault, self.redirect = list(packages), fault, redirect
         self.requests, self.files, self.package_parts, self.launched = [], {}, {}, []
         self.token, self.polls_left = None, None
+        self.contents, self.installs = {}, []
         self.closing = threading.Event()
         if certificate:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -43,6 +66,33 @@ class Portal(http.server.ThreadingHTTPServer):
         self.host = f"127.0.0.1:{self.server_port}"
         self.url = f"{'https' if certificate else 'http'}://{self.host}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def install_parts(self):
+        """Windows's rules for a package and its dependencies, which stand or fall together."""
+        if self.fault == "bad signature":
+            return windows_error(0x800B0100, "The app package must be digitally signed.")
+        if self.fault == "unknown signer":
+            return {"Success": False, "Code": -1, "Reason": "error 0x800B0109: The root certificate must be trusted."}
+        offered = {name: content for name, content in self.package_parts.items() if not name.endswith(".cer")}
+        packages, contents = list(self.packages), dict(self.contents)
+        for content in offered.values():
+            full_name = read_package(content)[0]
+            name, version, architecture = identity_of(full_name)
+            rivals = [other for other in packages if identity_of(other)[::2] == (name, architecture)]
+            if any(identity_of(other)[1] > version for other in rivals):
+                return windows_error(0x80073D06, f"Windows cannot install package {full_name}: it has a higher one.")
+            if full_name in rivals and contents.get(full_name) != content:
+                return windows_error(0x80073CFB, f"{full_name} is already installed, with other contents.")
+            packages = [other for other in packages if other not in rivals] + [full_name]
+            contents[full_name] = content
+        present = {name: version for name, version, architecture in map(identity_of, packages)
+                   if architecture == "arm64"}
+        for content in offered.values():
+            for name, least in read_package(content)[1].items():
+                if present.get(name, ()) < least:
+                    return windows_error(0x80073CF3, f"The framework {name} could not be found.")
+        self.packages, self.contents = packages, contents
+        return {"Success": True, "Code": 0}
 
     def close(self):
         self.closing.set()
@@ -130,12 +180,14 @@ class Handler(http.server.BaseHTTPRequestHandler):
         packages = [{"Name": "terrabake.viewer", "PackageFullName": "terrabake.viewer2_9.0.0.0_arm64__x",
                      "PackageRelativeId": "other!App"}]
         packages += [{"Name": "terrabake", "PackageFullName": name, "PackageRelativeId": APP_ID,
-                      "PackageFamilyName": "terrabake.viewer"} for name in portal.packages]
+                      "PackageFamilyName": name.split("_")[0]} for name in portal.packages
+                     if portal.fault != "hidden frameworks" or not name.startswith("Microsoft.")]
         return 200, {"InstalledPackages": packages}
 
     def install(self, portal):
         portal.package_parts = self.parts()
         require(self.query.get("package") in portal.package_parts, 400, "The package is not among the files")
+        portal.installs.append(sorted(portal.package_parts))
         portal.polls_left = 1
         return 202, {"Reason": "Deploy request accepted and being processed"}
 
@@ -144,11 +196,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         if portal.polls_left > 0 or portal.fault == "endless install":
             portal.polls_left -= 1
             return 204, None
-        if portal.fault == "bad signature":
-            return 200, {"Success": False, "Reason": "The app package must be digitally signed.\r\n"}
-        if portal.fault != "other app":
-            portal.packages.append(VIEWER)
-        return 200, {"Success": True, "Code": 0}
+        return 200, portal.install_parts()
 
     def upload(self, portal):
         require(self.query.get("knownfolderid") == "LocalAppData", 400, "Unknown folder")

@@ -47,7 +47,9 @@ class ForUwpOnArm64(unittest.TestCase):
         manifest = xml.etree.ElementTree.fromstring(text)
         identity = manifest.find("{*}Identity").attrib
         self.assertEqual((identity["Name"], identity["Publisher"]), ("terrabake.viewer", 'CN="A & <B>"'))
-        self.assertRegex(identity["Version"], r"^\d+\.\d+\.\d+\.0$")
+        self.assertRegex(identity["Version"], r"^\d+\.\d+\.[1-9]\d{3,4}\.\d+$")
+        capability = "{http://schemas.microsoft.com/appx/manifest/uap/windows10/2}Capability"
+        self.assertEqual([wanted.get("Name") for wanted in manifest.iter(capability)], ["spatialPerception"])
         self.assertTrue((DESKTOP_BUILD / "bin" / manifest.find(".//{*}Application").get("Executable")).exists())
 
         sizes = {}

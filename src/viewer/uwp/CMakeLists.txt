@@ -16,6 +16,8 @@ target_link_libraries(terrabake_uwp PUBLIC terrabake_headset windowsapp)
 string(REPLACE "&" "&amp;" publisher_xml "${TERRABAKE_PUBLISHER}")
 string(REPLACE "<" "&lt;" publisher_xml "${publisher_xml}")
 string(REPLACE "\"" "&quot;" publisher_xml "${publisher_xml}")
+include(${PROJECT_SOURCE_DIR}/cmake/windows/AppVersion.cmake)
+terrabake_app_version(app_version)
 configure_file(Package.appxmanifest.in Package.appxmanifest @ONLY)
 
 add_executable(terrabake-hololens WIN32 ${CMAKE_CURRENT_BINARY_DIR}/Package.appxmanifest)
