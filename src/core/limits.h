@@ -12,6 +12,14 @@ inline constexpr std::int64_t grid_side = 65535;
 /// Of an image, a raw file or an ASCII grid. stb_image counts bytes in an int.
 inline constexpr std::uint64_t raster_file_bytes = 0x7FFFFFFF;
 inline constexpr std::uint64_t prj_file_bytes = 1 << 20;
+inline constexpr std::uint64_t aux_xml_file_bytes = 64 << 20;
+
+/// Of all that is in an archive, unpacked.
+inline constexpr std::uint64_t unpacked_bytes = 0x7FFFFFFF;
+inline constexpr std::uint64_t archive_entries = 10'000;
+
+/// Of a TOML file: the parts of a dotted name, and brackets and braces within one another.
+inline constexpr int settings_depth = 32;
 
 /// Of a texture or a mask that is read.
 inline constexpr std::int64_t picture_side = 8192;

@@ -7,6 +7,6 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 
 terrabake_module(read terrabake_core TBB::tbb PkgConfig::stb PkgConfig::libdeflate tinyexr::tinyexr
-                 tinyobjloader::tinyobjloader_double ${CMAKE_DL_LIBS})
+                 tinyobjloader::tinyobjloader_double terrabake_platform)
 target_link_libraries(terrabake_read PRIVATE tomlplusplus::tomlplusplus)
 set_source_files_properties(gdal_library.cpp PROPERTIES COMPILE_DEFINITIONS TERRABAKE_GDAL=$<BOOL:${TERRABAKE_GDAL}>)

@@ -1,6 +1,7 @@
 // Esri ASCII grids. People edit these by hand, and GDAL reads a mistyped number as zero without a word.
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -47,13 +48,13 @@ public:
         return static_cast<std::int64_t>(value);
     }
 
-    Georeference georeference() const {
+    std::array<double, 6> transform() const {
         const double dx = get(find("dx") ? "dx" : "cellsize");
         const double dy = get(find("dy") ? "dy" : "cellsize");
         if (dx <= 0 || dy <= 0) throw Error("its cell size is not above zero; correct the header");
         const double west = find("xllcenter") ? get("xllcenter") - dx / 2 : get("xllcorner");
         const double south = find("yllcenter") ? get("yllcenter") - dy / 2 : get("yllcorner");
-        return {{west, dx, 0, south + get("nrows") * dy, 0, -dy}};
+        return {west, dx, 0, south + get("nrows") * dy, 0, -dy};
     }
 
 private:
@@ -74,7 +75,7 @@ Raster decode_asc(Bytes file) {
     if (static_cast<std::uint64_t>(columns * rows) > file.size() / 2) refuse_cut_file();
     Raster raster;
     raster.nodata_tag = header.find("nodata_value");
-    raster.georeference = header.georeference();
+    raster.transform = header.transform();
     raster.source.format = "Esri ASCII grid";
     raster.source.sample_type = "text";
     raster.source.field = blank_field(columns, rows);

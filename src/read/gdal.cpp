@@ -5,147 +5,110 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
-#include <map>
 #include <memory>
 
 #include "core/file_bytes.h"
-#include "core/units.h"
-#include "read/gdal_library.h"
-#include "read/text.h"
+#include "core/limits.h"
+#include "read/gdal_dataset.h"
+#include "terrabake/error.h"
 
 namespace terrabake {
 namespace {
 
 using GdalHandle = GdalLibrary::Handle;
-using GdalOwner = std::unique_ptr<void, void (*)(GdalHandle)>;
 
-// While it lives, GDAL on this thread prints nothing and reads no .aux.xml, which can name other files.
-class GdalSession {
+void warn_of_complaint(const std::string& complaint, Remarks& remarks) {
+    if (complaint.empty()) return;
+    remarks.warnings.push_back(fmt::format("GDAL read it with a complaint ({}); check the result", complaint));
+}
+
+// The bands of an open raster. Every call but the constructor's needs a session.
+class GdalBands {
 public:
-    GdalSession() {
-        gdal_.CPLPushErrorHandlerEx(keep, this);
-        gdal_.CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", "NO");
-    }
-    ~GdalSession() {
-        gdal_.CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", nullptr);
-        gdal_.CPLPopErrorHandler();
-    }
-    GdalSession(const GdalSession&) = delete;
-    GdalSession& operator=(const GdalSession&) = delete;
-
-    std::string complaint;  ///< The first.
-
-private:
-    static void keep(int severity, int, const char* message) {
-        std::string& first = static_cast<GdalSession*>(load_gdal().CPLGetErrorHandlerUserData())->complaint;
-        if (severity < GdalLibrary::warning || !first.empty()) return;
-        first = message;
-        std::replace_if(
-            first.begin(), first.end(), [](unsigned char c) { return c < ' '; }, ' ');
+    explicit GdalBands(const std::filesystem::path& path) : dataset(path, GdalDataset::Kind::raster) {
+        if (!dataset.get()) return;
+        const GdalSession session;
+        count = gdal_.GDALGetRasterCount(dataset.get());
+        if (count == 0) refuse_damaged("it has no band");
+        whole = {0, 0, gdal_.GDALGetRasterXSize(dataset.get()), gdal_.GDALGetRasterYSize(dataset.get())};
     }
 
-    const GdalLibrary& gdal_ = load_gdal();
-};
-
-std::vector<const char*> null_ended(const std::vector<std::string>& strings) {
-    std::vector<const char*> list(strings.size() + 1);
-    std::transform(strings.begin(), strings.end(), list.begin(), [](const std::string& s) { return s.c_str(); });
-    return list;
-}
-
-std::optional<CoordinateSystem> coordinate_system_of(GdalHandle reference) {
-    const GdalLibrary& gdal = load_gdal();
-    if (!reference) return std::nullopt;
-    if (gdal.OSRIsGeographic(reference)) {
-        const double radius = gdal.OSRGetSemiMajor(reference, nullptr);
-        return CoordinateSystem{CoordinateSystem::Kind::geographic, gdal.OSRGetAngularUnits(reference, nullptr), radius,
-                                1 - gdal.OSRGetSemiMinor(reference, nullptr) / radius};
-    }
-    const char* given_name = gdal.OSRGetName(reference);
-    std::string name = lower_case(given_name ? given_name : "");
-    std::erase_if(name, [](char c) { return c < 'a' || c > 'z'; });
-    const bool is_web = gdal.OSRIsProjected(reference) && (name.find("pseudomercator") != std::string::npos ||
-                                                           name.find("webmercator") != std::string::npos);
-    return CoordinateSystem{is_web ? CoordinateSystem::Kind::web_mercator : CoordinateSystem::Kind::projected,
-                            gdal.OSRGetLinearUnits(reference, nullptr)};
-}
-
-std::optional<double> metres_in_unit(const char* unit) {
-    constexpr double us_foot = 1200.0 / 3937;
-    const std::map<std::string, double> units{{"m", 1},
-                                              {"metre", 1},
-                                              {"metres", 1},
-                                              {"meter", 1},
-                                              {"meters", 1},
-                                              {"cm", 0.01},
-                                              {"centimetre", 0.01},
-                                              {"mm", 0.001},
-                                              {"millimetre", 0.001},
-                                              {"km", 1000},
-                                              {"kilometre", 1000},
-                                              {"ft", 0.3048},
-                                              {"foot", 0.3048},
-                                              {"feet", 0.3048},
-                                              {"us survey foot", us_foot},
-                                              {"us-ft", us_foot},
-                                              {"ftus", us_foot},
-                                              {"foot_us", us_foot}};
-    const auto entry = units.find(lower_case(unit ? unit : ""));
-    return entry == units.end() ? std::nullopt : std::optional(entry->second);
-}
-
-class GdalFile {
-public:
-    GdalFile(const std::filesystem::path& path, SizeCheck check_size) {
-        // An absolute path cannot be taken for a connection string. GDAL sees no neighbour but the companions, so no
-        // .ovr or .msk can lead it elsewhere.
-        const std::string name = path_text(std::filesystem::absolute(path));
-        if (name.starts_with("/vsi")) throw Error("GDAL would take its path for a virtual file system; move the file");
-        std::vector<std::string> siblings{path_text(path.filename())};
-        for (const std::filesystem::path& companion : companion_files(path))
-            siblings.push_back(path_text(companion.filename()));
-        dataset_.reset(gdal_.GDALOpenEx(name.c_str(), GdalLibrary::open_raster, gdal_.drivers.data(), nullptr,
-                                        null_ended(siblings).data()));
-        if (!dataset_ && session_.complaint.empty()) return;
-        if (!dataset_ || (bands_ = gdal_.GDALGetRasterCount(dataset_.get())) == 0) refuse_damage();
-        columns_ = gdal_.GDALGetRasterXSize(dataset_.get());
-        rows_ = gdal_.GDALGetRasterYSize(dataset_.get());
-        check_size(columns_, rows_);
-
-        // GDAL allocates a whole block of every band to read any of it.
-        int block_columns = 0;
-        gdal_.GDALGetBlockSize(band(0), &block_columns, &block_rows_);
-        const double block_samples = 1.0 * block_columns * block_rows_ * bands_;
-        if (block_rows_ < 1 || block_samples > 4 * std::max(1.0 * columns_ * rows_, 4096.0 * 4096)) {
-            throw Error("its blocks are too large to read; save it again with one band and ordinary tiles");
-        }
-        // A file that claims more than it holds fails here, before memory is taken for all of it.
-        float last = 0;
-        if (gdal_.GDALRasterIO(band(0), 0, columns_ - 1, rows_ - 1, 1, 1, &last, 1, 1, GdalLibrary::float32, 0, 0) !=
-            0) {
-            refuse_damage();
-        }
-    }
-
-    bool is_open() const { return dataset_ != nullptr; }
+    GdalHandle band(int number) const { return gdal_.GDALGetRasterBand(dataset.get(), number + 1); }
+    int type(int number = 0) const { return gdal_.GDALGetRasterDataType(band(number)); }
     bool has_whole_pixels() const {
-        return bands_ <= 4 && (type() == GdalLibrary::byte || type() == GdalLibrary::uint16);
+        return count <= 4 && (type() == GdalLibrary::byte || type() == GdalLibrary::uint16);
     }
 
-    Pixels pixels() {
+    std::optional<int> alpha() const {
+        for (int i = count - 1; i > 0; --i) {
+            if (gdal_.GDALGetRasterColorInterpretation(band(i)) == GdalLibrary::alpha_band) return i;
+        }
+        return std::nullopt;
+    }
+
+    // A file that claims more than it holds fails here, before memory is taken for all of it.
+    void check_last_sample(const Window& window) const {
+        float last = 0;
+        read(band(0), {window.left + window.columns - 1, window.top + window.rows - 1, 1, 1}, GdalLibrary::float32,
+             &last, sizeof last);
+    }
+
+    // A few rows of blocks at a time, since GDAL would otherwise keep a second copy of the whole window.
+    void read(GdalHandle from, const Window& window, int as_type, void* buffer, int pixel_bytes) const {
+        const GdalSession session;
+        const std::int64_t block = block_rows(from);
+        const std::int64_t step = block * ((256 + block - 1) / block);
+        const auto columns = static_cast<int>(window.columns);
+        for (std::int64_t top = window.top, bottom = 0; top < window.top + window.rows; top = bottom) {
+            bottom = std::min((top / step + 1) * step, window.top + window.rows);
+            const auto rows = static_cast<int>(bottom - top);
+            void* out = static_cast<std::byte*>(buffer) + (top - window.top) * columns * pixel_bytes;
+            if (gdal_.GDALRasterIO(from, 0, static_cast<int>(window.left), static_cast<int>(top), columns, rows, out,
+                                   columns, rows, as_type, pixel_bytes, columns * pixel_bytes) != 0) {
+                refuse_damaged(session.complaint);
+            }
+            gdal_.GDALFlushRasterCache(from);
+            for (int i = 0; i < count; ++i) gdal_.GDALFlushRasterCache(band(i));
+        }
+        if (complaint.empty()) complaint = session.complaint;
+    }
+
+    // As floats, since an alpha band has the heights' own type.
+    void void_where_zero(GdalHandle mask, const Window& window, Heightfield& field) const {
+        const std::int64_t step = std::max(block_rows(mask), 1024);
+        std::vector<float> known;
+        for (std::int64_t top = 0; top < window.rows; top += step) {
+            const Window part{window.left, window.top + top, window.columns, std::min(step, window.rows - top)};
+            known.resize(static_cast<std::size_t>(part.columns * part.rows));
+            read(mask, part, GdalLibrary::float32, known.data(), sizeof(float));
+            float* heights = &field.at(0, static_cast<int>(top));
+            for (std::size_t i = 0; i < known.size(); ++i) {
+                if (!(known[i] > 0)) heights[i] = std::numeric_limits<float>::quiet_NaN();
+            }
+        }
+    }
+
+    // Zeros where there is no window, to learn what the pixels would be like.
+    Pixels pixels(const std::optional<Window>& window) const {
         const int value_bytes = type() == GdalLibrary::byte ? 1 : 2;
-        const GdalHandle palette = bands_ == 1 && value_bytes == 1 ? gdal_.GDALGetRasterColorTable(band(0)) : nullptr;
-        Pixels pixels{.format = format(),
-                      .width = columns_,
-                      .height = rows_,
-                      .channels = palette ? 3 : bands_,
+        const GdalHandle palette = count == 1 && value_bytes == 1 ? gdal_.GDALGetRasterColorTable(band(0)) : nullptr;
+        Pixels pixels{.width = window ? static_cast<int>(window->columns) : 1,
+                      .height = window ? static_cast<int>(window->rows) : 1,
+                      .channels = palette ? 3 : count,
                       .bits = 8 * value_bytes,
                       .big_endian = std::endian::native == std::endian::big};
         const int pixel_bytes = pixels.channels * value_bytes;
-        pixels.row_bytes = static_cast<std::size_t>(columns_) * pixel_bytes;
-        const std::shared_ptr<std::uint8_t> data = pixel_buffer(pixels.row_bytes * rows_);
-        for (int i = 0; i < bands_; ++i) read(band(i), type(), data.get() + i * value_bytes, pixel_bytes);
-        for (std::size_t i = 0; palette && i < pixels.row_bytes * rows_; i += 3) {
+        pixels.row_bytes = static_cast<std::size_t>(pixels.width) * pixel_bytes;
+        const std::shared_ptr<std::uint8_t> data = pixel_buffer(pixels.row_bytes * pixels.height);
+        pixels.data = data;
+        if (!window) {
+            std::fill_n(data.get(), pixel_bytes, 0);
+            return pixels;
+        }
+        for (int i = 0; i < count; ++i) {
+            read(band(i), *window, type(), data.get() + static_cast<std::ptrdiff_t>(i) * value_bytes, pixel_bytes);
+        }
+        for (std::size_t i = 0; palette && i < pixels.row_bytes * pixels.height; i += 3) {
             std::uint8_t* pixel = data.get() + i;
             const GdalLibrary::Colour* colour = gdal_.GDALGetColorEntry(palette, pixel[0]);
             if (!colour) throw Error("a pixel is outside its palette; save or copy it again");
@@ -153,155 +116,201 @@ public:
             pixel[1] = static_cast<std::uint8_t>(colour->green);
             pixel[2] = static_cast<std::uint8_t>(colour->blue);
         }
-        pixels.data = data;
         return pixels;
     }
 
-    Raster raster(const ReadOptions& options, Remarks& remarks) {
+    GdalDataset dataset;
+    Window whole;
+    int count = 0;
+    mutable std::string complaint;  ///< The first from reading samples.
+
+private:
+    // GDAL allocates a whole block of every band to read any of it.
+    int block_rows(GdalHandle of) const {
+        int columns = 0;
+        int rows = 0;
+        gdal_.GDALGetBlockSize(of, &columns, &rows);
+        const auto samples = std::clamp<std::int64_t>(whole.columns * whole.rows, 1 << 24, limits::grid_samples);
+        if (rows < 1 || 1.0 * columns * rows * count > 4.0 * static_cast<double>(samples)) {
+            throw Error("its blocks are too large to read; save it again with one band and ordinary tiles");
+        }
+        return rows;
+    }
+
+    const GdalLibrary& gdal_ = load_gdal();
+};
+
+// Decides which of a file's values are heights, and reads windows of them.
+class GdalHeights {
+public:
+    GdalHeights(const std::filesystem::path& path, const ReadOptions& options) : bands_(path), options_(options) {}
+
+    bool is_open() const { return bands_.dataset.get() != nullptr; }
+
+    Raster describe(bool is_placed, Remarks& remarks) {
+        const GdalSession session;
         Raster raster;
-        raster.georeference = georeference();
+        read_georeference(raster);
+        is_survey_ = is_placed || raster.transform;
         // On a survey a palette only tints the heights. In an image its colours are the heights.
-        const bool is_painted = bands_ > 1 || (!raster.georeference && gdal_.GDALGetRasterColorTable(band(0)));
-        const bool is_image = has_whole_pixels() && is_painted;
-        const GdalHandle heights = band(is_image ? 0 : band_number(options.channel, remarks));
-        raster.source = is_image ? heights_from_pixels(pixels(), options, remarks) : values(heights);
-        if (options.encoding == Encoding::grey) {
+        const bool is_painted = bands_.count > 1 || (!is_survey_ && gdal_.GDALGetRasterColorTable(bands_.band(0)));
+        is_image_ = bands_.has_whole_pixels() && is_painted;
+        raster.band = band_ = is_image_ ? 0 : band_number(remarks);
+        raster.source = is_image_
+                            ? heights_from_pixels(bands_.pixels({}), options_, remarks, blank_window({0, 0, 1, 1}))
+                            : describe_values();
+        raster.source.format = format(raster.transform.has_value());
+        raster.source.field = {static_cast<int>(bands_.whole.columns), static_cast<int>(bands_.whole.rows)};
+        const GdalHandle heights = bands_.band(band_);
+        raster.is_packed = options_.encoding != Encoding::grey;
+        if (!raster.is_packed) {
             int tagged = 0;
             const double tag = gdal_.GDALGetRasterNoDataValue(heights, &tagged);
             if (tagged) raster.nodata_tag = tag;
             raster.scale = gdal_.GDALGetRasterScale(heights, nullptr);
             raster.offset = gdal_.GDALGetRasterOffset(heights, nullptr);
-        } else if (!is_image) {
+        } else if (!is_image_) {
             refuse_encoding(raster.source.sample_type);
         }
-        // Alpha marks what a survey does not cover. In an image it has no effect on heights.
-        const int mask = gdal_.GDALGetMaskFlags(heights);
-        const bool alpha_masks = raster.georeference && options.channel != Channel::a;
-        if (mask == GdalLibrary::mask_of_dataset || (mask == GdalLibrary::mask_of_alpha && alpha_masks)) {
-            apply_mask(heights, raster.source.field);
-        }
-        if (!session_.complaint.empty()) {
-            remarks.warnings.push_back(
-                fmt::format("GDAL read it with a complaint ({}); check the result", session_.complaint));
-        }
+        if (const char* unit = gdal_.GDALGetRasterUnitType(heights)) raster.metres_per_value = metres_in_unit(unit);
+        warn_of_complaint(bands_.dataset.complaint.empty() ? session.complaint : bands_.dataset.complaint, remarks);
         return raster;
     }
 
-private:
-    GdalHandle band(int number) const { return gdal_.GDALGetRasterBand(dataset_.get(), number + 1); }
-    int type() const { return gdal_.GDALGetRasterDataType(band(0)); }
-
-    [[noreturn]] void refuse_damage() const {
-        throw Error(fmt::format("it is cut short or damaged ({}); save or copy it again",
-                                session_.complaint.empty() ? "it has no band" : session_.complaint));
+    Heightfield read(const Window& window, Remarks& remarks) const {
+        const GdalSession session;
+        check_window_size(window);
+        bands_.check_last_sample(window);
+        Heightfield field = blank_window(window);
+        if (is_image_) {
+            field = heights_from_pixels(bands_.pixels(window), options_, remarks, std::move(field)).field;
+        } else {
+            bands_.read(bands_.band(band_), window, GdalLibrary::float32, field.heights.data(), sizeof(float));
+        }
+        if (!is_image_ && has_signed_bytes()) {
+            for (float& height : field.heights) height -= height > 127 ? 256 : 0;
+        }
+        // Alpha marks what a survey does not cover. In a grey image it has no effect on heights.
+        const std::optional<int> alpha = bands_.alpha();
+        if (alpha && alpha != band_ && is_survey_ && options_.channel != Channel::a) {
+            bands_.void_where_zero(bands_.band(*alpha), window, field);
+        }
+        const int mask = gdal_.GDALGetMaskFlags(bands_.band(band_));
+        const bool is_of_colour = mask == GdalLibrary::mask_of_nodata && options_.encoding != Encoding::grey;
+        if (is_of_colour) void_nodata_colour(window, field);
+        if (mask == 0 || (mask & ~GdalLibrary::mask_of_nodata) == GdalLibrary::mask_of_dataset) {
+            bands_.void_where_zero(gdal_.GDALGetMaskBand(bands_.band(band_)), window, field);
+        }
+        warn_of_complaint(bands_.complaint, remarks);
+        return field;
     }
 
-    std::string format() const {
-        std::string driver = gdal_.GDALGetDriverShortName(gdal_.GDALGetDatasetDriver(dataset_.get()));
-        if (driver == "GTiff") return georeference() ? "GeoTIFF" : "TIFF";
+private:
+    std::string format(bool is_georeferenced) const {
+        std::string driver = bands_.dataset.driver();
+        if (driver == "GTiff") return is_georeferenced ? "GeoTIFF" : "TIFF";
+        if (driver == "HFA") return "ERDAS Imagine";
+        if (driver == "GPKG") return "GeoPackage";
         return driver == "SRTMHGT" ? "HGT" : driver;
     }
 
-    std::optional<Georeference> georeference() const {
+    void read_georeference(Raster& raster) const {
         constexpr std::array<double, 6> identity{0, 1, 0, 0, 0, 1};
-        Georeference result;
-        if (gdal_.GDALGetGeoTransform(dataset_.get(), result.transform.data()) != 0) return std::nullopt;
-        result.system = coordinate_system_of(gdal_.GDALGetSpatialRef(dataset_.get()));
-        if (!result.system && result.transform == identity) return std::nullopt;
-        result.metres_per_value = metres_in_unit(gdal_.GDALGetRasterUnitType(band(0)));
-        return result;
+        std::array<double, 6> transform{};
+        const bool has_transform = gdal_.GDALGetGeoTransform(bands_.dataset.get(), transform.data()) == 0;
+        raster.system = coordinate_system_of(gdal_.GDALGetSpatialRef(bands_.dataset.get()));
+        if (has_transform && (raster.system || transform != identity)) raster.transform = transform;
     }
 
-    int band_number(std::optional<Channel> channel, Remarks& remarks) const {
-        if (channel == Channel::a && bands_ != 2 && bands_ != 4) refuse_missing_alpha();
-        if (channel == Channel::a) return bands_ - 1;
-        if (bands_ == 1) return 0;
+    int band_number(Remarks& remarks) const {
+        const std::optional<Channel> channel = options_.channel;
+        const int count = bands_.count;
+        if (channel == Channel::a && count != 2 && count != 4) refuse_missing_alpha();
+        if (channel == Channel::a) return count - 1;
+        if (count == 1 || (count == 2 && bands_.alpha())) return 0;
         if (!channel) {
             remarks.warnings.push_back(
-                fmt::format("it has {} bands, and the first is read as height; choose with --channel", bands_));
+                fmt::format("it has {} bands, and the first is read as height; choose with --channel", count));
             return 0;
         }
-        if (channel == Channel::luma || static_cast<int>(*channel) >= bands_) {
+        if (channel == Channel::luma || static_cast<int>(*channel) >= count) {
             throw Error(
-                fmt::format("its {} bands hold no such --channel; choose r, g or b for the first three", bands_));
+                fmt::format("its {} bands hold no such --channel; choose r, g or b for the first three", count));
         }
         return static_cast<int>(*channel);
     }
 
-    // A few rows of blocks at a time, since GDAL would otherwise keep a second copy of the whole raster.
-    void read(GdalHandle from, int as_type, void* buffer, int pixel_bytes) {
-        const int step = std::min(block_rows_ * ((256 + block_rows_ - 1) / block_rows_), rows_);
-        for (int top = 0; top < rows_; top += step) {
-            const int rows = std::min(step, rows_ - top);
-            void* out = static_cast<std::byte*>(buffer) + static_cast<std::size_t>(top) * columns_ * pixel_bytes;
-            if (gdal_.GDALRasterIO(from, 0, 0, top, columns_, rows, out, columns_, rows, as_type, pixel_bytes,
-                                   columns_ * pixel_bytes) != 0) {
-                refuse_damage();
-            }
-            for (int i = 0; i < bands_; ++i) gdal_.GDALFlushRasterCache(band(i));
-        }
+    // Before version 3.7 GDAL hands signed bytes over as unsigned, with this note.
+    bool has_signed_bytes() const {
+        const char* note = gdal_.GDALGetMetadataItem(bands_.band(band_), "PIXELTYPE", "IMAGE_STRUCTURE");
+        return bands_.type(band_) == GdalLibrary::byte && note && std::string_view(note) == "SIGNEDBYTE";
     }
 
-    Source values(GdalHandle heights) {
-        // Before version 3.7 GDAL hands signed bytes over as unsigned, with this note.
-        const char* note = gdal_.GDALGetMetadataItem(heights, "PIXELTYPE", "IMAGE_STRUCTURE");
-        const bool signed_bytes = type() == GdalLibrary::byte && note && std::string_view(note) == "SIGNEDBYTE";
-        const bool floating = gdal_.GDALDataTypeIsFloating(type()) != 0;
-        const char* sign = signed_bytes || gdal_.GDALDataTypeIsSigned(type()) ? " signed" : "";
-        const int bits = gdal_.GDALGetDataTypeSizeBits(type());
-        Source source{.format = format(),
-                      .field = blank_field(columns_, rows_),
-                      .sample_type = fmt::format("{}-bit{}", bits, floating ? " float" : sign),
-                      .bits = bits,
-                      .level = floating ? 0.0 : 1.0};
-        read(heights, GdalLibrary::float32, source.field.heights.data(), sizeof(float));
-        if (signed_bytes) {
-            for (float& height : source.field.heights) height -= height > 127 ? 256 : 0;
-        }
-        return source;
+    Source describe_values() const {
+        const int type = bands_.type(band_);
+        const bool floating = gdal_.GDALDataTypeIsFloating(type) != 0;
+        const char* sign = has_signed_bytes() || gdal_.GDALDataTypeIsSigned(type) ? " signed" : "";
+        const int bits = gdal_.GDALGetDataTypeSizeBits(type);
+        return {.sample_type = fmt::format("{}-bit{}", bits, floating ? " float" : sign),
+                .bits = bits,
+                .level = floating ? 0.0 : 1.0};
     }
 
-    void apply_mask(GdalHandle heights, Heightfield& field) {
+    // A packed height is a void where all three colours are nodata. Any one of them often is, by chance.
+    void void_nodata_colour(const Window& window, Heightfield& field) const {
         std::vector<std::uint8_t> known(field.heights.size());
-        read(gdal_.GDALGetMaskBand(heights), GdalLibrary::byte, known.data(), 1);
+        std::vector<std::uint8_t> of_band(known.size());
+        for (int i = 0; i < 3; ++i) {
+            bands_.read(gdal_.GDALGetMaskBand(bands_.band(i)), window, GdalLibrary::byte, of_band.data(), 1);
+            for (std::size_t j = 0; j < known.size(); ++j) known[j] |= of_band[j];
+        }
         for (std::size_t i = 0; i < known.size(); ++i) {
             if (known[i] == 0) field.heights[i] = std::numeric_limits<float>::quiet_NaN();
         }
     }
 
     const GdalLibrary& gdal_ = load_gdal();
-    GdalSession session_;
-    GdalOwner dataset_{nullptr, gdal_.GDALClose};
-    int columns_ = 0;
-    int rows_ = 0;
-    int bands_ = 0;
-    int block_rows_ = 0;
+    GdalBands bands_;
+    ReadOptions options_;
+    int band_ = 0;
+    bool is_survey_ = false;
+    bool is_image_ = false;
 };
 
 }  // namespace
 
-std::optional<Raster> read_gdal_raster(const std::filesystem::path& path, const ReadOptions& options,
+std::optional<Raster> open_gdal_raster(const std::filesystem::path& path, const ReadOptions& options, bool is_placed,
                                        Remarks& remarks) {
-    GdalFile file(path, check_grid);
-    if (!file.is_open()) return std::nullopt;
-    return file.raster(options, remarks);
+    const auto file = std::make_shared<GdalHeights>(path, options);
+    if (!file->is_open()) return std::nullopt;
+    Raster raster = file->describe(is_placed, remarks);
+    raster.read_part = [file](const Window& window, Remarks& later) { return file->read(window, later); };
+    return raster;
 }
 
-std::optional<Pixels> read_gdal_pixels(const std::filesystem::path& path, SizeCheck check_size) {
-    GdalFile file(path, check_size);
-    if (!file.is_open() || !file.has_whole_pixels()) return std::nullopt;
-    return file.pixels();
-}
-
-std::optional<CoordinateSystem> decode_prj(Bytes file) {
-    std::vector<std::string> text;
-    TextLines lines(file);
-    while (const std::optional<std::string_view> line = lines.next()) text.emplace_back(*line);
-    const GdalLibrary& gdal = load_gdal();
+std::optional<Pixels> read_gdal_pixels(const std::filesystem::path& path, const SizeCheck& check_size) {
     const GdalSession session;
-    const GdalOwner reference(gdal.OSRNewSpatialReference(nullptr), gdal.OSRDestroySpatialReference);
-    if (gdal.OSRImportFromESRI(reference.get(), null_ended(text).data()) != 0) return std::nullopt;
-    return coordinate_system_of(reference.get());
+    const GdalBands bands(path);
+    if (!bands.dataset.get() || !bands.has_whole_pixels()) return std::nullopt;
+    check_size(bands.whole.columns, bands.whole.rows);
+    bands.check_last_sample(bands.whole);
+    return bands.pixels(bands.whole);
+}
+
+void apply_mask_file(const std::filesystem::path& mask, int band, const Window& whole, const Window& window,
+                     Heightfield& field) {
+    const GdalSession session;
+    try {
+        const GdalBands bands(mask);
+        if (!bands.dataset.get()) throw Error("it is no TIFF; make it again or remove it");
+        if (bands.whole.columns != whole.columns || bands.whole.rows != whole.rows) {
+            throw Error(fmt::format("it is {} x {} samples, and not {} x {}; make it again or remove it",
+                                    bands.whole.columns, bands.whole.rows, whole.columns, whole.rows));
+        }
+        bands.void_where_zero(bands.band(band < bands.count ? band : 0), window, field);
+    } catch (const Error& error) {
+        throw Error(fmt::format("its mask {}: {}", path_text(mask.filename()), error.what()));
+    }
 }
 
 }  // namespace terrabake

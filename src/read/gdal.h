@@ -4,18 +4,21 @@
 #include <filesystem>
 #include <optional>
 
-#include "read/bytes.h"
 #include "read/pixels.h"
 #include "read/raster.h"
 #include "read/read.h"
 
 namespace terrabake {
 
-/// Nothing where no allowed driver knows the file.
-std::optional<Raster> read_gdal_raster(const std::filesystem::path& path, const ReadOptions& options, Remarks& remarks);
-std::optional<Pixels> read_gdal_pixels(const std::filesystem::path& path, SizeCheck check_size);
+/// With `read_part` in place of heights. Nothing where no allowed driver knows the file. `is_placed` says that a
+/// sidecar gives it coordinates, so that it is a survey and no picture.
+std::optional<Raster> open_gdal_raster(const std::filesystem::path& path, const ReadOptions& options, bool is_placed,
+                                       Remarks& remarks);
 
-/// The content of a .prj file. Nothing if GDAL does not understand it.
-std::optional<CoordinateSystem> decode_prj(Bytes file);
+std::optional<Pixels> read_gdal_pixels(const std::filesystem::path& path, const SizeCheck& check_size);
+
+/// Makes voids of `field`, which is `window` of `whole`, where the mask for that band is zero.
+void apply_mask_file(const std::filesystem::path& mask, int band, const Window& whole, const Window& window,
+                     Heightfield& field);
 
 }  // namespace terrabake

@@ -46,7 +46,7 @@ Pixels decode_with_stb(Bytes file, const std::string& format, int channels) {
     return pixels;
 }
 
-Pixels decode_jpeg(Bytes file, SizeCheck check_size) {
+Pixels decode_jpeg(Bytes file, const SizeCheck& check_size) {
     constexpr std::uint32_t start_of_scan = 0xFFDA;
     std::uint64_t offset = 2;
     std::uint64_t pixels = 0;
@@ -70,7 +70,7 @@ Pixels decode_jpeg(Bytes file, SizeCheck check_size) {
     return decode_with_stb(file, "JPEG", 0);
 }
 
-std::optional<Pixels> decode_bmp(Bytes file, SizeCheck check_size) {
+std::optional<Pixels> decode_bmp(Bytes file, const SizeCheck& check_size) {
     const std::uint32_t pixel_offset = little_endian_at(file, 10, 4);
     const bool is_os2 = little_endian_at(file, 14, 4) == 12;
     const auto side = [&](int number) -> std::int64_t {
@@ -92,7 +92,7 @@ std::optional<Pixels> decode_bmp(Bytes file, SizeCheck check_size) {
     return decode_with_stb(file, "BMP", 0);
 }
 
-Pixels decode_tga(Bytes file, SizeCheck check_size) {
+Pixels decode_tga(Bytes file, const SizeCheck& check_size) {
     constexpr std::uint64_t header_bytes = 18;
     constexpr std::uint32_t run_length_coded = 8;
     constexpr std::uint32_t right_to_left = 0x10;

@@ -6,6 +6,7 @@
 #include <array>
 #include <atomic>
 #include <cstdlib>
+#include <limits>
 #include <new>
 #include <vector>
 
@@ -68,6 +69,7 @@ void read_packed(const Pixels& pixels, Encoding encoding, Source& source) {
     map_pixels(pixels, source.field, [&](const float* pixel) {
         return packing.offset + packing.level * (pixel[0] * 65536.0 + pixel[1] * 256.0 + pixel[2]);
     });
+    void_transparent_pixels(pixels, source.field);
     source.sample_type += fmt::format(" as {}", packing.name);
     source.bits = 24;
     source.level = packing.level;
@@ -121,6 +123,19 @@ Source heights_from_pixels(const Pixels& pixels, const ReadOptions& options, Rem
         read_packed(pixels, options.encoding, source);
     }
     return source;
+}
+
+void void_transparent_pixels(const Pixels& pixels, Heightfield& field) {
+    if (pixels.channels % 2 != 0) return;
+    const std::size_t value_bytes = pixels.bits == 16 ? 2 : 1;
+    const std::size_t pixel_bytes = value_bytes * pixels.channels;
+    tbb::parallel_for(0, pixels.height, [&](int y) {
+        const std::uint8_t* alpha = pixels.data.get() + y * pixels.row_bytes + pixel_bytes - value_bytes;
+        for (int x = 0; x < pixels.width; ++x) {
+            const std::uint8_t* value = alpha + x * pixel_bytes;
+            if ((value[0] | value[value_bytes - 1]) == 0) field.at(x, y) = std::numeric_limits<float>::quiet_NaN();
+        }
+    });
 }
 
 Image picture_from_pixels(const Pixels& pixels) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -25,7 +26,7 @@ struct Pixels {
 };
 
 /// Throws Error for a size that the caller will not take. A decoder calls it before it allocates.
-using SizeCheck = void (*)(std::int64_t width, std::int64_t height);
+using SizeCheck = std::function<void(std::int64_t width, std::int64_t height)>;
 
 /// Uninitialised, so that memory is taken only as it is written.
 std::shared_ptr<std::uint8_t> pixel_buffer(std::size_t bytes);
@@ -33,6 +34,9 @@ std::shared_ptr<std::uint8_t> pixel_buffer(std::size_t bytes);
 /// `blank` is a `blank_field` of the right size, if the caller has made one already.
 Source heights_from_pixels(const Pixels& pixels, const ReadOptions& options, Remarks& remarks, Heightfield blank = {});
 Image picture_from_pixels(const Pixels& pixels);
+
+/// Makes a void of each sample whose alpha is zero. `heights_from_pixels` does so for packed heights.
+void void_transparent_pixels(const Pixels& pixels, Heightfield& field);
 
 [[noreturn]] void refuse_missing_alpha();
 [[noreturn]] void refuse_encoding(const std::string& sample_type);

@@ -52,7 +52,7 @@ void read_png_header(Bytes header, PngLayout& png) {
     if (png.channels == 0 || methods > 1 || !(packed || whole)) refuse_png("its header is not valid");
 }
 
-PngLayout verify_png_chunks(Bytes file, SizeCheck check_size) {
+PngLayout verify_png_chunks(Bytes file, const SizeCheck& check_size) {
     PngLayout png;
     for (std::uint64_t offset = png_signature_bytes;;) {
         const std::uint64_t length = big_endian_at(file, offset, 4);
@@ -129,7 +129,7 @@ void check_palette_indices(const PngLayout& png, std::uint8_t* rows) {
 
 }  // namespace
 
-Pixels decode_png(std::vector<std::byte> file, SizeCheck check_size, Heightfield* blank) {
+Pixels decode_png(std::vector<std::byte> file, const SizeCheck& check_size, Heightfield* blank) {
     const PngLayout png = verify_png_chunks(file, check_size);
     if (png.palette || png.bits < 8 || png.interlaced || png.transparency) {
         std::vector<std::byte> scratch(file.size());

@@ -29,7 +29,7 @@ std::uint32_t take_pnm_number(std::string_view& text, std::uint32_t most) {
 
 }  // namespace
 
-Pixels decode_pnm(Bytes file, SizeCheck check_size) {
+Pixels decode_pnm(Bytes file, const SizeCheck& check_size) {
     std::string_view text = text_of(file);
     const std::string_view magic = take_word(text);
     const bool is_colour = magic == "P3" || magic == "P6";

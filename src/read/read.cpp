@@ -10,10 +10,12 @@
 #include "core/file_bytes.h"
 #include "core/limits.h"
 #include "core/units.h"
+#include "read/companions.h"
 #include "read/gdal.h"
 #include "read/grids.h"
 #include "read/images.h"
 #include "read/obj.h"
+#include "read/sidecars.h"
 #include "read/text.h"
 
 namespace terrabake {
@@ -22,14 +24,6 @@ namespace {
 namespace fs = std::filesystem;
 
 enum class Format { png, jpeg, bmp, tga, pnm, exr, raw, asc, obj, gdal, unknown };
-
-std::string extension_of(const fs::path& path) {
-    return lower_case(path_text(path.extension()));
-}
-
-bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-    return std::find(choices.begin(), choices.end(), text) != choices.end();
-}
 
 // Empty for anything but a readable regular file, so that a pipe is never waited on.
 std::string head_of(const fs::path& path) {
@@ -78,7 +72,7 @@ Format identify(const fs::path& path, const ReadOptions& options) {
 }
 
 // Nothing where the format is no whole-number image, or is left to GDAL.
-std::optional<Pixels> decode_image(const fs::path& path, Format format, SizeCheck check_size,
+std::optional<Pixels> decode_image(const fs::path& path, Format format, const SizeCheck& check_size,
                                    Heightfield* blank = nullptr) {
     const auto bytes = [&] { return read_file_bytes(path, limits::raster_file_bytes); };
     switch (format) {
@@ -97,27 +91,26 @@ std::optional<Pixels> decode_image(const fs::path& path, Format format, SizeChec
     }
 }
 
-Raster read_asc(const fs::path& path, Remarks& remarks) {
-    Raster raster = decode_asc(read_file_bytes(path, limits::raster_file_bytes));
-    for (const fs::path& companion : companion_files(path)) {
-        if (extension_of(companion) != ".prj" || fs::is_empty(companion)) continue;
-        raster.georeference->system = decode_prj(read_file_bytes(companion, limits::prj_file_bytes));
-        if (raster.georeference->system) break;
-        remarks.warnings.push_back(
-            fmt::format("{} is no coordinate system that GDAL knows; export it again", path_text(companion)));
+Raster decode_raster(const fs::path& path, Format format, const ReadOptions& options, bool is_placed,
+                     Remarks& remarks) {
+    Heightfield blank;
+    if (const std::optional<Pixels> pixels = decode_image(path, format, check_grid, &blank)) {
+        Raster raster{.source = heights_from_pixels(*pixels, options, remarks, std::move(blank)),
+                      .is_packed = options.encoding != Encoding::grey,
+                      .has_markers = options.encoding != Encoding::grey};
+        if (is_placed && !raster.is_packed && options.channel != Channel::a) {
+            void_transparent_pixels(*pixels, raster.source.field);
+        }
+        return raster;
     }
-    return raster;
-}
-
-Raster read_grid(const fs::path& path, Format format, const ReadOptions& options, Remarks& remarks) {
     if (format == Format::unknown) refuse_format(path);
     if (format == Format::gdal || format == Format::bmp) {
-        std::optional<Raster> raster = read_gdal_raster(path, options, remarks);
+        std::optional<Raster> raster = open_gdal_raster(path, options, is_placed, remarks);
         if (!raster) refuse_format(path);
         return std::move(*raster);
     }
     const auto bytes = [&] { return read_file_bytes(path, limits::raster_file_bytes); };
-    Raster raster = format == Format::asc   ? read_asc(path, remarks)
+    Raster raster = format == Format::asc   ? decode_asc(bytes())
                     : format == Format::exr ? decode_exr(bytes(), options.channel, remarks)
                                             : decode_raw(bytes(), extension_of(path), options.raw, remarks);
     if (options.encoding != Encoding::grey) refuse_encoding(raster.source.sample_type);
@@ -133,6 +126,7 @@ void warn_of_unused(bool is_given, const char* flag, const char* subject, Remark
 Source read_any_source(const fs::path& path, const ReadOptions& options, Remarks& remarks) {
     const Format format = identify(path, options);
     if (format == Format::obj) {
+        if (options.window) throw Error("a mesh has no samples to take a window of; bake it whole");
         warn_of_unused(options.channel.has_value(), "--channel", "images", remarks);
         warn_of_unused(options.encoding != Encoding::grey, "--encoding", "images", remarks);
         warn_of_unused(options.nodata.has_value(), "--nodata", "grids", remarks);
@@ -140,20 +134,10 @@ Source read_any_source(const fs::path& path, const ReadOptions& options, Remarks
         return terrain_from_obj(std::move(obj), options.up, remarks);
     }
     warn_of_unused(options.up.has_value(), "--up", "an OBJ", remarks);
-    Heightfield blank;
-    if (const std::optional<Pixels> pixels = decode_image(path, format, check_grid, &blank)) {
-        Source source = heights_from_pixels(*pixels, options, remarks, std::move(blank));
-        // Plain pixels hold no marker of their own, which spares the largest inputs a search for one.
-        if (options.encoding == Encoding::grey && !options.nodata) return source;
-        return interpret_raster({std::move(source)}, options.nodata, remarks);
-    }
-    return interpret_raster(read_grid(path, format, options, remarks), options.nodata, remarks);
-}
-
-void check_picture(std::int64_t width, std::int64_t height) {
-    if (std::min(width, height) >= 1 && std::max(width, height) <= limits::picture_side) return;
-    throw Error(fmt::format("it is {} x {} pixels, and a picture may have from 1 to {} on a side; resize it", width,
-                            height, limits::picture_side));
+    const Sidecars sidecars(path, remarks);
+    Raster raster = decode_raster(path, format, options, sidecars.give_coordinates(), remarks);
+    sidecars.apply(raster, remarks);
+    return interpret_raster(std::move(raster), options.nodata, remarks, options.window);
 }
 
 template <class Read>
@@ -180,19 +164,20 @@ Source read_source(const fs::path& path, const ReadOptions& options, Remarks& re
     }
     Source source = naming_errors(path, [&] { return read_any_source(path, options, remarks); });
     source.name = path_text(path);
+    if (!options.window) warn_of_towering_heights(source, remarks);
     return source;
 }
 
-std::vector<fs::path> companion_files(const fs::path& path) {
-    std::vector<fs::path> companions;
-    if (is_one_of(extension_of(path), {".png", ".jpg", ".jpeg", ".tga", ".pgm", ".ppm", ".exr", ".obj"}))
-        return companions;
-    for (const char* extension : {".prj", ".PRJ", ".hdr", ".HDR", ".tfw", ".TFW", ".tifw", ".tiffw", ".wld", ".blw"}) {
-        fs::path companion = fs::path(path).replace_extension(extension);
-        std::error_code ignored;
-        if (companion != path && fs::is_regular_file(companion, ignored)) companions.push_back(std::move(companion));
-    }
-    return companions;
+RasterHeader read_header(const fs::path& path, const ReadOptions& options) {
+    return naming_errors(path, [&] {
+        const Format format = identify(path, options);
+        if (format == Format::obj) throw Error("it is a mesh, where a raster is needed");
+        Remarks unheard;
+        const Sidecars sidecars(path, unheard);
+        Raster raster = decode_raster(path, format, options, sidecars.give_coordinates(), unheard);
+        sidecars.apply(raster, unheard);
+        return header_of(raster);
+    });
 }
 
 std::uint64_t estimate_samples(const fs::path& path, const ReadOptions& options) {
@@ -209,7 +194,12 @@ std::uint64_t estimate_samples(const fs::path& path, const ReadOptions& options)
     return std::min<std::uint64_t>(samples, limits::grid_samples);
 }
 
-Image read_picture(const fs::path& path) {
+Image read_picture(const fs::path& path, std::int64_t longest_side) {
+    const SizeCheck check_picture = [&](std::int64_t width, std::int64_t height) {
+        if (std::min(width, height) >= 1 && std::max(width, height) <= longest_side) return;
+        throw Error(fmt::format("it is {} x {} pixels, and a picture may have from 1 to {} on a side; resize it", width,
+                                height, longest_side));
+    };
     return naming_errors(path, [&] {
         const Format format = identify(path, {});
         std::optional<Pixels> pixels = decode_image(path, format, check_picture);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/image.h"
+#include "core/limits.h"
 #include "core/remarks.h"
 #include "core/source.h"
 
@@ -23,17 +24,47 @@ struct RawLayout {
     bool big_endian = false;
 };
 
+/// A rectangle of a raster's samples, with north up.
+struct Window {
+    std::int64_t left = 0;
+    std::int64_t top = 0;
+    std::int64_t columns = 0;
+    std::int64_t rows = 0;
+};
+
 struct ReadOptions {
     std::optional<Channel> channel;  ///< Red when unset, with a warning if the channels differ.
     Encoding encoding = Encoding::grey;
     std::optional<RawLayout> raw;
     std::optional<UpAxis> up;
     std::optional<double> nodata;
+
+    /// Only this part is read, and gets a georeference and a ground size of its own. It must lie within the raster,
+    /// and may be one sample wide or all void. For the formats that GDAL reads, the limit on samples is the window's.
+    std::optional<Window> window;
 };
 
-/// Any format that docs/inputs.md lists. The result has at least one sample that is no void, or one triangle.
-/// Several threads may read at once.
+/// Any format that docs/inputs.md lists. Without a window, the result has at least one sample that is no void, or one
+/// triangle. Several threads may read at once.
 Source read_source(const std::filesystem::path& path, const ReadOptions& options, Remarks& remarks);
+
+struct RasterHeader {
+    std::int64_t columns = 0;
+    std::int64_t rows = 0;
+    std::optional<MapGrid> georeference;  ///< As `read_source` would give it, sidecars included.
+    bool flips_columns = false;           ///< Whether the file's own order is the reverse of that.
+    bool flips_rows = false;
+};
+
+/// Of heights or of a picture, of any size. It reads no samples where the format allows that.
+RasterHeader read_header(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// Sets a survey's width and depth from its georeference, as every reader does.
+void measure_ground(Source& source, Remarks& remarks);
+
+/// Warns of a survey or a mesh that is many times as high as it is wide, which is nearly always misread.
+/// `read_source` does so itself unless it is given a window.
+void warn_of_towering_heights(const Source& source, Remarks& remarks);
 
 /// The files beside a source that reading it may draw on, such as its .prj, in a fixed order.
 std::vector<std::filesystem::path> companion_files(const std::filesystem::path& path);
@@ -42,7 +73,7 @@ std::vector<std::filesystem::path> companion_files(const std::filesystem::path& 
 std::uint64_t estimate_samples(const std::filesystem::path& path, const ReadOptions& options);
 
 /// A texture or a mask, in any image format that heights may have.
-Image read_picture(const std::filesystem::path& path);
+Image read_picture(const std::filesystem::path& path, std::int64_t longest_side = limits::picture_side);
 
 /// An OBJ with Y up, unmoved, with its texture coordinates (top left at 0, 0) and normals, for use as a tuft.
 /// Only `vertices` and `indices` are filled.

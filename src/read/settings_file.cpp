@@ -27,8 +27,9 @@ Setting setting_from(const std::filesystem::path& path, std::string_view name, c
         setting.text = fmt::format("{}", number->get());
     } else if (const auto* truth = node.as_boolean()) {
         setting.text = truth->get() ? "true" : "false";
-    } else if (const auto* ends = node.as_array(); ends != nullptr && ends->size() == 2) {
-        setting.text = setting_from(path, name, (*ends)[0]).text + ":" + setting_from(path, name, (*ends)[1]).text;
+    } else if (const auto* parts = node.as_array(); parts != nullptr && parts->size() >= 2 && parts->size() <= 4) {
+        for (const toml::node& part : *parts) setting.text += setting_from(path, name, part).text + ':';
+        setting.text.pop_back();
     } else {
         throw setting_error(name, setting, "this is not a single value; write it in quotes, as its flag takes it");
     }

@@ -6,6 +6,17 @@
 #include <charconv>
 
 namespace terrabake {
+namespace {
+
+std::optional<double> parse_with_point(std::string_view word) {
+    const std::string_view digits = word.starts_with('+') && !word.starts_with("+-") ? word.substr(1) : word;
+    double value = 0;
+    const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (failure == std::errc() && end == digits.data() + digits.size()) return value;
+    return std::nullopt;
+}
+
+}  // namespace
 
 TextLines::TextLines(Bytes file) : rest_(text_of(file)) {
     if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
@@ -27,10 +38,7 @@ std::optional<std::string_view> TextLines::next() {
 }
 
 double TextLines::to_number(std::string_view word) const {
-    const std::string_view digits = word.starts_with('+') && !word.starts_with("+-") ? word.substr(1) : word;
-    double value = 0;
-    const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (failure == std::errc() && end == digits.data() + digits.size()) return value;
+    if (const std::optional<double> value = parse_with_point(word)) return *value;
     refuse(fmt::format("{} is not a number; {}", quoted_word(word),
                        word.find(',') == std::string_view::npos
                            ? "correct it or export the file again"
@@ -43,6 +51,14 @@ void TextLines::refuse(std::string_view cause_and_remedy) const {
 
 void refuse_line(std::size_t number, std::string_view cause_and_remedy) {
     throw Error(fmt::format("line {}: {}", number, cause_and_remedy));
+}
+
+std::optional<double> parse_decimal(std::string_view word) {
+    const std::size_t comma = word.find(',');
+    if (comma == std::string_view::npos) return parse_with_point(word);
+    std::string pointed(word);
+    pointed[comma] = '.';
+    return parse_with_point(pointed);
 }
 
 std::string_view take_word(std::string_view& text) {

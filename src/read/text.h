@@ -32,6 +32,9 @@ private:
 
 [[noreturn]] void refuse_line(std::size_t number, std::string_view cause_and_remedy);
 
+/// A whole word as a number, with a decimal point or a decimal comma. It may be infinite or NaN.
+std::optional<double> parse_decimal(std::string_view word);
+
 /// Takes the next run of characters other than blanks off the front of `text`. Empty at the end.
 std::string_view take_word(std::string_view& text);
 

@@ -287,7 +287,7 @@ TEST_F(Survey, FollowsNoFileThatNamesAnother) {
 
     folder.write("b.tif.aux.xml",
                  R"(<PAMDataset><PAMRasterBand band="1"><NoDataValue>2</NoDataValue></PAMRasterBand></PAMDataset>)");
-    EXPECT_EQ(heights("b.tif", utm_tiff().bytes()), six_heights);
+    EXPECT_EQ(heights("b.tif", utm_tiff().bytes()), (Heights{1, hole, 3, 4, 5, 6.5}));
     EXPECT_TRUE(mentions(error_from([&] { read_source("/vsisubfile/0," + other, {}, remarks); }), {"No such file"}));
 }
 
