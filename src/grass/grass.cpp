@@ -20,10 +20,17 @@ namespace {
 // At this share of the terrain's longest side, the default number of tufts nearly touch on a typical meadow.
 constexpr double default_height_share = 0.005;
 
+// On the model of a wide landscape a tuft stands for a tree, unless that would be too small to see.
+constexpr double tree_height = 25;
+constexpr double least_height_share = 0.0012;
+
 constexpr std::size_t hololens_triangle_budget = 100'000;
 
 double tuft_height_for(const Terrain& terrain, const GrassOptions& options) {
-    return options.height.value_or(default_height_share * std::max(terrain.size[0], terrain.size[2]));
+    if (options.height) return *options.height;
+    const double side = std::max(terrain.size[0], terrain.size[2]);
+    if (!terrain.place) return default_height_share * side;
+    return std::clamp(tree_height / terrain.place->scale, least_height_share * side, default_height_share * side);
 }
 
 Habitat habitat_of(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
@@ -94,16 +101,25 @@ const char* how_to_shed_triangles(MeshKind kind) {
 void warn_past_budget(const Terrain& terrain, const Grass& grass, Remarks& remarks) {
     const std::size_t ground = triangle_count(terrain.geometry);
     const std::size_t blades = grass.instances.size() * (grass.indices.size() / 3);
-    if (ground + blades <= hololens_triangle_budget) return;
+    const std::size_t water = terrain.water.indices.size() / 3;
+    const std::size_t markings = terrain.markings.indices.size() / 3;
+    if (ground + blades + water + markings <= hololens_triangle_budget) return;
+    std::string others;
+    for (const auto& [triangles, owner] : {std::pair(blades, "grass's"), {water, "water's"}, {markings, "markings'"}}) {
+        if (triangles > 0) others += fmt::format(" and the {} {}", owner, format_count(triangles));
+    }
     remarks.warnings.push_back(
         fmt::format("the terrain's {} triangles{} are past HoloLens's budget of {}; for a headset, {}{}",
-                    format_count(ground), blades > 0 ? fmt::format(" and the grass's {}", format_count(blades)) : "",
-                    format_count(hololens_triangle_budget), how_to_shed_triangles(terrain.mesh_kind),
-                    blades > 0 ? " or --grass" : ""));
+                    format_count(ground), others, format_count(hololens_triangle_budget),
+                    how_to_shed_triangles(terrain.mesh_kind), blades > 0 ? " or --grass" : ""));
 }
 
 Grass plant_meadow(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
                    const GrassAssets& assets, Remarks& remarks) {
+    if (terrain.water.share == 1) {
+        remarks.inferences.push_back({"grass", "0", "it is all water, so no grass grows", "--water"});
+        return {};
+    }
     const Habitat habitat = habitat_of(terrain, suitability, options, assets);
     const Meadow meadow = survey_meadow(habitat, options.count);
     std::vector<GrassInstance> instances = scatter_roots(habitat, meadow, options.count, options.seed);

@@ -2,7 +2,7 @@ terrabake_module(material terrabake_core terrabake_field terrabake_read terrabak
 
 # The built-in sets are compiled in as text, and read as a user's file is.
 set(builtin_sets "")
-foreach(name alpine desert island plain rain)
+foreach(name alpine desert island natural plain rain relief)
     set(path ${PROJECT_SOURCE_DIR}/data/materials/${name}.toml)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
     file(READ ${path} text)

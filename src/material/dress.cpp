@@ -1,5 +1,6 @@
 #include "material/dress.h"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <span>
 
 #include "core/colour.h"
+#include "core/placement.h"
 #include "core/shading_constants.h"
 #include "material/maps.h"
 #include "material/rules.h"
@@ -75,22 +77,127 @@ private:
     float grassiest_ = 1.0F / 255;  ///< The greatest share of grassy layers on a vertex that looks up.
 };
 
+// A tuft keeps about a texel of the water's map from the shore.
+constexpr float least_shore_distance = 0.1F;
+
+/// Means over the land, for each layer.
+struct LayerShares {
+    glm::vec4 weight{0};
+    glm::vec4 dryness{0};  ///< Where the layer shows.
+};
+
+LayerShares shares_of(const LayerRules& rules) {
+    const TerrainMeasures& measures = rules.measures();
+    const std::span<const SurfacePoint> land = measures.land();
+    std::vector<glm::vec4> covers(land.size());
+    rules.find_covers(land, covers);
+    LayerShares shares;
+    for (std::size_t i = 0; i < land.size(); ++i) {
+        // The small part gives a layer that hardly shows the dryness of the whole land.
+        const glm::vec4 weights = weights_of_covers(covers[i]) + 1e-4F;
+        const glm::vec3& at = land[i].position;
+        shares.weight += weights;
+        shares.dryness += weights * measures.geography().at(measures.uv_of(at), at.y).dryness;
+    }
+    if (land.empty()) return shares;
+    return {shares.weight / static_cast<float>(land.size()), shares.dryness / shares.weight};
+}
+
+glm::vec4 grass_densities(const MaterialSet& set) {
+    glm::vec4 density(0);
+    for (int i = 0; i < static_cast<int>(set.layers.size()); ++i) density[i] = set.layers[i].grass;
+    return density;
+}
+
+/// A built-in set gives the tufts that were asked for even to land that is all rock and ice.
+bool is_barren(const MaterialSet& set, const LayerShares& shares) {
+    return set.files.empty() && glm::dot(grass_densities(set), shares.weight) < 0.002F;
+}
+
+Layer fitted_layer(const MaterialLayer& material, const Terrain& terrain, float dryness) {
+    Layer layer = material.layer;
+    const double side = std::max(terrain.size[0], terrain.size[2]);
+    double tile = material.tile.value * (material.tile.unit == Level::Unit::share ? side : 1);
+    // Much larger than `tile` a texture would blur, and much smaller it would not show.
+    if (material.true_tile && terrain.place)
+        tile = std::clamp(*material.true_tile / terrain.place->scale, tile / 3, tile * 3);
+    layer.tile_size = static_cast<float>(tile);
+    for (std::size_t c = 0; c < 3 && material.dry_tint; ++c) {
+        layer.tint[c] = glm::mix(layer.tint[c], (*material.dry_tint)[c], glm::smoothstep(0.1F, 0.95F, dryness));
+    }
+    return layer;
+}
+
+/// About one texel of the maps, as shares of the terrain's sides.
+glm::vec2 texel_size(const Heightfield& field, const DressOptions& options) {
+    const int samples = std::max(field.columns, field.rows);
+    const double shrinking = static_cast<double>(samples) / options.map_size.value_or(std::min(samples, 1024));
+    return shrinking / glm::dvec2(field.columns, field.rows);
+}
+
+bool uses_measure(const MaterialSet& set, Measure first, Measure last) {
+    return std::ranges::any_of(set.layers, [&](const MaterialLayer& layer) {
+        return std::ranges::any_of(layer.rules, [&](const Rule& rule) {
+            return std::ranges::any_of(
+                rule.bounds, [&](const Bound& bound) { return bound.measure >= first && bound.measure <= last; });
+        });
+    });
+}
+
+void remark_on_rules(const Terrain& terrain, const MaterialSet& set, const LayerRules& rules,
+                     const DressOptions& options, Remarks& remarks) {
+    const bool lacks_elevations =
+        !terrain.place && !options.elevations && uses_measure(set, Measure::elevation, Measure::extent);
+    const bool lacks_climate =
+        !(terrain.place && is_on_earth(*terrain.place)) && uses_measure(set, Measure::latitude, Measure::dryness);
+    if (lacks_elevations || lacks_climate) {
+        remarks.inferences.push_back({"climate", "alps",
+                                      fmt::format("it has no place on Earth, so the materials take it for the Alps{}",
+                                                  lacks_elevations ? ", from 600 to 3800 m" : ""),
+                                      "--materials"});
+    }
+    // A built-in set is made for all kinds of land, and low hills are meant to have no snow.
+    for (int layer = 0; layer < static_cast<int>(set.layers.size()) && !set.files.empty(); ++layer) {
+        if (rules.has_held(layer)) continue;
+        remarks.warnings.push_back(fmt::format(
+            "the layer \"{}\" shows nowhere, since its rules hold at no point of the terrain; {}",
+            set.layers[layer].layer.name,
+            rules.has_mask(layer) ? "paint its mask white where it should lie, or widen its levels"
+                                  : "widen its levels (a height is the model's, and an elevation the real ground's)"));
+    }
+}
+
 }  // namespace
 
-void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options) {
-    terrain.base_colour = set.base_colour;
-    const glm::vec3 turf = mean_albedo(std::ranges::max_element(set.layers, {}, &MaterialLayer::grass)->layer);
-    terrain.turf_colour = {turf.r, turf.g, turf.b};
-    terrain.layers.clear();
-    for (const auto& [layer, tile, grass, rules] : set.layers) {
-        const double unit = tile.unit == Level::Unit::share ? std::max(terrain.size[0], terrain.size[2]) : 1;
-        terrain.layers.emplace_back(layer).tile_size = static_cast<float>(tile.value * unit);
-    }
-
-    const LayerRules rules(set, Landform(terrain, field, options.seed, options.shared_scale));
+void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options,
+                   Remarks* remarks) {
     const bool with_maps = options.maps && field != nullptr;
+    const LayerRules rules(set, TerrainMeasures(terrain, field, options),
+                           with_maps ? texel_size(*field, options) : glm::vec2(0));
+    const LayerShares shares = shares_of(rules);
+    const glm::vec4 grassiness = is_barren(set, shares) ? shares.weight : grass_densities(set);
+
+    terrain.base_colour = set.base_colour;
+    terrain.layers.clear();
+    int grassiest = 0;
+    for (int i = 0; i < static_cast<int>(set.layers.size()); ++i) {
+        terrain.layers.push_back(fitted_layer(set.layers[i], terrain, shares.dryness[i]));
+        if (grassiness[i] > grassiness[grassiest]) grassiest = i;
+    }
+    const glm::vec3 turf = mean_albedo(terrain.layers[grassiest]);
+    terrain.turf_colour = {turf.r, turf.g, turf.b};
+
     terrain.maps = with_maps ? bake_maps(*field, rules, options.map_size) : Maps{};
     terrain.vertex_weights = with_maps ? std::vector<LayerWeights>{} : weigh_vertices(terrain.geometry, rules);
+    if (remarks != nullptr) remark_on_rules(terrain, set, rules, options, *remarks);
+}
+
+std::optional<double> sea_level_of(const MaterialSet& set, const Terrain& terrain, const Heightfield* field,
+                                   const DressOptions& options) {
+    if (set.sea_level.empty() || terrain.size[1] <= 1e-7 * std::max(terrain.size[0], terrain.size[2]))
+        return std::nullopt;
+    const TerrainMeasures measures(terrain, field, options);
+    return measures.level_floor().value_or(measures.resolve(Measure::height, set.sea_level));
 }
 
 void match_turf_to_tufts(Terrain& terrain) {
@@ -104,16 +211,17 @@ void match_turf_to_tufts(Terrain& terrain) {
     terrain.turf_colour = {turf.r, turf.g, turf.b};
 }
 
-std::function<float(const glm::vec3&, const Ground::Point&)> grass_suitability(const Terrain& terrain,
-                                                                               const Heightfield* field,
-                                                                               const MaterialSet& set,
-                                                                               std::uint64_t seed, bool shared_scale) {
-    glm::vec4 density(0);
-    for (int i = 0; i < static_cast<int>(set.layers.size()); ++i) density[i] = set.layers[i].grass;
-    if (field == nullptr) return DrawnGrass(terrain, density);
-
-    const auto rules = std::make_shared<const LayerRules>(set, Landform(terrain, field, seed, shared_scale));
-    return [rules, density, field](const glm::vec3& at, const Ground::Point&) {
+std::function<float(const glm::vec3&, const Ground::Point&)> grass_suitability(
+    const Terrain& terrain, const Heightfield* field, const MaterialSet& set, std::uint64_t seed, bool shared_scale,
+    const std::optional<Placement>& elevations) {
+    const DressOptions options{.seed = seed, .shared_scale = shared_scale, .elevations = elevations};
+    const auto rules = std::make_shared<const LayerRules>(set, TerrainMeasures(terrain, field, options));
+    const glm::vec4 density = is_barren(set, shares_of(*rules)) ? glm::vec4(1) : grass_densities(set);
+    const std::optional<DrawnGrass> drawn =
+        field == nullptr ? std::optional(DrawnGrass(terrain, density)) : std::nullopt;
+    return [rules, density, field, drawn](const glm::vec3& at, const Ground::Point& ground) {
+        if (rules->measures().shore().at(rules->measures().uv_of(at)) < least_shore_distance) return 0.0F;
+        if (drawn) return (*drawn)(at, ground);
         const SurfacePoint point{{at.x, field->height_at(at.x, at.z), at.z}, field->normal_at(at.x, at.z).y};
         glm::vec4 covers;
         rules->find_covers({&point, 1}, {&covers, 1});

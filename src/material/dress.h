@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/heightfield.h"
+#include "core/remarks.h"
 #include "field/ground.h"
 #include "material/material_set.h"
 #include "terrabake/terrain.h"
@@ -19,20 +20,26 @@ struct DressOptions {
     std::optional<int> map_size;  ///< The longest side. By default the grid's, at most 1024.
     std::uint64_t seed = 0;
     bool shared_scale = false;  ///< For tiles of one landscape: no rule depends on the statistics of one tile.
+    std::optional<Placement> elevations;  ///< For an image that holds them, whose terrain has no place.
 };
 
 /// Fills `layers`, `base_colour`, `turf_colour`, and `maps` or `vertex_weights` of a terrain that has its size and
-/// geometry. `field` is null for a kept mesh.
-void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options);
+/// geometry, and any place and water. `field` is null for a kept mesh.
+void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options,
+                   Remarks* remarks = nullptr);
+
+/// The y of the set's own sea, if it has one and the terrain is not flat.
+std::optional<double> sea_level_of(const MaterialSet& set, const Terrain& terrain, const Heightfield* field,
+                                   const DressOptions& options);
 
 /// Makes far tufts fade to their own mean colour and not the ground's: for colours that the user chose.
 void match_turf_to_tufts(Terrain& terrain);
 
 /// How well grass grows, from 0 to 1, at a position on the ground of a dressed terrain: the weight of the set's grassy
-/// layers, on the full-resolution field or, for a kept mesh, as its vertices are drawn. Safe to call from many threads;
-/// the arguments must outlive it.
+/// layers, on the full-resolution field or, for a kept mesh, as its vertices are drawn. None grows in water. Safe to
+/// call from many threads; the arguments must outlive it.
 std::function<float(const glm::vec3& position, const Ground::Point& ground)> grass_suitability(
     const Terrain& terrain, const Heightfield* field, const MaterialSet& set, std::uint64_t seed,
-    bool shared_scale = false);
+    bool shared_scale = false, const std::optional<Placement>& elevations = {});
 
 }  // namespace terrabake

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/colour.h"
+#include "core/placement.h"
 #include "core/units.h"
 #include "material/mips.h"
 #include "material/patterns.h"
@@ -22,8 +23,6 @@ using Names = std::vector<std::string_view>;
 
 constexpr std::size_t max_rules_of_layer = 8;
 constexpr std::size_t max_name_bytes = 64;
-constexpr std::array<std::string_view, measure_count> measure_names{"height", "slope", "curvature", "patches",
-                                                                    "strata"};
 
 const std::map<std::string_view, std::string_view>& builtin_sets() {
     static const std::map<std::string_view, std::string_view> sets{
@@ -37,13 +36,13 @@ struct SetSchema {
     SettingsSchema band{.lists = {"above", "below"}};
     SettingsSchema rule{.settings = {"mask", "mask-channel", "strength", "softness", "noise", "gullies"}};
     SettingsSchema layer;
-    SettingsSchema top{.settings = {"base-tint"}, .tables = {{"layer", &layer}}};
+    SettingsSchema top{.settings = {"base-tint"}, .lists = {"sea-level"}, .tables = {{"layer", &layer}}};
 
     SetSchema() {
-        for (const std::string_view name : measure_names) rule.tables[name] = &band;
+        for (const MeasureTraits& measure : measure_traits) rule.tables[measure.key] = &band;
         layer = rule;
         layer.settings.insert(layer.settings.end(), {"name", "pattern", "texture", "normal", "flip-green", "bump",
-                                                     "tint", "tile", "sharpness", "grass"});
+                                                     "tint", "dry-tint", "tile", "true-tile", "sharpness", "grass"});
         layer.tables["also"] = &rule;
     }
 };
@@ -82,11 +81,27 @@ Level parse_share(const std::string& text, double low, double high) {
 }
 
 Level parse_level(const std::string& text, Measure measure) {
-    if (measure != Measure::height && measure != Measure::slope) return {.value = parse_number(text, -1, 1)};
-    if (lower_case(text).starts_with('p')) return {Level::Unit::percentile, parse_number(text.substr(1), 0, 100) / 100};
-    if (measure == Measure::slope) return {.value = parse_number(text, 0, 180)};
-    if (text.ends_with('%')) return parse_share(text, -1000, 1000);
+    const MeasureTraits& traits = traits_of(measure);
+    const bool has_percentiles = traits.spread == 0;
+    if (has_percentiles && lower_case(text).starts_with('p')) {
+        return {Level::Unit::percentile, parse_number(text.substr(1), 0, 100) / 100};
+    }
+    if (!traits.is_length) return {.value = parse_number(text, traits.least, traits.most)};
+    if (has_percentiles && text.ends_with('%')) return parse_share(text, -1000, 1000);
     return {.value = std::clamp(parse_length(text), -1e12, 1e12)};
+}
+
+std::vector<Level> read_levels(const std::string& key, const std::vector<Setting>& settings, Measure measure) {
+    if (settings.size() != 1 && settings.size() != 3) {
+        throw setting_error(key, settings.front(), "give one level, or three of which the middle one counts");
+    }
+    std::vector<Level> levels;
+    levels.reserve(settings.size());
+    for (const Setting& setting : settings) {
+        levels.push_back(
+            parse_setting(key, setting, [&](const std::string& text) { return parse_level(text, measure); }));
+    }
+    return levels;
 }
 
 Level parse_tile(const std::string& text) {
@@ -107,32 +122,11 @@ float parse_density(const std::string& text) {
 }
 
 void read_band(const SettingsTable& band, Measure measure, std::vector<Bound>& bounds) {
-    const std::string name(measure_names[static_cast<std::size_t>(measure)]);
+    const std::string name(traits_of(measure).key);
     if (band.lists.empty()) throw set_error(band, name, "it is empty; give above, below or both");
     for (const auto& [side, settings] : band.lists) {
-        const std::string key = fmt::format("{}.{}", name, side);
-        if (settings.size() != 1 && settings.size() != 3) {
-            throw setting_error(key, settings.front(), "give one level, or three of which the middle one counts");
-        }
-        Bound& bound = bounds.emplace_back(Bound{measure, side == "above"});
-        for (const Setting& setting : settings) {
-            bound.levels.push_back(
-                parse_setting(key, setting, [&](const std::string& text) { return parse_level(text, measure); }));
-        }
+        bounds.push_back({measure, side == "above", read_levels(fmt::format("{}.{}", name, side), settings, measure)});
     }
-}
-
-/// With no channel named it takes red, and a clear pixel is unpainted whatever colour an editor left in it.
-Heightfield mask_of(const Image& picture, std::optional<std::size_t> channel) {
-    Heightfield mask{std::max(picture.width, 2), std::max(picture.height, 2)};
-    mask.heights.reserve(mask.index(0, mask.rows));
-    for (int y = 0; y < mask.rows; ++y) {
-        for (int x = 0; x < mask.columns; ++x) {
-            const Rgba8& pixel = picture.at(x % picture.width, y % picture.height);
-            mask.heights.push_back(channel ? pixel[*channel] / 255.0F : pixel[0] * pixel[3] / (255.0F * 255));
-        }
-    }
-    return mask;
 }
 
 /// Scales the lean of a normal texture, and turns its green to point up.
@@ -150,6 +144,9 @@ public:
     MaterialSet read(const std::string& name_or_path) && {
         const SettingsTable top = read_table(name_or_path);
         set_.base_colour = value_of(top, "base-tint", parse_tint).value_or(set_.base_colour);
+        if (const auto sea = top.lists.find("sea-level"); sea != top.lists.end()) {
+            set_.sea_level = read_levels(sea->first, sea->second, Measure::height);
+        }
         const std::span<const SettingsTable> layers = tables_of(top, "layer");
         if (layers.empty()) throw Error(name_or_path + ": the set has no layer; start one with a line [[layer]]");
         if (layers.size() > max_layers) {
@@ -187,7 +184,7 @@ private:
     Rule read_rule(const SettingsTable& table) {
         Rule rule;
         for (std::size_t measure = 0; measure < measure_count; ++measure) {
-            for (const SettingsTable& band : tables_of(table, measure_names[measure])) {
+            for (const SettingsTable& band : tables_of(table, measure_traits[measure].key)) {
                 read_band(band, static_cast<Measure>(measure), rule.bounds);
             }
         }
@@ -195,7 +192,7 @@ private:
             return parse_choice(text, {"r", "g", "b", "a"});
         });
         if (const std::optional<Image> picture = read_image(table, "mask")) {
-            rule.mask = mask_of(*picture, channel);
+            rule.mask.emplace(*picture, channel);
         } else if (channel) {
             throw set_error(table, "mask-channel", "there is no mask to take it from; add mask = \"FILE.png\"");
         }
@@ -239,10 +236,7 @@ private:
             layer.kind = LayerKind::rain;
             return {make_glyph_sheet()};
         }
-        if (pattern) {
-            for (float& channel : layer.tint) channel /= pattern_mean;
-            return make_pattern(*pattern);
-        }
+        if (pattern) return make_pattern(*pattern);
         Pattern own;
         if (const auto picture = read_image(table, "texture")) own.colour = square_tile(*picture, true);
         if (const auto picture = read_image(table, "normal")) own.normal = square_tile(*picture, false);
@@ -276,6 +270,14 @@ private:
         result.grass = value_of(table, "grass", parse_density).value_or(lower_case(layer.name) == "grass" ? 1 : 0);
         result.rules = read_rules(table);
         read_textures(table, layer);
+        result.dry_tint = value_of(table, "dry-tint", parse_tint);
+        result.true_tile = value_of(table, "true-tile", parse_positive_length);
+        if (table.settings.contains("pattern") && layer.kind != LayerKind::rain) {
+            for (float& channel : layer.tint) channel /= pattern_mean;
+            if (result.dry_tint) {
+                for (float& channel : *result.dry_tint) channel /= pattern_mean;
+            }
+        }
         return result;
     }
 
@@ -290,6 +292,10 @@ std::vector<std::string> builtin_material_names() {
     std::vector<std::string> names;
     for (const auto& [name, text] : builtin_sets()) names.emplace_back(name);
     return names;
+}
+
+std::string default_material_set(const std::optional<Placement>& place) {
+    return place && is_on_earth(*place) ? "natural" : "alpine";
 }
 
 MaterialSet load_material_set(const std::string& name_or_path) {

@@ -5,16 +5,60 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "core/heightfield.h"
+#include "material/painted_mask.h"
 #include "terrabake/terrain.h"
 
 namespace terrabake {
 
-/// What a rule can ask of a point. Height is in metres and slope in degrees; the others run from -1 to 1.
-enum class Measure { height, slope, curvature, patches, strata };
-inline constexpr std::size_t measure_count = 5;
+/// What a rule can ask of a point. Those from `elevation` on are measures of geography.
+enum class Measure {
+    height,
+    slope,
+    curvature,
+    patches,
+    strata,
+    elevation,
+    true_slope,
+    latitude,
+    treeline,
+    snowline,
+    dryness,
+    extent,
+    shore,
+};
+
+struct MeasureTraits {
+    std::string_view key;
+    bool is_length;  ///< In metres. Otherwise it is a plain number, from `least` to `most`.
+    float spread;    ///< Zero where it is the terrain's own, and so has percentiles.
+    float least = -1;
+    float most = 1;
+};
+
+/// In the order of `Measure`.
+inline constexpr auto measure_traits = std::to_array<MeasureTraits>({
+    {"height", true, 0},
+    {"slope", false, 0, 0, 180},
+    {"curvature", false, 2},
+    {"patches", false, 2},
+    {"strata", false, 2},
+    {"elevation", true, 0},
+    {"true-slope", false, 0, 0, 180},
+    {"latitude", false, 10, -90, 90},
+    {"treeline", true, 1000},
+    {"snowline", true, 1000},
+    {"dryness", false, 1, 0, 1},
+    {"extent", true, 1},
+    {"shore", false, 2},
+});
+inline constexpr std::size_t measure_count = measure_traits.size();
+
+constexpr const MeasureTraits& traits_of(Measure measure) {
+    return measure_traits[static_cast<std::size_t>(measure)];
+}
 
 /// A quantity that may depend on the terrain.
 struct Level {
@@ -38,7 +82,7 @@ struct Bound {
 /// Where a layer lies: within all of its bounds, and where its mask is white.
 struct Rule {
     std::vector<Bound> bounds;
-    std::optional<Heightfield> mask;  ///< From 0 to 1, on a square of side 1.
+    std::optional<PaintedMask> mask;
     float strength = 1;
 
     // As shares of a measure's spread over the terrain.
@@ -52,6 +96,9 @@ struct MaterialLayer {
     Level tile{Level::Unit::share, 0.1};
     float grass = 0;          ///< How densely tufts grow on it, from 0 to 1.
     std::vector<Rule> rules;  ///< It is painted over the layers before it wherever any of them holds.
+
+    std::optional<std::array<float, 3>> dry_tint;  ///< Takes the place of the tint as the climate dries.
+    std::optional<double> true_tile;               ///< Metres on a survey's ground.
 };
 
 /// Layers, their finished textures and the rules that weight them. One set can dress many terrains at once.
@@ -59,7 +106,11 @@ struct MaterialSet {
     std::vector<MaterialLayer> layers;
     std::array<float, 3> base_colour{0.075F, 0.062F, 0.052F};  ///< Linear.
     std::vector<std::filesystem::path> files;  ///< Every file that it was read from; none for a built-in set.
+    std::vector<Level> sea_level;              ///< A height, for a source that is no survey. Empty for no sea.
 };
+
+/// The name of the set for a terrain whose user has chosen none.
+std::string default_material_set(const std::optional<Placement>& place);
 
 /// The names of the sets that are compiled into the program.
 std::vector<std::string> builtin_material_names();

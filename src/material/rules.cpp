@@ -5,18 +5,16 @@
 
 namespace terrabake {
 
-LayerRules::LayerRules(const MaterialSet& set, Landform landform) : landform_(std::move(landform)) {
+LayerRules::LayerRules(const MaterialSet& set, TerrainMeasures measures, const glm::vec2& footprint)
+    : measures_(std::move(measures)), footprint_(footprint) {
     for (int layer = 0; layer < static_cast<int>(set.layers.size()); ++layer) {
         for (const Rule& rule : set.layers[layer].rules) {
             const float sharpness = 1 / std::max(rule.softness, 1e-5F);
             FittedRule fitted{&rule, layer, rule.noise * sharpness, -rule.gullies * sharpness};
             for (const Bound& bound : rule.bounds) {
-                std::vector<float> levels(bound.levels.size());
-                std::ranges::transform(bound.levels, levels.begin(),
-                                       [&](const Level& level) { return landform_.resolve(bound.measure, level); });
-                std::ranges::sort(levels);
-                fitted.ramps.push_back({bound.measure, levels[levels.size() / 2],
-                                        (bound.above ? sharpness : -sharpness) / landform_.spread(bound.measure)});
+                needs_geography_ = needs_geography_ || bound.measure >= Measure::elevation;
+                fitted.ramps.push_back({bound.measure, measures_.resolve(bound.measure, bound.levels),
+                                        (bound.above ? sharpness : -sharpness) / measures_.spread(bound.measure)});
             }
             rules_.push_back(std::move(fitted));
         }
@@ -28,43 +26,47 @@ bool LayerRules::has_mask(int layer) const {
                                [&](const FittedRule& fitted) { return fitted.layer == layer && fitted.rule->mask; });
 }
 
-Sites::Column LayerRules::cover_of(const FittedRule& fitted, std::span<const SurfacePoint> points,
-                                   const Sites& sites) const {
-    Sites::Column cover;
-    Sites::Column middle;
+MeasuredPoints::Column LayerRules::cover_of(const FittedRule& fitted, std::span<const SurfacePoint> points,
+                                            const MeasuredPoints& measured) const {
+    MeasuredPoints::Column cover;
+    MeasuredPoints::Column middle;
     for (std::size_t i = 0; i < points.size(); ++i) {
         cover[i] = fitted.rule->strength;
-        middle[i] = 0.5F + fitted.per_noise * sites.noise[fitted.layer][i] +
-                    fitted.per_curvature * sites.of(Measure::curvature)[i];
+        middle[i] = 0.5F + fitted.per_noise * measured.noise[fitted.layer][i] +
+                    fitted.per_curvature * measured.of(Measure::curvature)[i];
     }
     for (const Ramp& ramp : fitted.ramps) {
-        Sites::Column along;
+        MeasuredPoints::Column along;
         for (std::size_t i = 0; i < points.size(); ++i) {
-            const float unclamped = middle[i] + (sites.of(ramp.measure)[i] - ramp.level) * ramp.per_unit;
+            const float unclamped = middle[i] + (measured.of(ramp.measure)[i] - ramp.level) * ramp.per_unit;
             along[i] = std::min(1.0F, std::max(0.0F, unclamped));
         }
         for (std::size_t i = 0; i < points.size(); ++i) cover[i] *= along[i] * along[i] * (3 - 2 * along[i]);
     }
     for (std::size_t i = 0; i < points.size() && fitted.rule->mask; ++i) {
-        const glm::vec2 place = landform_.place_of(points[i].position);
-        cover[i] *= fitted.rule->mask->height_at(place.x, place.y);
+        cover[i] *= fitted.rule->mask->at(measures_.uv_of(points[i].position), footprint_);
     }
     return cover;
 }
 
 void LayerRules::find_covers(std::span<const SurfacePoint> points, std::span<glm::vec4> covers) const {
-    for (std::size_t first = 0; first < points.size(); first += Sites::most) {
-        const std::span<const SurfacePoint> few = points.subspan(first, std::min(Sites::most, points.size() - first));
-        const Sites sites = landform_.sites_of(few);
-        std::array<Sites::Column, max_layers> shows_through;
-        for (Sites::Column& column : shows_through) std::fill_n(column.begin(), few.size(), 1);
+    for (std::size_t first = 0; first < points.size(); first += MeasuredPoints::most) {
+        const std::span<const SurfacePoint> few =
+            points.subspan(first, std::min(MeasuredPoints::most, points.size() - first));
+        const MeasuredPoints measured = measures_.measure(few, needs_geography_);
+        std::array<MeasuredPoints::Column, max_layers> shows_through;
+        for (MeasuredPoints::Column& column : shows_through) std::fill_n(column.begin(), few.size(), 1);
         for (const FittedRule& fitted : rules_) {
-            const Sites::Column cover = cover_of(fitted, few, sites);
+            const MeasuredPoints::Column cover = cover_of(fitted, few, measured);
             // Rounding may take a cover a hair past 1.
             for (std::size_t i = 0; i < few.size(); ++i) shows_through[fitted.layer][i] *= std::abs(1 - cover[i]);
         }
         for (std::size_t i = 0; i < few.size(); ++i) {
             covers[first + i] = 1.0F - glm::vec4(0, shows_through[1][i], shows_through[2][i], shows_through[3][i]);
+        }
+        for (int layer = 1; layer < 4; ++layer) {
+            const auto shows = [layer](const glm::vec4& cover) { return cover[layer] > 0.002F; };
+            if (!has_held(layer) && std::ranges::any_of(covers.subspan(first, few.size()), shows)) held_ |= 1U << layer;
         }
     }
 }

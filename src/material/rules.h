@@ -1,24 +1,32 @@
 #pragma once
 
+#include <atomic>
+#include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
 #include <span>
 #include <vector>
 
-#include "material/landform.h"
 #include "material/material_set.h"
+#include "material/measures.h"
 
 namespace terrabake {
 
 /// A set's rules, with their levels worked out for one terrain. Safe to use from many threads. The set must outlive it.
 class LayerRules {
 public:
-    LayerRules(const MaterialSet& set, Landform landform);
+    /// A mask is averaged over `footprint`, as shares of the terrain's sides, round each point.
+    LayerRules(const MaterialSet& set, TerrainMeasures measures, const glm::vec2& footprint = {});
 
     /// For each point, how much of the layers before it each layer covers.
     void find_covers(std::span<const SurfacePoint> points, std::span<glm::vec4> covers) const;
 
     /// Whether a user painted where the layer lies, so that its weights must be kept exactly.
     bool has_mask(int layer) const;
+
+    /// Whether a layer's rules have held at any point that was asked about so far.
+    bool has_held(int layer) const { return (held_ >> layer & 1) != 0; }
+
+    const TerrainMeasures& measures() const { return measures_; }
 
 private:
     /// A bound as a ramp that passes one half at `level`.
@@ -36,10 +44,14 @@ private:
         std::vector<Ramp> ramps;
     };
 
-    Sites::Column cover_of(const FittedRule& fitted, std::span<const SurfacePoint> points, const Sites& sites) const;
+    MeasuredPoints::Column cover_of(const FittedRule& fitted, std::span<const SurfacePoint> points,
+                                    const MeasuredPoints& measured) const;
 
-    Landform landform_;
+    TerrainMeasures measures_;
+    glm::vec2 footprint_;
     std::vector<FittedRule> rules_;
+    bool needs_geography_ = false;
+    mutable std::atomic<unsigned> held_ = 1;  ///< A bit for each layer.
 };
 
 }  // namespace terrabake

@@ -1,4 +1,4 @@
-#include "material/landform.h"
+#include "material/measures.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,7 +15,7 @@
 namespace terrabake {
 namespace {
 
-constexpr int survey_side = 96;
+constexpr int sample_side = 96;
 constexpr int smooth_cells = 256;
 constexpr double smooth_sigma = 2;  // In those cells: the width of the ridges and gullies that curvature finds.
 constexpr float bed_count = 22;     // Of strata, in the terrain's height.
@@ -60,27 +60,24 @@ Heightfield smooth_surface(const Terrain& terrain, const Heightfield* field, dou
 }
 
 /// Slopes are taken over about a texel of the default maps, since a finer grid has steeper ones than the maps show.
-SurfacePoint survey_field(const Heightfield& field, int point) {
-    const auto jittered = [&](int cell, int axis) {
-        return (cell + double{random_unit(point, axis)}) / survey_side - 0.5;
-    };
+SurfacePoint sample_field(const Heightfield& field, int point, int side) {
+    const auto jittered = [&](int cell, int axis) { return (cell + double{random_unit(point, axis)}) / side - 0.5; };
     const double step = std::max({field.width / 1024, field.depth / 1024, field.cell_width(), field.cell_depth()});
-    const double x = jittered(point % survey_side, 0) * field.width;
-    const double z = jittered(point / survey_side, 1) * field.depth;
+    const double x = jittered(point % side, 0) * field.width;
+    const double z = jittered(point / side, 1) * field.depth;
     const double along_x = (field.height_at(x + step, z) - field.height_at(x - step, z)) / (2 * step);
     const double along_z = (field.height_at(x, z + step) - field.height_at(x, z - step)) / (2 * step);
     return {{x, field.height_at(x, z), z},
             static_cast<float>(1 / std::sqrt(1 + along_x * along_x + along_z * along_z))};
 }
 
-/// The height of a level floor, which is a sea or a lack of data, and otherwise the lowest height. A few points may
-/// lie under a sea. Counting such a floor would drag every percentile down to it.
-float floor_level(const std::vector<SurfacePoint>& rising, float tolerance) {
+/// The height of a level floor, which is a sea or a lack of data. A few points may lie under a sea.
+std::optional<float> level_floor_of(const std::vector<SurfacePoint>& rising, float tolerance) {
     for (std::size_t first = 0; first < rising.size() / 20; ++first) {
         const float level = rising[first].position.y;
-        if (rising[first + rising.size() / 8].position.y <= level + tolerance) return level + tolerance;
+        if (rising[first + rising.size() / 8].position.y <= level + tolerance) return level;
     }
-    return rising.front().position.y + tolerance;
+    return std::nullopt;
 }
 
 }  // namespace
@@ -90,8 +87,10 @@ SurfacePoint surface_point(const Geometry& geometry, std::size_t vertex) {
     return {to_metres(geometry.lattice, position), decode_normal(normal).y};
 }
 
-Landform::Landform(const Terrain& terrain, const Heightfield* field, std::uint64_t seed, bool shared_scale)
-    : side_(static_cast<float>(std::max({terrain.size[0], terrain.size[2], 1e-9}))),
+TerrainMeasures::TerrainMeasures(const Terrain& terrain, const Heightfield* field, const DressOptions& options)
+    : geography_(terrain, options.elevations),
+      shore_(terrain.water),
+      side_(static_cast<float>(std::max({terrain.size[0], terrain.size[2], 1e-9}))),
       low_(0),
       height_(static_cast<float>(terrain.size[1])),
       smooth_(smooth_surface(terrain, field, side_)),
@@ -99,7 +98,7 @@ Landform::Landform(const Terrain& terrain, const Heightfield* field, std::uint64
     per_size_ = 1.0 / glm::dvec2(smooth_.width, smooth_.depth);
     if (height_ > side_ * 1e-7F) {
         for (int channel = 0; channel < 4; ++channel) {
-            const std::vector<float> values = fractal_noise(8, tile_side, 0.66F, hash_of(seed, channel));
+            const std::vector<float> values = fractal_noise(8, tile_side, 0.66F, hash_of(options.seed, channel));
             for (int i = 0; i < tile_pixels; ++i) noise_[i][channel] = values[i];
         }
     } else {
@@ -108,41 +107,57 @@ Landform::Landform(const Terrain& terrain, const Heightfield* field, std::uint64
         low_ = -height_ / 10;
     }
     // Signs alternate, so that no seed gives one thick bed.
-    for (std::size_t i = 0; i < beds_.size(); ++i) beds_[i] = random_unit(seed, 4, i) * (i % 2 == 0 ? 1.0F : -1.0F);
-    survey(terrain, field);
-    if (shared_scale) {
+    for (std::size_t i = 0; i < beds_.size(); ++i)
+        beds_[i] = random_unit(options.seed, 4, i) * (i % 2 == 0 ? 1.0F : -1.0F);
+    sample_land(terrain, field);
+    gather_statistics();
+    if (options.shared_scale) {
+        level_floor_.reset();
+        true_slopes_.clear();
         heights_.clear();
         slopes_.clear();
         typical_rise_ = height_ / 200;
     }
 }
 
-void Landform::survey(const Terrain& terrain, const Heightfield* field) {
-    std::vector<SurfacePoint> points(std::size_t{survey_side} * survey_side);
-    for (int i = 0; i < survey_side * survey_side; ++i) {
-        points[i] = field != nullptr ? survey_field(*field, i)
-                                     : surface_point(terrain.geometry, hash_of(i) % terrain.geometry.vertices.size());
+void TerrainMeasures::sample_land(const Terrain& terrain, const Heightfield* field) {
+    // Where nearly all is water, it looks more closely.
+    for (int side = sample_side; side <= 4 * sample_side && land_.size() < 1000; side *= 2) {
+        land_.clear();
+        for (int i = 0; i < side * side; ++i) {
+            const SurfacePoint point =
+                field != nullptr ? sample_field(*field, i, side)
+                                 : surface_point(terrain.geometry, hash_of(i) % terrain.geometry.vertices.size());
+            if (shore_.at(uv_of(point.position)) >= 0) land_.push_back(point);
+        }
     }
-    std::ranges::stable_sort(points, {}, [](const SurfacePoint& point) { return point.position.y; });
-    const float floor = floor_level(points, 1e-5F * height_);
+    std::ranges::stable_sort(land_, {}, [](const SurfacePoint& point) { return point.position.y; });
+}
+
+void TerrainMeasures::gather_statistics() {
+    // Counting a level floor would drag every percentile down to it.
+    const float tolerance = 1e-5F * height_;
+    level_floor_ = level_floor_of(land_, tolerance);
     double rises = 0;
-    for (const SurfacePoint& point : points) {
-        if (point.position.y <= floor) continue;
+    for (const SurfacePoint& point : land_) {
+        if (point.position.y <= level_floor_.value_or(land_.front().position.y) + tolerance) continue;
         heights_.push_back(point.position.y);
         slopes_.push_back(slope_degrees(point.upness));
+        true_slopes_.push_back(slope_degrees(geography_.true_upness(point.upness)));
         rises += std::abs(rise_at(point.position));
     }
     std::ranges::sort(slopes_);
+    std::ranges::sort(true_slopes_);
     // On smooth land the faint creases of its facets would otherwise count as ridges and gullies.
     const float least_rise = spread(Measure::height) / 200;
     typical_rise_ = std::max(static_cast<float>(rises / std::max<double>(heights_.size(), 1)), least_rise);
 }
 
-float Landform::rise_at(const glm::vec3& position) const {
+float TerrainMeasures::rise_at(const glm::vec3& position) const {
     return position.y - smooth_.height_at(position.x, position.z);
 }
 
-glm::vec4 Landform::noise_at(const glm::vec3& position) const {
+glm::vec4 TerrainMeasures::noise_at(const glm::vec3& position) const {
     // Turned, so that the noise's grid and repeats do not follow the terrain's; sheared, so that it varies up a wall.
     const glm::vec3 scaled = position * (noise_repeats * tile_side / side_);
     const auto [x, across] = split_number(0.8F * scaled.x + 0.6F * scaled.z + 0.3F * scaled.y);
@@ -151,45 +166,77 @@ glm::vec4 Landform::noise_at(const glm::vec3& position) const {
                     glm::mix(noise_[tile_index(x, y + 1)], noise_[tile_index(x + 1, y + 1)], across), down);
 }
 
-float Landform::strata_at(float height, float wobble) const {
+float TerrainMeasures::strata_at(float height, float wobble) const {
     const auto [bed, part] = split_number(bed_count * (height - low_) / height_ + 0.12F * wobble);
     return glm::mix(beds_[bed % beds_.size()], beds_[(bed + 1) % beds_.size()], part);
 }
 
-Sites Landform::sites_of(std::span<const SurfacePoint> points) const {
-    Sites sites;
-    auto& [heights, slopes, curvatures, patches, strata] = sites.measures;
+MeasuredPoints TerrainMeasures::measure(std::span<const SurfacePoint> points, bool with_geography) const {
+    MeasuredPoints measured;
+    MeasuredPoints::Column& slopes = measured.of(Measure::slope);
+    MeasuredPoints::Column& curvatures = measured.of(Measure::curvature);
     for (std::size_t i = 0; i < points.size(); ++i) {
         const glm::vec4 noise = noise_at(points[i].position);
-        for (int layer = 0; layer < 4; ++layer) sites.noise[layer][i] = noise[layer];
-        heights[i] = points[i].position.y;
+        for (int layer = 0; layer < 4; ++layer) measured.noise[layer][i] = noise[layer];
+        measured.of(Measure::height)[i] = points[i].position.y;
         slopes[i] = points[i].upness;
         curvatures[i] = rise_at(points[i].position);
-        strata[i] = strata_at(heights[i], noise[0]);
+        measured.of(Measure::strata)[i] = strata_at(points[i].position.y, noise[0]);
     }
     const float per_rise = 0.7F / typical_rise_;
     for (std::size_t i = 0; i < points.size(); ++i) {
         slopes[i] = slope_degrees(slopes[i]);
         curvatures[i] = squash(curvatures[i] * per_rise);
-        patches[i] = squash(sites.noise[0][i]);  // The first layer has no rule to use it.
+        measured.of(Measure::patches)[i] = squash(measured.noise[0][i]);  // The first layer has no rule to use it.
     }
-    return sites;
+    if (with_geography) measure_geography(points, measured);
+    return measured;
 }
 
-float Landform::resolve(Measure measure, const Level& level) const {
+void TerrainMeasures::measure_geography(std::span<const SurfacePoint> points, MeasuredPoints& measured) const {
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const glm::vec2 uv = uv_of(points[i].position);
+        const Geography::Point place = geography_.at(uv, points[i].position.y);
+        measured.of(Measure::elevation)[i] = place.elevation;
+        measured.of(Measure::true_slope)[i] = slope_degrees(geography_.true_upness(points[i].upness));
+        measured.of(Measure::latitude)[i] = place.latitude;
+        measured.of(Measure::treeline)[i] = place.elevation - place.treeline;
+        measured.of(Measure::snowline)[i] = place.elevation - place.snowline;
+        measured.of(Measure::dryness)[i] = place.dryness;
+        measured.of(Measure::extent)[i] = geography_.extent();
+        measured.of(Measure::shore)[i] = shore_.at(uv);
+    }
+}
+
+float TerrainMeasures::resolve_one(Measure measure, const Level& level) const {
     const auto value = static_cast<float>(level.value);
     if (level.unit == Level::Unit::absolute) return value;
-    const std::vector<float>& sorted = measure == Measure::height ? heights_ : slopes_;
+    if (measure == Measure::elevation) {
+        // A share starts at the lowest land, and not on the sea floor.
+        const float lowest = heights_.empty() ? low_ : land_.front().position.y;
+        const float y = level.unit == Level::Unit::share ? glm::mix(lowest, low_ + height_, value)
+                                                         : resolve_one(Measure::height, level);
+        return geography_.at({}, y).elevation;
+    }
+    const std::vector<float>& sorted =
+        measure == Measure::height ? heights_ : (measure == Measure::slope ? slopes_ : true_slopes_);
     if (level.unit == Level::Unit::percentile && !sorted.empty()) {
         return sorted[static_cast<std::size_t>(level.value * static_cast<double>(sorted.size() - 1))];
     }
     return measure == Measure::height ? low_ + value * height_ : value * typical_steepest_slope;
 }
 
-float Landform::spread(Measure measure) const {
-    if (measure != Measure::height && measure != Measure::slope) return 2;
+float TerrainMeasures::resolve(Measure measure, std::span<const Level> levels) const {
+    std::vector<float> values(levels.size());
+    std::ranges::transform(levels, values.begin(), [&](const Level& level) { return resolve_one(measure, level); });
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+float TerrainMeasures::spread(Measure measure) const {
+    if (const float fixed = traits_of(measure).spread; fixed > 0) return fixed;
     const float range =
-        resolve(measure, {Level::Unit::percentile, 0.98}) - resolve(measure, {Level::Unit::percentile, 0.02});
+        resolve_one(measure, {Level::Unit::percentile, 0.98}) - resolve_one(measure, {Level::Unit::percentile, 0.02});
     return std::max(range, measure == Measure::height ? height_ / 50 : 5);
 }
 

@@ -1,0 +1,20 @@
+// The triangles that cover deep water.
+#pragma once
+
+#include <glm/vec3.hpp>
+#include <vector>
+
+#include "core/outline.h"
+#include "overlay/water.h"
+
+namespace terrabake {
+
+/// Adds level triangles, within `outline`, over all water that is deeper than its ground. They run on under the land,
+/// which keeps them few, and leaves no gap however the mesh strays from the field.
+void add_water_surface(const WaterBodies& bodies, const Outline& outline, Water& water);
+
+/// Adds upright faces from a closed edge of the ground to the water over it. The ground lies on the side of the edge
+/// that the inside of an outline's ring does.
+void add_cut_faces(const WaterBodies& bodies, const std::vector<glm::dvec3>& edge, Water& water);
+
+}  // namespace terrabake
