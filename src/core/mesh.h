@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <glm/vec3.hpp>
 #include <vector>
@@ -23,6 +24,7 @@ struct Mesh {
     Lattice lattice;
     std::vector<std::array<std::int32_t, 3>> points;
     std::vector<Triangle> triangles;
+    std::size_t band_triangles = 0;  ///< The last so many run along an outline, and alone have points between samples.
 };
 
 }  // namespace terrabake

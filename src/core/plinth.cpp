@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/vec3.hpp>
-#include <span>
+#include <vector>
 
+#include "core/edge_loops.h"
 #include "core/geometry.h"
 
 namespace terrabake {
@@ -16,41 +17,60 @@ bool lacks_base(const Terrain& terrain) {
     return terrain.mesh_kind != MeshKind::keep && std::ranges::none_of(terrain.geometry.chunks, &Chunk::is_base);
 }
 
-/// The vertices at the end of the grid that `outward` points to, from left to right as seen from there.
-std::vector<Vertex> rim_side(std::span<const Vertex> surface, const glm::ivec3& outward) {
-    const auto reach = [&](const Vertex& v) { return v.position[0] * outward.x + v.position[2] * outward.z; };
-    const auto rightward = [&](const Vertex& v) { return v.position[0] * outward.z - v.position[2] * outward.x; };
-    const int rim = reach(std::ranges::max(surface, {}, reach));
-    std::vector<Vertex> side;
-    std::ranges::copy_if(surface, std::back_inserter(side), [&](const Vertex& v) { return reach(v) == rim; });
-    std::ranges::sort(side, {}, rightward);
-    const auto coincide = [&](const auto& a, const auto& b) { return rightward(a) == rightward(b); };
-    side.erase(std::unique(side.begin(), side.end(), coincide), side.end());
-    return side;
-}
-
-/// One strip that alternates between the rim and the floor.
-void append_wall(Geometry& geometry, std::span<const Vertex> rim, const glm::ivec3& outward, float floor) {
-    const Lattice& lattice = geometry.lattice;
-    // A very flat terrain has a very fine height step, and the foot has to stay on the lattice.
-    const double foot = std::max(std::round((floor - lattice.origin[1]) / lattice.step[1]), -2e9);
-    Chunk chunk{.first_vertex = static_cast<std::uint32_t>(geometry.vertices.size()),
-                .vertex_count = static_cast<std::uint32_t>(2 * rim.size()),
-                .first_index = static_cast<std::uint32_t>(geometry.strips.size()),
-                .index_count = static_cast<std::uint32_t>(2 * rim.size()),
-                .triangle_count = static_cast<std::uint32_t>(2 * rim.size() - 2),
-                .is_base = true,
-                .bounds = bounds_of(geometry)};
-    chunk.bounds.low[1] = floor;
-    for (Vertex vertex : rim) {
-        vertex.normal = encode_normal(outward);
-        geometry.vertices.push_back(vertex);
-        vertex.position[1] = static_cast<std::int32_t>(foot);
-        geometry.vertices.push_back(vertex);
+/// Strips that alternate between the edge and the floor, in as many chunks as they need.
+class PlinthWalls {
+public:
+    PlinthWalls(Geometry& geometry, float floor) : geometry_(geometry), bounds_(bounds_of(geometry)) {
+        bounds_.low[1] = floor;
+        // A very flat terrain has a very fine height step, and the foot has to stay on the lattice.
+        const Lattice& lattice = geometry.lattice;
+        foot_ =
+            static_cast<std::int32_t>(std::clamp(std::round((floor - lattice.origin[1]) / lattice.step[1]), -2e9, 2e9));
+        start_chunk();
     }
-    for (std::uint32_t i = 0; i < chunk.index_count; ++i) geometry.strips.push_back(static_cast<std::uint16_t>(i));
-    geometry.chunks.push_back(chunk);
-}
+
+    void add(const EdgeLoop& loop) {
+        // As long as the edge, so that a sum of two leans to the longer.
+        const auto outward = [&](std::size_t i) {
+            const glm::dvec3 along = to_metres(geometry_.lattice, loop[(i + 1) % loop.size()]) -
+                                     to_metres(geometry_.lattice, loop[i % loop.size()]);
+            return glm::vec3(-along.z, 0, along.x);
+        };
+        for (std::size_t i = 0; i <= loop.size(); ++i) {
+            const glm::vec3 before = outward(i + loop.size() - 1);
+            const glm::vec3 after = outward(i);
+            const bool is_sharp = is_sharp_corner(geometry_.lattice, loop, i);
+            const bool is_full = geometry_.chunks.back().vertex_count + 8 > max_chunk_vertices;
+            if (i > 0) add_upright(loop[i % loop.size()], is_sharp ? before : before + after, true);
+            if (i == loop.size() || (i > 0 && !is_sharp && !is_full)) continue;
+            if (is_full) start_chunk();
+            add_upright(loop[i], is_sharp ? after : before + after, false);
+        }
+    }
+
+private:
+    void start_chunk() {
+        geometry_.chunks.push_back({.first_vertex = static_cast<std::uint32_t>(geometry_.vertices.size()),
+                                    .first_index = static_cast<std::uint32_t>(geometry_.strips.size()),
+                                    .is_base = true,
+                                    .bounds = bounds_});
+    }
+
+    void add_upright(const EdgeLoop::value_type& top, const glm::vec3& normal, bool continues_strip) {
+        Chunk& chunk = geometry_.chunks.back();
+        if (!continues_strip && chunk.vertex_count > 0) geometry_.strips.push_back(strip_restart);
+        for (const std::int32_t y : {top[1], foot_}) {
+            geometry_.vertices.push_back({{top[0], y, top[2]}, encode_normal(normal)});
+            geometry_.strips.push_back(static_cast<std::uint16_t>(chunk.vertex_count++));
+        }
+        chunk.index_count = static_cast<std::uint32_t>(geometry_.strips.size()) - chunk.first_index;
+        chunk.triangle_count += continues_strip ? 2 : 0;
+    }
+
+    Geometry& geometry_;
+    Bounds bounds_;
+    std::int32_t foot_ = 0;
+};
 
 }  // namespace
 
@@ -62,15 +82,10 @@ float floor_height(const Terrain& terrain) {
 void add_plinth(Terrain& terrain) {
     Geometry& geometry = terrain.geometry;
     if (geometry.vertices.empty() || !lacks_base(terrain)) return;
-    const float floor = floor_height(terrain);
-    const std::size_t surface_vertices = geometry.vertices.size();
-    for (const glm::ivec3& outward : {glm::ivec3(1, 0, 0), {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}}) {
-        const std::vector<Vertex> rim = rim_side(std::span(geometry.vertices).first(surface_vertices), outward);
-        constexpr std::size_t most = max_chunk_vertices / 2;
-        for (std::size_t first = 0; first + 1 < rim.size(); first += most - 1) {
-            append_wall(geometry, std::span(rim).subspan(first, std::min(most, rim.size() - first)), outward, floor);
-        }
-    }
+    const std::vector<EdgeLoop> loops = edge_loops(geometry);
+    if (loops.empty()) return;
+    PlinthWalls walls(geometry, floor_height(terrain));
+    for (const EdgeLoop& loop : loops) walls.add(loop);
     if (!terrain.vertex_weights.empty()) terrain.vertex_weights.resize(geometry.vertices.size(), {255, 0, 0, 0});
 }
 

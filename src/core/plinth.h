@@ -9,7 +9,7 @@ namespace terrabake {
 /// The same before and after `add_plinth`.
 float floor_height(const Terrain& terrain);
 
-/// Adds walls from the rim down to `floor_height`, as base chunks. Leaves a kept mesh, or one with a base, as it is.
+/// Adds walls from the edge down to `floor_height`, as base chunks. Leaves a kept mesh, or one with a base, as it is.
 void add_plinth(Terrain& terrain);
 
 }  // namespace terrabake

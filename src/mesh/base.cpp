@@ -5,10 +5,16 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <span>
+#include <utility>
+#include <vector>
 
+#include "core/edge_loops.h"
 #include "core/geometry.h"
 #include "core/mesh.h"
+#include "core/units.h"
+#include "mesh/cut/delaunay.h"
 #include "mesh/pack.h"
 #include "terrabake/error.h"
 
@@ -110,34 +116,83 @@ std::int32_t floor_level(const Lattice& lattice, double depth, std::int32_t lowe
     const double level = std::min(std::round((-depth - lattice.origin[1]) / lattice.step[1]), -1.0);
     constexpr double deepest = std::numeric_limits<std::int32_t>::min();
     if (!(level >= deepest)) {
-        throw Error(
-            fmt::format("--base is too deep for a terrain of this height; give less than {:.4g}mm, or raise --height",
-                        -deepest * lattice.step[1] * 1000));
+        throw Error(fmt::format("--base is too deep for a terrain of this height; give less than {}, or raise --height",
+                                length_argument(-deepest * lattice.step[1], Rounding::down)));
     }
     if (level >= lowest) {
         throw Error(
-            fmt::format("the terrain dips {:.4g}mm below y = 0, through its floor; give a deeper --base or a "
+            fmt::format("the terrain dips {} below y = 0, through its floor; give a deeper --base or a "
                         "lower --range",
-                        -(lattice.origin[1] + lowest * lattice.step[1]) * 1000));
+                        length_argument(-(lattice.origin[1] + lowest * lattice.step[1]), Rounding::up)));
     }
     return static_cast<std::int32_t>(level);
 }
 
-}  // namespace
-
-void add_base(Geometry& geometry, double depth) {
-    const auto [low, high] = lattice_box(geometry.vertices);
-    const std::int32_t floor = floor_level(geometry.lattice, depth, low[1]);
-
-    // The five faces share no points, so their edges are hard.
+// The five faces share no points, so their edges are hard.
+Mesh box_base(const Geometry& geometry, const LatticePoint& low, const LatticePoint& high, std::int32_t floor) {
     Mesh base{geometry.lattice};
     const auto sides = rim_sides(geometry, low, high);
     for (const std::vector<LatticePoint>& side : sides)
         base.points.push_back({side.front()[0], floor, side.front()[2]});
     base.triangles = {{0, 2, 1}, {0, 3, 2}};
     for (const std::vector<LatticePoint>& side : sides) Wall(base, side, floor).triangulate();
+    return base;
+}
 
-    append_chunks(geometry, pack_geometry(std::move(base)), true);
+// Two triangles under each edge. They share points with the next two unless there is a corner between.
+void add_curved_wall(Mesh& base, const EdgeLoop& loop, std::int32_t floor) {
+    const auto add_upright = [&](const LatticePoint& top) {
+        base.points.insert(base.points.end(), {top, {top[0], floor, top[2]}});
+        return static_cast<std::uint32_t>(base.points.size() - 2);
+    };
+    const std::uint32_t first = add_upright(loop[0]);
+    std::uint32_t left = first;
+    for (std::size_t i = 1; i <= loop.size(); ++i) {
+        const LatticePoint& top = loop[i % loop.size()];
+        const bool is_sharp = is_sharp_corner(base.lattice, loop, i);
+        const std::uint32_t right = i == loop.size() && !is_sharp ? first : add_upright(top);
+        base.triangles.insert(base.triangles.end(), {{left, left + 1, right}, {right, left + 1, right + 1}});
+        left = i < loop.size() && is_sharp ? add_upright(top) : right;
+    }
+}
+
+std::optional<Mesh> outline_base(const Lattice& lattice, const std::vector<EdgeLoop>& loops, const cut::Rings& rings,
+                                 std::int32_t floor) {
+    std::vector<cut::Corner> corners;
+    std::vector<cut::Segment> segments;
+    append_rings(rings, corners, segments);
+    const auto faces = cut::Delaunay::of(corners, segments, lattice.step[2] / lattice.step[0]);
+    if (!faces) return std::nullopt;
+    Mesh base{lattice};
+    for (const cut::Corner& corner : corners) base.points.push_back({corner.x, floor, corner.z});
+    for (std::uint32_t face = 0; face < faces->face_count(); ++face) {
+        if (faces->is_inside(face)) base.triangles.push_back(faces->face(face));
+    }
+    for (const EdgeLoop& loop : loops) add_curved_wall(base, loop, floor);
+    return base;
+}
+
+}  // namespace
+
+bool try_add_base(Geometry& geometry, double depth) {
+    const auto [low, high] = lattice_box(geometry.vertices);
+    const std::int32_t floor = floor_level(geometry.lattice, depth, low[1]);
+    const std::vector<EdgeLoop> loops = edge_loops(geometry);
+    cut::Rings rings;
+    for (const EdgeLoop& loop : loops) {
+        cut::Ring& ring = rings.emplace_back();
+        for (const LatticePoint& point : loop) ring.push_back({point[0], point[2]});
+    }
+    const bool is_box =
+        rings.size() == 1 && -doubled_area(rings[0]) == std::int64_t{2} * (high[0] - low[0]) * (high[2] - low[2]);
+    std::optional<Mesh> base =
+        is_box ? box_base(geometry, low, high, floor) : outline_base(geometry.lattice, loops, rings, floor);
+    if (base) append_chunks(geometry, pack_geometry(std::move(*base)), true);
+    return base.has_value();
+}
+
+void add_base(Geometry& geometry, double depth) {
+    if (!try_add_base(geometry, depth)) throw Error("the terrain's edge touches itself, so no base can close it");
 }
 
 }  // namespace terrabake

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
+#include <utility>
 
 #include "mesh/base.h"
+#include "mesh/cut/cutter.h"
 #include "mesh/height_lattice.h"
 #include "mesh/mesher.h"
 #include "terrabake/error.h"
@@ -14,11 +17,13 @@
 namespace terrabake {
 namespace {
 
-void require_grid_within_cap(const Heightfield& field, const MeshOptions& options) {
+std::size_t grid_triangle_count(const Heightfield& field, bool with_base) {
     const std::size_t across = field.columns - 1;
     const std::size_t down = field.rows - 1;
-    const std::size_t triangles =
-        2 * across * down + (options.with_base ? base_triangle_count(2 * (across + down)) : 0);
+    return 2 * across * down + (with_base ? base_triangle_count(2 * (across + down)) : 0);
+}
+
+void require_grid_within_cap(const Heightfield& field, std::size_t triangles, const MeshOptions& options) {
     if (options.max_triangles && triangles > *options.max_triangles) {
         throw Error(
             fmt::format("a {} x {} grid has {} triangles, past --max-triangles {}; lower --resolution or use "
@@ -37,11 +42,7 @@ void triangulate_row(const Heightfield& field, int row, Triangle* triangles) {
     }
 }
 
-}  // namespace
-
-MeshResult mesh_grid(const Heightfield& field, double height, const MeshOptions& options) {
-    require_grid_within_cap(field, options);
-    const HeightLattice lattice(field, height, std::min(height / 65536, options.max_error.value_or(height)));
+MeshResult whole_grid(const Heightfield& field, const HeightLattice& lattice) {
     const auto [lowest, highest] = std::ranges::minmax(field.heights);
     lattice.require_room(lowest, highest);
 
@@ -65,6 +66,20 @@ MeshResult mesh_grid(const Heightfield& field, double height, const MeshOptions&
     result.max_error = std::ranges::max(worst);
     result.rms_error = std::sqrt(std::accumulate(squares.begin(), squares.end(), 0.0) / field.heights.size());
     return result;
+}
+
+}  // namespace
+
+MeshResult mesh_grid(const Heightfield& field, double height, const MeshOptions& options) {
+    const HeightLattice lattice(field, height, std::min(height / 65536, options.max_error.value_or(height)));
+    if (!cut::cuts_anything(options.outline, field)) {
+        require_grid_within_cap(field, grid_triangle_count(field, options.with_base), options);
+        return whole_grid(field, lattice);
+    }
+    cut::Cutter cutter(field, *options.outline, options.with_base, std::nullopt);
+    cut::CutMesh inside = cutter.cut(whole_grid(field, lattice).mesh, {.lattice = lattice, .every_sample = true});
+    require_grid_within_cap(field, inside.triangles, options);
+    return cutter.finish(std::move(inside.mesh), lattice.step());
 }
 
 }  // namespace terrabake

@@ -31,6 +31,7 @@ struct MeshResult {
     double max_error = 0;
     double rms_error = 0;
     bool error_is_estimate = false;
+    double outline_error = 0;  ///< How far the edge may stray from the outline, in metres. A low cap raises it.
 };
 
 /// A vertex for every sample. `height` sets the lattice. Throws Error if the grid passes either limit.

@@ -133,7 +133,13 @@ std::vector<PackedChunk> pack_chunks(const Mesh& mesh) {
 }  // namespace
 
 Geometry pack_geometry(Mesh mesh) {
+    // A chunk whose points all lie on samples is stored without the bits of the finer lattice.
+    std::vector<Triangle> band(mesh.triangles.end() - static_cast<std::ptrdiff_t>(mesh.band_triangles),
+                               mesh.triangles.end());
+    mesh.triangles.resize(mesh.triangles.size() - band.size());
     std::vector<PackedChunk> chunks = pack_chunks(mesh);
+    mesh.triangles = std::move(band);
+    std::ranges::move(pack_chunks(mesh), std::back_inserter(chunks));
     Geometry geometry{mesh.lattice};
     mesh = {};
 

@@ -1,14 +1,18 @@
 // The adaptive mesher's outline: refine to a bound, then take triangles away while the bound holds.
 #include <fmt/format.h>
 
+#include <optional>
 #include <string>
+#include <utility>
 
+#include "core/units.h"
 #include "mesh/adaptive/cap.h"
 #include "mesh/adaptive/extract.h"
 #include "mesh/adaptive/improve.h"
 #include "mesh/adaptive/refine.h"
 #include "mesh/adaptive/schedule.h"
 #include "mesh/base.h"
+#include "mesh/cut/cutter.h"
 #include "mesh/mesher.h"
 #include "terrabake/error.h"
 
@@ -42,10 +46,45 @@ void require_room_for_corners(const MeshOptions& options) {
     }
 }
 
+// Rounded up, so that the figures can be typed back in.
 std::string describe_error(double error, const Tolerance& tolerance) {
-    // Rounded up, so that the figure can be typed back in.
-    const double enough = error * 1.001;
-    return fmt::format("{:.4g}mm ({:.4g}%)", enough * 1000, enough / tolerance.lattice().height() * 100);
+    const std::string length = length_argument(error, Rounding::up);
+    const double percentage = error * 1.001 / tolerance.lattice().height() * 100;
+    return percentage < 100 ? fmt::format("{} ({}%)", length, format_number(percentage, 4)) : length;
+}
+
+// Gives nothing if the mesh is past the cap, and its count either way.
+std::optional<MeshResult> mesh_to_bound(const Tolerance& tolerance, const MeshOptions& options, cut::Cutter* cutter,
+                                        std::size_t& triangles) {
+    Draft draft = draft_to_bound(tolerance, options);
+    if (cutter == nullptr) {
+        triangles = static_cast<std::size_t>(draft.triangles);
+        if (triangles > options.max_triangles.value_or(triangles)) return std::nullopt;
+        return extract(draft, tolerance);
+    }
+    cut::CutMesh inside = extract_inside(draft, tolerance, *cutter);
+    triangles = inside.triangles;
+    if (triangles > options.max_triangles.value_or(triangles)) return std::nullopt;
+    return cutter->finish(std::move(inside.mesh), tolerance.lattice().step());
+}
+
+MeshResult mesh_to_limits(const Input& input, const MeshOptions& options, cut::Cutter* cutter) {
+    if (!options.max_error) return mesh_to_cap(input, options, cutter);
+
+    const Tolerance tolerance(input, *options.max_error);
+    std::size_t needed = 0;
+    if (std::optional<MeshResult> result = mesh_to_bound(tolerance, options, cutter, needed)) {
+        if (result->max_error <= tolerance.bound()) return std::move(*result);
+        throw Error("the samples lie too far outside --range to be held to so small a --max-error; widen either");
+    }
+    // The search for a cap tries harder and may move the rim, so it can still meet both limits.
+    MeshResult capped = mesh_to_cap(input, options, cutter);
+    if (capped.max_error <= tolerance.bound()) return capped;
+    throw Error(
+        fmt::format("no mesh meets both limits: --max-error {} needs {} triangles, and --max-triangles {} "
+                    "needs an error of {}; raise one of them",
+                    length_argument(*options.max_error), needed, *options.max_triangles,
+                    describe_error(capped.max_error, tolerance)));
 }
 
 }  // namespace
@@ -53,28 +92,13 @@ std::string describe_error(double error, const Tolerance& tolerance) {
 
 MeshResult mesh_adaptive(const Heightfield& field, double height, const MeshOptions& options) {
     using namespace adaptive;
-    require_room_for_corners(options);
-    const Land land(field, height);
-    if (!options.max_error) return mesh_to_cap(land, options);
-
-    const Tolerance tolerance(land, *options.max_error);
-    std::size_t needed = 0;
-    {
-        Draft draft = draft_to_bound(tolerance, options);
-        needed = static_cast<std::size_t>(draft.triangles);
-        if (needed <= options.max_triangles.value_or(needed)) {
-            MeshResult result = extract(draft, tolerance);
-            if (result.max_error <= tolerance.bound()) return result;
-            throw Error("the samples lie too far outside --range to be held to so small a --max-error; widen either");
-        }
+    if (!cut::cuts_anything(options.outline, field)) {
+        require_room_for_corners(options);
+        return mesh_to_limits(Input(field, height), options, nullptr);
     }
-    // The search for a cap tries harder and may move the rim, so it can still meet both limits.
-    MeshResult capped = mesh_to_cap(land, options);
-    if (capped.max_error <= tolerance.bound()) return capped;
-    throw Error(fmt::format(
-        "no mesh meets both limits: --max-error {:.4g}mm needs {} triangles, and --max-triangles {} "
-        "needs an error of {}; raise one of them",
-        *options.max_error * 1000, needed, *options.max_triangles, describe_error(capped.max_error, tolerance)));
+    cut::Cutter cutter(field, *options.outline, options.with_base, options.max_triangles);
+    const Heightfield smooth_outside = cutter.field_to_mesh();
+    return mesh_to_limits(Input(smooth_outside, height), options, &cutter);
 }
 
 }  // namespace terrabake

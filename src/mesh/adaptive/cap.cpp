@@ -50,26 +50,28 @@ struct Attempt {
 
 class CapSearch {
 public:
-    CapSearch(const Land& land, const MeshOptions& options)
-        : land_(land),
+    CapSearch(const Input& input, const MeshOptions& options, cut::Cutter* cutter)
+        : input_(input),
           options_(options),
+          cutter_(cutter),
+          with_base_(options.with_base && cutter == nullptr),
           schedule_(schedule_for(options.effort, true)),
           cap_(static_cast<std::int64_t>(std::min<std::size_t>(*options.max_triangles, unlimited / 8))),
-          least_(std::min(cap_ - cap_ / 200, options.with_base ? cap_ / 2 * 2 : cap_)),
-          exact_(Tolerance::one_step(land)),
-          relief_(std::max<double>(land.water.range().high - land.water.range().low, exact_.bound())) {}
+          exact_(Tolerance::one_step(input)),
+          relief_(std::max<double>(input.water.range().high - input.water.range().low, exact_.bound())) {}
 
     MeshResult run() {
-        Attempt attempt = schedule_.rounds == 0 ? find_start(cap_, relief_ / 16) : aim();
+        Attempt attempt = schedule_.rounds == 0 ? start_at_cap() : aim();
         for (int round = 0; round < schedule_.rounds; ++round) {
             if (options_.progress) options_.progress((round + 1.0) / (schedule_.rounds + 1));
             loosen(attempt, forecast(attempt, round));
             relax(attempt.draft, attempt.tolerance, schedule_.relax);
             collapse(attempt, schedule_.collapse);
+            allow_for_cut(attempt);
         }
         trim(attempt);
         if (schedule_.rounds > 0) relax(attempt.draft, attempt.tolerance, schedule_.relax);
-        return extract(attempt.draft, attempt.tolerance);
+        return cutter_ != nullptr ? trim_inside(attempt) : extract(attempt.draft, attempt.tolerance);
     }
 
 private:
@@ -80,6 +82,46 @@ private:
 
     bool is_exact(const Tolerance& tolerance) const { return tolerance.bound() <= exact_.bound(); }
 
+    // Cutting drops triangles and adds others. This moves the cap on the whole mesh to where what is left of it should
+    // fill the true one.
+    cut::CutMesh allow_for_cut(Attempt& attempt) {
+        if (cutter_ == nullptr) return {};
+        cut::CutMesh inside = extract_inside(attempt.draft, attempt.tolerance, *cutter_);
+        const auto fixed = static_cast<double>(cutter_->fewest_triangles());
+        const auto wanted = static_cast<double>(*options_.max_triangles);
+        const double factor = (wanted - fixed) / std::max(static_cast<double>(inside.triangles) - fixed, 1.0);
+        const double most = std::min(16 * wanted + 1000, unlimited / 8.0);
+        cap_ = static_cast<std::int64_t>(std::clamp(attempt.draft.triangles * factor, 2.0, most));
+        return inside;
+    }
+
+    MeshResult trim_inside(Attempt& attempt) {
+        while (true) {
+            cut::CutMesh inside = allow_for_cut(attempt);
+            if (inside.triangles <= *options_.max_triangles) {
+                return cutter_->finish(std::move(inside.mesh), attempt.tolerance.lattice().step());
+            }
+            if (attempt.draft.triangles == 2) {
+                cutter_->require_within(*options_.max_triangles);
+                loosen(attempt, 2);
+            }
+            trim(attempt);
+        }
+    }
+
+    // For the effort that has no rounds.
+    Attempt start_at_cap() {
+        double bound = relief_ / 16;
+        for (int tries = 1;; ++tries) {
+            Attempt attempt = find_start(cap_, bound);
+            if (cutter_ == nullptr) return attempt;
+            allow_for_cut(attempt);
+            const double excess = static_cast<double>(attempt.draft.triangles) / cap_;
+            if (tries == 4 || (excess < 1.2 && (excess >= 1 || is_exact(attempt.tolerance)))) return attempt;
+            bound = attempt.tolerance.bound() * power(excess / 1.04, exponent_);
+        }
+    }
+
     // The count after the last round over the cap, if the bound stays as it is.
     double forecast(const Attempt& attempt, int round) const {
         return attempt.draft.triangles * rounds_share(attempt.first_collapse_share, round, schedule_.rounds) / cap_;
@@ -88,7 +130,7 @@ private:
     // A mesh after its first collapse that the rounds will bring close to the cap. Starting again costs less than
     // they do, and a mesh that was made for its bound beats one that was loosened to it.
     Attempt aim() {
-        const double grid_triangles = 2.0 * land_.samples.last_x() * land_.samples.last_z();
+        const double grid_triangles = 2.0 * input_.samples.last_x() * input_.samples.last_z();
         double wanted =
             cap_ / (usual_first_collapse_share * rounds_share(usual_first_collapse_share, 0, schedule_.rounds));
         // Near the full grid the count stops answering to the bound.
@@ -99,8 +141,11 @@ private:
             const auto refined = static_cast<double>(attempt.draft.triangles);
             collapse(attempt, first_collapse);
             attempt.first_collapse_share = attempt.draft.triangles / refined;
+            allow_for_cut(attempt);
             const double excess = forecast(attempt, 0);
-            if (tries == 3 || (excess < 1.12 && (excess > 0.98 || is_exact(attempt.tolerance)))) return attempt;
+            if (tries == (cutter_ != nullptr ? 5 : 3) ||
+                (excess < 1.12 && (excess > 0.98 || is_exact(attempt.tolerance))))
+                return attempt;
             wanted = refined * 1.02 / excess;
             bound = attempt.tolerance.bound() * power(excess / 1.02, exponent_);
         }
@@ -114,8 +159,8 @@ private:
         std::optional<Attempt> start;
         wanted = std::max(wanted, 1.04 * cap_);
         for (int corrections = 0; corrections < 6; corrections += fine ? 1 : 0) {
-            const Tolerance tolerance = bound > exact_.bound() ? Tolerance(land_, bound) : exact_;
-            Draft draft = refine(tolerance, options_.with_base, true, give_up_at);
+            const Tolerance tolerance = bound > exact_.bound() ? Tolerance(input_, bound) : exact_;
+            Draft draft = refine(tolerance, with_base_, true, give_up_at);
             const Probe probe{tolerance.bound(), static_cast<double>(draft.triangles)};
             std::optional<Probe> other = fine ? fine : coarse;
             if (probe.triangles >= std::max<double>(0.92 * wanted, cap_) || is_exact(tolerance)) {
@@ -149,7 +194,9 @@ private:
     }
 
     void collapse(Attempt& attempt, CollapseOptions options) const {
-        options.least_triangles = is_exact(attempt.tolerance) ? 0 : least_;
+        // A closed solid cannot have an odd count.
+        const std::int64_t least = std::min(cap_ - cap_ / 200, with_base_ ? cap_ / 2 * 2 : cap_);
+        options.least_triangles = is_exact(attempt.tolerance) ? 0 : least;
         options.allow_slivers = attempt.tolerance.bound() > relief_;
         collapse_edges(attempt.draft, attempt.tolerance, options);
     }
@@ -164,7 +211,7 @@ private:
         for (double push = 0.002; attempt.draft.triangles > cap_;) {
             if (attempt.tolerance.bound() > 8 * relief_) {
                 // No collapse is left at any height. Refinement can stop at any count.
-                attempt = {exact_.loosened(2 * relief_), refine(exact_, options_.with_base, true, cap_)};
+                attempt = {exact_.loosened(2 * relief_), refine(exact_, with_base_, true, cap_)};
                 return;
             }
             const std::int64_t excess = attempt.draft.triangles - cap_;
@@ -174,11 +221,12 @@ private:
         }
     }
 
-    const Land& land_;
+    const Input& input_;
     const MeshOptions& options_;
+    cut::Cutter* cutter_;
+    bool with_base_;  // A cutter counts the base by itself.
     Schedule schedule_;
     std::int64_t cap_;
-    std::int64_t least_;  // A closed solid cannot have an odd count.
     Tolerance exact_;
     double relief_;
     double exponent_ = 0.6;  // The bound goes as the count to the minus this.
@@ -186,8 +234,8 @@ private:
 
 }  // namespace
 
-MeshResult mesh_to_cap(const Land& land, const MeshOptions& options) {
-    return CapSearch(land, options).run();
+MeshResult mesh_to_cap(const Input& input, const MeshOptions& options, cut::Cutter* cutter) {
+    return CapSearch(input, options, cutter).run();
 }
 
 }  // namespace terrabake::adaptive

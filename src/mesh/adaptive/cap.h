@@ -1,11 +1,13 @@
 #pragma once
 
 #include "mesh/adaptive/tolerance.h"
+#include "mesh/cut/cutter.h"
 #include "mesh/mesher.h"
 
 namespace terrabake::adaptive {
 
 /// The mesh of least error that fills `options.max_triangles`, or a smaller one that is within one height step.
-MeshResult mesh_to_cap(const Land& land, const MeshOptions& options);
+/// With a `cutter`, it is the mesh that this leaves which does so.
+MeshResult mesh_to_cap(const Input& input, const MeshOptions& options, cut::Cutter* cutter);
 
 }  // namespace terrabake::adaptive

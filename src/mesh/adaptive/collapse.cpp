@@ -18,8 +18,8 @@ public:
           free_rim_(draft.free_rim),
           pass_(draft.passes),
           tolerance_(tolerance),
-          samples_(tolerance.land().samples),
-          plan_(tolerance.land().plan),
+          samples_(tolerance.input().samples),
+          plan_(tolerance.input().plan),
           options_(options),
           task_(task),
           patch_(draft.mesh, task.square) {}
@@ -180,7 +180,7 @@ private:
 }  // namespace
 
 void collapse_edges(Draft& draft, const Tolerance& tolerance, const CollapseOptions& options) {
-    sweep_nodes(draft, tolerance.land().samples, options.least_triangles,
+    sweep_nodes(draft, tolerance.input().samples, options.least_triangles,
                 [&](Task& task) { Collapser(draft, tolerance, options, task).run(); });
 }
 

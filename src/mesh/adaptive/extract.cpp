@@ -38,7 +38,7 @@ void write_points(Triangulation& mesh, const Tolerance& tolerance, Share& share,
             node.mark = number++;
             const std::int32_t y = tolerance.lattice().stored_coordinate(node.y);
             out.points[node.mark] = {node.x, y, node.z};
-            const double error = y * out.lattice.step[1] - tolerance.land().samples.at(node.x, node.z);
+            const double error = y * out.lattice.step[1] - tolerance.input().samples.at(node.x, node.z);
             share.errors.add({std::abs(error), error * error});
         }
     }
@@ -92,13 +92,21 @@ MeshResult extract(Draft& draft, const Tolerance& tolerance) {
         run_in_parallel(shares.size(), [&](std::size_t i) { write_points(draft.mesh, tolerance, shares[i], out); });
     });
     run_in_parallel(shares.size(),
-                    [&](std::size_t i) { write_triangles(draft.mesh, tolerance.land().samples, shares[i], out); });
+                    [&](std::size_t i) { write_triangles(draft.mesh, tolerance.input().samples, shares[i], out); });
 
     ErrorSums errors;
     for (const Share& share : shares) errors.add(share.errors);
     result.max_error = errors.largest;
-    result.rms_error = std::sqrt(errors.squares / static_cast<double>(tolerance.land().field.heights.size()));
+    result.rms_error = std::sqrt(errors.squares / static_cast<double>(tolerance.input().field.heights.size()));
     return result;
+}
+
+cut::CutMesh extract_inside(Draft& draft, const Tolerance& tolerance, cut::Cutter& cutter) {
+    const LevelWater& water = tolerance.input().water;
+    return cutter.cut(extract(draft, tolerance).mesh,
+                      {.lattice = tolerance.lattice(),
+                       .bound = tolerance.bound(),
+                       .water = water.exists() && tolerance.keeps_water_level() ? &water : nullptr});
 }
 
 }  // namespace terrabake::adaptive

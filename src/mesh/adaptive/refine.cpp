@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "mesh/adaptive/rim.h"
+#include "mesh/adaptive/boundary.h"
 #include "mesh/base.h"
 
 namespace terrabake::adaptive {
@@ -34,13 +34,14 @@ struct RefineTask {
 // Refines one square. Faces no wider than `leave_extent` are left for a phase of smaller squares.
 class Refiner {
 public:
-    Refiner(Draft& draft, const Tolerance& tolerance, const Rim& rim, RefineTask& state, int leave_extent)
+    Refiner(Draft& draft, const Tolerance& tolerance, const BoundarySplitter& boundary, RefineTask& state,
+            int leave_extent)
         : mesh_(draft.mesh),
           rim_edge_cost_(draft.rim_edge_cost),
           free_rim_(draft.free_rim),
           tolerance_(tolerance),
-          plan_(tolerance.land().plan),
-          rim_(rim),
+          plan_(tolerance.input().plan),
+          boundary_(boundary),
           state_(state),
           leave_extent_(leave_extent) {}
 
@@ -95,7 +96,7 @@ private:
         for (unsigned i = 0; i < 3; ++i) {
             triangle.open_edges[i] = mesh_.twin(edge_of(id, i)) == none;
             if (!triangle.open_edges[i]) continue;
-            const auto point = rim_.split(corners[i], corners[(i + 1) % 3]);
+            const auto point = boundary_.split(corners[i], corners[(i + 1) % 3]);
             if (point) return insert(id, *point, edge_of(id, i));
         }
         const Place missed = fitted ? Place{} : tolerance_.missed_sample(triangle);
@@ -116,7 +117,7 @@ private:
     }
 
     Outcome split_sliver(FaceId id, const std::array<Point, 3>& corners) {
-        const Samples& samples = tolerance_.land().samples;
+        const Samples& samples = tolerance_.input().samples;
         // Between the rims of a very narrow terrain, slivers are the right shape.
         if (std::ranges::all_of(corners, [&](const Point& p) { return samples.on_rim(p); })) return Outcome::pointless;
         const glm::dvec2 centre = plan_.circumcentre(corners[0], corners[1], corners[2]);
@@ -130,7 +131,7 @@ private:
 
     // For a point that may lie outside the face that asked for it, which is then looked at again.
     Outcome insert_nearby(FaceId asker, const Point& point, bool for_shape) {
-        if (!free_rim_ && tolerance_.land().samples.on_rim(point)) return Outcome::pointless;
+        if (!free_rim_ && tolerance_.input().samples.on_rim(point)) return Outcome::pointless;
         FaceId id = asker;
         EdgeId rim_edge = none;
         for (unsigned i = 0; i < 3;) {
@@ -235,7 +236,7 @@ private:
     bool free_rim_;
     const Tolerance& tolerance_;
     const Plan& plan_;
-    const Rim& rim_;
+    const BoundarySplitter& boundary_;
     RefineTask& state_;
     int leave_extent_;
     std::vector<EdgeId> frontier_;
@@ -249,15 +250,15 @@ public:
     Refinement(Draft& draft, const Tolerance& tolerance, std::int64_t most_triangles)
         : draft_(draft),
           tolerance_(tolerance),
-          rim_(tolerance.land().samples, tolerance.lattice(), tolerance.bound(), tolerance.keeps_water_level()),
+          boundary_(tolerance.input().samples, tolerance.lattice(), tolerance.bound(), tolerance.keeps_water_level()),
           most_triangles_(most_triangles) {
         for (const FaceId face : waiting_) draft.mesh.face_mark(face) = queued;
-        if (most_triangles < unlimited && most_triangles % 2 == 1) rim_.require_a_vertex();
+        if (most_triangles < unlimited && most_triangles % 2 == 1) boundary_.require_a_vertex();
     }
 
     // Large squares cut the large faces, smaller ones do the bulk, and then ever larger ones finish what was put off.
     void run() {
-        const Samples& samples = tolerance_.land().samples;
+        const Samples& samples = tolerance_.input().samples;
         int side = finest_square;
         while (side < std::max(samples.last_x(), samples.last_z())) side *= 4;
         for (; side > finest_square; side /= 4) {
@@ -275,7 +276,7 @@ private:
     // Returns whether one square held the whole grid.
     bool run_phase(int side, int leave_extent) {
         Triangulation& mesh = draft_.mesh;
-        Phase phase(tolerance_.land().samples, side, phases_++);
+        Phase phase(tolerance_.input().samples, side, phases_++);
         for (const FaceId face : waiting_) phase.add(mesh.node(mesh.from(edge_of(face))), face);
         const bool whole = phase.is_whole();
         std::vector<RefineTask> tasks;
@@ -286,7 +287,7 @@ private:
         }
         while (true) {
             run_in_parallel(tasks.size(), [&](std::size_t i) {
-                if (!tasks[i].finished) Refiner(draft_, tolerance_, rim_, tasks[i], leave_extent).run();
+                if (!tasks[i].finished) Refiner(draft_, tolerance_, boundary_, tasks[i], leave_extent).run();
             });
             if (std::ranges::all_of(tasks, &RefineTask::finished)) break;
             mesh.grow();
@@ -302,7 +303,7 @@ private:
 
     Draft& draft_;
     const Tolerance& tolerance_;
-    Rim rim_;
+    BoundarySplitter boundary_;
     std::int64_t most_triangles_;
     std::vector<FaceId> waiting_{0, 1};
     int phases_ = 0;
@@ -311,8 +312,8 @@ private:
 }  // namespace
 
 Draft refine(const Tolerance& tolerance, bool with_base, bool free_rim, std::int64_t most_triangles) {
-    const int right = tolerance.land().samples.last_x();
-    const int bottom = tolerance.land().samples.last_z();
+    const int right = tolerance.input().samples.last_x();
+    const int bottom = tolerance.input().samples.last_z();
     Draft draft{Triangulation({tolerance.on_ground(0, 0), tolerance.on_ground(right, 0),
                                tolerance.on_ground(right, bottom), tolerance.on_ground(0, bottom)})};
     draft.free_rim = free_rim;

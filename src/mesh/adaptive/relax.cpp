@@ -25,8 +25,8 @@ public:
         : mesh_(draft.mesh),
           pass_(draft.passes),
           tolerance_(tolerance),
-          samples_(tolerance.land().samples),
-          plan_(tolerance.land().plan),
+          samples_(tolerance.input().samples),
+          plan_(tolerance.input().plan),
           options_(options),
           task_(task),
           patch_(draft.mesh, task.square) {}
@@ -158,7 +158,7 @@ private:
 }  // namespace
 
 void relax(Draft& draft, const Tolerance& tolerance, const RelaxOptions& options) {
-    sweep_nodes(draft, tolerance.land().samples, 0,
+    sweep_nodes(draft, tolerance.input().samples, 0,
                 [&](Task& task) { Relaxer(draft, tolerance, options, task).run(); });
 }
 

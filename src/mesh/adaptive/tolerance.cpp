@@ -59,17 +59,17 @@ void for_each_axis(const Samples& samples, const Point& from, const Point& to, V
 
 }  // namespace
 
-Tolerance::Tolerance(const Land& land, double bound) : Tolerance(land, bound, bound / steps_per_bound) {}
+Tolerance::Tolerance(const Input& input, double bound) : Tolerance(input, bound, bound / steps_per_bound) {}
 
-Tolerance Tolerance::one_step(const Land& land) {
-    const double step = HeightLattice(land.field, land.height, 0).height() / 65536;
-    return {land, step, step};
+Tolerance Tolerance::one_step(const Input& input) {
+    const double step = HeightLattice(input.field, input.height, 0).height() / 65536;
+    return {input, step, step};
 }
 
-Tolerance::Tolerance(const Land& land, double bound, double largest_step)
-    : land_(&land),
-      lattice_(land.field, land.height, largest_step),
-      ground_{lattice_.nearest(land.water.range().low), lattice_.nearest(land.water.range().high)} {
+Tolerance::Tolerance(const Input& input, double bound, double largest_step)
+    : input_(&input),
+      lattice_(input.field, input.height, largest_step),
+      ground_{lattice_.nearest(input.water.range().low), lattice_.nearest(input.water.range().high)} {
     lattice_.require_room(ground_.low, ground_.high);
     set_bound(std::max(bound, lattice_.least_bound()));
 }
@@ -99,12 +99,12 @@ Place Tolerance::missed_sample(const ScanTriangle& triangle) const {
     // Most large triangles are far past the bound, and a few rows are enough to find a good vertex.
     const int row_step = (std::max({a.z, b.z, c.z}) - std::min({a.z, b.z, c.z})) / rows_in_a_glance;
     Place worst;
-    if (row_step > 1) worst = worst_sample(land_->samples, triangle, 2 * check_bound_, row_step);
-    if (!worst.found()) worst = worst_sample(land_->samples, triangle, check_bound_, 1);
-    if (worst.found() || !land_->water.exists() || !keeps_water_level()) return worst;
+    if (row_step > 1) worst = worst_sample(input_->samples, triangle, 2 * check_bound_, row_step);
+    if (!worst.found()) worst = worst_sample(input_->samples, triangle, check_bound_, 1);
+    if (worst.found() || !input_->water.exists() || !keeps_water_level()) return worst;
 
     double worst_tilt = 0.6 * lattice_.step();
-    land_->water.for_each_pin(a, b, c, [&](int x, int z, double weight_a, double weight_b, double weight_c) {
+    input_->water.for_each_pin(a, b, c, [&](int x, int z, double weight_a, double weight_b, double weight_c) {
         const Point pin = on_ground(x, z);
         const auto& corners = triangle.corners;
         const double tilt =
@@ -120,9 +120,9 @@ Place Tolerance::missed_sample(const ScanTriangle& triangle) const {
 // On rough ground the worst sample is an outlier, which a vertex somewhat short of it serves better. On smooth ground
 // a vertex slightly beyond it makes up for the chords that fall short.
 Point Tolerance::first_guess(const Place& missed, const std::array<Point, 3>& corners) const {
-    const Samples& samples = land_->samples;
+    const Samples& samples = input_->samples;
     const Point p{missed.x, missed.z, samples.at(missed.x, missed.z)};
-    if (land_->water.covers(p) || !samples.inside_rim({p.x - 1, p.z - 1, 0}) ||
+    if (input_->water.covers(p) || !samples.inside_rim({p.x - 1, p.z - 1, 0}) ||
         !samples.inside_rim({p.x + 1, p.z + 1, 0})) {
         return on_ground(p.x, p.z);
     }
@@ -145,7 +145,7 @@ Point Tolerance::first_guess(const Place& missed, const std::array<Point, 3>& co
 }
 
 std::optional<std::array<Point, 2>> Tolerance::stray(const Point& from, const Point& to) const {
-    const Samples& samples = land_->samples;
+    const Samples& samples = input_->samples;
     float furthest = between_samples * check_bound_;
     std::array<const float*, 2> beside{};
     for_each_axis(samples, from, to, [&](const Crossings& crossings) {
@@ -168,26 +168,26 @@ std::optional<std::array<Point, 2>> Tolerance::stray(const Point& from, const Po
 
 Interval Tolerance::first_heights(const Fan& fan, bool fixed) const {
     if (fixed) return {fan.centre.y, fan.centre.y};
-    const float sample = land_->samples.at(fan.centre.x, fan.centre.z);
+    const float sample = input_->samples.at(fan.centre.x, fan.centre.z);
     Interval heights = ground_;
     heights.narrow(sample - fit_bound_, sample + fit_bound_);
     return heights;
 }
 
 std::optional<float> Tolerance::fit(const Fan& fan, bool fixed, std::span<const Point> suspects) const {
-    const Interval heights = centre_heights(land_->samples, fan, fit_bound_, first_heights(fan, fixed), suspects);
+    const Interval heights = centre_heights(input_->samples, fan, fit_bound_, first_heights(fan, fixed), suspects);
     return heights.empty() ? std::nullopt : settle(fan, heights, std::nullopt);
 }
 
 std::optional<float> Tolerance::confirm(const Fan& fan, Interval heights, int row_step) const {
-    if (row_step > 1) heights = centre_heights(land_->samples, fan, fit_bound_, heights, {});
+    if (row_step > 1) heights = centre_heights(input_->samples, fan, fit_bound_, heights, {});
     return heights.empty() ? std::nullopt : settle(fan, heights, fan.centre.y);
 }
 
 FanCost Tolerance::cost(const Fan& fan, bool fixed, int row_step) const {
-    FanCost cost = fan_cost(land_->samples, fan, fit_bound_, first_heights(fan, fixed), row_step);
+    FanCost cost = fan_cost(input_->samples, fan, fit_bound_, first_heights(fan, fixed), row_step);
     if (fan.is_sector()) return cost;
-    const float error = (land_->samples.at(fan.centre.x, fan.centre.z) - fan.centre.y) / fit_bound_;
+    const float error = (input_->samples.at(fan.centre.x, fan.centre.z) - fan.centre.y) / fit_bound_;
     const float square = error * error + 1e-6F;
     const float sixth = square * square * square;
     return {cost.heights, cost.cost + sixth * square, cost.slope - 8 * sixth * error, cost.curvature + 56 * sixth};
@@ -195,7 +195,7 @@ FanCost Tolerance::cost(const Fan& fan, bool fixed, int row_step) const {
 
 void Tolerance::narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const {
     const float reach = between_samples * fit_bound_;
-    for_each_axis(land_->samples, end, centre, [&](const Crossings& crossings) {
+    for_each_axis(input_->samples, end, centre, [&](const Crossings& crossings) {
         for (int step = 1; step < crossings.length(); ++step) {
             const float lever = static_cast<float>(crossings.length()) / static_cast<float>(step);
             const float rise = crossings.height(step) - end.y;
@@ -209,11 +209,13 @@ void Tolerance::narrow_by_water(const Fan& fan, Interval& heights) const {
     for (std::size_t i = 0; i < fan.ring.edges(); ++i) {
         const Point b = fan.ring[i];
         const Point c = fan.ring[i + 1];
-        land_->water.for_each_pin(fan.centre, b, c, [&](int x, int z, double weight, double weight_b, double weight_c) {
-            if (weight == 0) return;
-            const double rest = on_ground(x, z).y - weight_b * b.y - weight_c * c.y;
-            heights.narrow(static_cast<float>((rest - reach) / weight), static_cast<float>((rest + reach) / weight));
-        });
+        input_->water.for_each_pin(fan.centre, b, c,
+                                   [&](int x, int z, double weight, double weight_b, double weight_c) {
+                                       if (weight == 0) return;
+                                       const double rest = on_ground(x, z).y - weight_b * b.y - weight_c * c.y;
+                                       heights.narrow(static_cast<float>((rest - reach) / weight),
+                                                      static_cast<float>((rest + reach) / weight));
+                                   });
     }
 }
 
@@ -222,9 +224,9 @@ std::optional<float> Tolerance::settle(const Fan& fan, Interval heights, std::op
     for (std::size_t i = first_spoke; i < fan.ring.edges(); ++i) {
         narrow_by_spoke(fan.centre, fan.ring[i], heights);
     }
-    if (!heights.empty() && land_->water.exists() && keeps_water_level()) {
+    if (!heights.empty() && input_->water.exists() && keeps_water_level()) {
         narrow_by_water(fan, heights);
-        if (land_->water.covers(fan.centre)) wanted = land_->samples.at(fan.centre.x, fan.centre.z);
+        if (input_->water.covers(fan.centre)) wanted = input_->samples.at(fan.centre.x, fan.centre.z);
     }
     if (heights.empty()) return std::nullopt;
     float y = lattice_.nearest(std::clamp(wanted.value_or(heights.middle()), heights.low, heights.high));

@@ -7,18 +7,18 @@
 
 #include "core/heightfield.h"
 #include "mesh/adaptive/fan_scan.h"
+#include "mesh/adaptive/level_water.h"
 #include "mesh/adaptive/plan.h"
 #include "mesh/adaptive/point.h"
 #include "mesh/adaptive/samples.h"
 #include "mesh/adaptive/triangle_scan.h"
-#include "mesh/adaptive/water.h"
 #include "mesh/height_lattice.h"
 
 namespace terrabake::adaptive {
 
 /// What is known of a field whatever the bound.
-struct Land {
-    Land(const Heightfield& source, double terrain_height)
+struct Input {
+    Input(const Heightfield& source, double terrain_height)
         : field(source),
           height(terrain_height),
           samples(source),
@@ -29,27 +29,27 @@ struct Land {
     double height;
     Samples samples;
     Plan plan;
-    Water water;
+    LevelWater water;
 };
 
 class Tolerance {
 public:
     /// A bound under the least that can be promised is raised to that.
-    Tolerance(const Land& land, double bound);
+    Tolerance(const Input& input, double bound);
 
     /// Exact for practical purposes: within one step of a 16-bit lattice.
-    static Tolerance one_step(const Land& land);
+    static Tolerance one_step(const Input& input);
 
     /// The same lattice under another bound, so that a mesh made under this one stays valid.
     Tolerance loosened(double bound) const;
 
-    const Land& land() const { return *land_; }
+    const Input& input() const { return *input_; }
     const HeightLattice& lattice() const { return lattice_; }
     double bound() const { return bound_; }
     bool keeps_water_level() const;
 
     /// The sample's own height, on the lattice.
-    Point on_ground(int x, int z) const { return {x, z, lattice_.nearest(land_->samples.at(x, z))}; }
+    Point on_ground(int x, int z) const { return {x, z, lattice_.nearest(input_->samples.at(x, z))}; }
 
     /// A sample under the triangle that is past the bound, or a pin that it misses.
     Place missed_sample(const ScanTriangle& triangle) const;
@@ -70,7 +70,7 @@ public:
     std::optional<float> confirm(const Fan& fan, Interval heights, int row_step) const;
 
 private:
-    Tolerance(const Land& land, double bound, double largest_step);
+    Tolerance(const Input& input, double bound, double largest_step);
 
     void set_bound(double bound);
     Interval first_heights(const Fan& fan, bool fixed) const;
@@ -78,7 +78,7 @@ private:
     void narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const;
     void narrow_by_water(const Fan& fan, Interval& heights) const;
 
-    const Land* land_;
+    const Input* input_;
     HeightLattice lattice_;
     Interval ground_;
     double bound_ = 0;

@@ -1,9 +1,9 @@
-#include "mesh/adaptive/rim.h"
+#include "mesh/adaptive/boundary.h"
 
 #include <cmath>
 #include <utility>
 
-#include "mesh/adaptive/water.h"
+#include "mesh/adaptive/level_water.h"
 
 namespace terrabake::adaptive {
 namespace {
@@ -16,8 +16,8 @@ void tighten_over_water(Side& side, float tolerance) {
         const float level = side[first].height;
         while (end < count && side[end].height == level) ++end;
         if ((first > 0 && side[first - 1].height < level) || (end < count && side[end].height < level)) continue;
-        const int open_end = end < count ? end - Water::spacing : end;
-        for (int i = first > 0 ? first + Water::spacing : first; i < open_end; ++i) {
+        const int open_end = end < count ? end - LevelWater::spacing : end;
+        for (int i = first > 0 ? first + LevelWater::spacing : first; i < open_end; ++i) {
             side[i].tolerance = std::min(side[i].tolerance, tolerance);
         }
     }
@@ -25,7 +25,8 @@ void tighten_over_water(Side& side, float tolerance) {
 
 }  // namespace
 
-Rim::Rim(const Samples& samples, const HeightLattice& lattice, double bound, bool keep_water_level)
+BoundarySplitter::BoundarySplitter(const Samples& samples, const HeightLattice& lattice, double bound,
+                                   bool keep_water_level)
     : lattice_(&lattice) {
     const auto tolerance = static_cast<float>(bound - lattice.height() * 0x1p-21);
     for (int x = 0; x <= samples.last_x(); ++x) {
@@ -40,12 +41,12 @@ Rim::Rim(const Samples& samples, const HeightLattice& lattice, double bound, boo
     for (auto& side : sides_) tighten_over_water(side, static_cast<float>(0.6 * lattice.step()));
 }
 
-void Rim::require_a_vertex() {
+void BoundarySplitter::require_a_vertex() {
     std::vector<Sample>& side = sides_[sides_[0].size() >= sides_[2].size() ? 0 : 2];
     side[side.size() / 2].tolerance = -1;
 }
 
-std::optional<Point> Rim::split(Point a, Point b) const {
+std::optional<Point> BoundarySplitter::split(Point a, Point b) const {
     if (a.x > b.x || a.z > b.z) std::swap(a, b);
     const bool along_x = a.z == b.z;
     const Sample* side = along_x ? &sides_[a.z == 0 ? 0 : 1][a.x] : &sides_[a.x == 0 ? 2 : 3][a.z];

@@ -12,9 +12,9 @@
 
 namespace terrabake::adaptive {
 
-class Rim {
+class BoundarySplitter {
 public:
-    Rim(const Samples& samples, const HeightLattice& lattice, double bound, bool keep_water_level);
+    BoundarySplitter(const Samples& samples, const HeightLattice& lattice, double bound, bool keep_water_level);
 
     /// The vertex that must go between two neighbouring rim vertices, if any.
     std::optional<Point> split(Point a, Point b) const;

@@ -1,4 +1,4 @@
-#include "mesh/adaptive/water.h"
+#include "mesh/adaptive/level_water.h"
 
 #include <tbb/parallel_for.h>
 
@@ -10,7 +10,7 @@ constexpr double most_lower_shore = 0.15;
 
 }  // namespace
 
-Water::Water(const Samples& samples)
+LevelWater::LevelWater(const Samples& samples)
     : columns_(samples.last_x() / spacing + 1),
       rows_(samples.last_z() / spacing + 1),
       blocks_(block_at(0, rows_), Block::land) {
@@ -23,7 +23,7 @@ Water::Water(const Samples& samples)
     }
 }
 
-std::vector<Interval> Water::block_ranges(const Samples& samples) const {
+std::vector<Interval> LevelWater::block_ranges(const Samples& samples) const {
     std::vector<Interval> ranges(blocks_.size());
     const int width = samples.last_x() + 1;
     tbb::parallel_for(0, rows_, [&](int row) {
@@ -46,7 +46,7 @@ std::vector<Interval> Water::block_ranges(const Samples& samples) const {
 }
 
 template <class Visit>
-void Water::for_each_neighbour(std::size_t block, Visit visit) const {
+void LevelWater::for_each_neighbour(std::size_t block, Visit visit) const {
     const int column = static_cast<int>(block % columns_);
     const int row = static_cast<int>(block / columns_);
     for (int z = std::max(row - 1, 0); z <= std::min(row + 1, rows_ - 1); ++z) {
@@ -54,8 +54,8 @@ void Water::for_each_neighbour(std::size_t block, Visit visit) const {
     }
 }
 
-void Water::flood(std::size_t start, const std::vector<Interval>& ranges, std::vector<bool>& seen,
-                  const Samples& samples) {
+void LevelWater::flood(std::size_t start, const std::vector<Interval>& ranges, std::vector<bool>& seen,
+                       const Samples& samples) {
     const float level = ranges[start].low;
     std::vector<std::size_t> body{start};
     std::vector<bool> at_shore;

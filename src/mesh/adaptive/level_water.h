@@ -11,12 +11,12 @@
 
 namespace terrabake::adaptive {
 
-class Water {
+class LevelWater {
 public:
     /// Samples between pins, and the side of the blocks in which water is found.
     static constexpr int spacing = 8;
 
-    explicit Water(const Samples& samples);
+    explicit LevelWater(const Samples& samples);
 
     /// Of all samples, which finding water has to know anyway.
     const Interval& range() const { return range_; }
@@ -25,6 +25,9 @@ public:
     bool covers(const Point& p) const {
         return exists_ && blocks_[block_at(p.x / spacing, p.z / spacing)] != Block::land;
     }
+
+    bool is_open(int x, int z) const { return blocks_[block_at(x / spacing, z / spacing)] == Block::open_water; }
+    bool is_pin(int x, int z) const { return x == pin_of(x / spacing) && z == pin_of(z / spacing) && is_open(x, z); }
 
     /// Calls `visit(x, z, weight_a, weight_b, weight_c)` for each pin on or inside a triangle.
     template <class Visit>
