@@ -1,0 +1,116 @@
+#include "overlay/marking/label_layout.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/ext/matrix_transform.hpp>
+#include <glm/matrix.hpp>
+
+#include "core/geometry.h"
+#include "core/view.h"
+
+namespace terrabake::marking {
+namespace {
+
+// In ems.
+constexpr double shortest_stem = 2.2;
+constexpr double ground_clearance = 0.5;
+constexpr double stem_step = 0.9;
+constexpr double label_spacing = 0.2;
+
+constexpr int stem_steps = 10;
+
+// What each fault costs, where lengthening the stem by a step costs 1.
+constexpr double off_centre_cost = 1.5;
+constexpr double crossed_stem_cost = 4;
+constexpr double overlap_aside_cost = 1;
+constexpr double overlap_above_cost = 12;
+constexpr double hidden_cost = 30;
+
+}  // namespace
+
+LabelLayout::LabelLayout(const Terrain& terrain, const Surface& surface, double em)
+    : surface_(surface), em_(em), summit_(bounds_of(terrain.geometry).high[1]) {
+    eyes_.push_back({frame_view(terrain, {}).view, true, HUGE_VAL});
+    eyes_.push_back({glm::lookAt<double, glm::defaultp>({0, 1, 0}, {0, 0, 0}, {0, 0, -1}), false, overlap_above_cost});
+    for (const Point& way : compass(2)) {
+        const glm::dvec3 eye(way.x, 0.7, way.y);
+        eyes_.push_back({glm::lookAt(eye, glm::dvec3(0), glm::dvec3(0, 1, 0)), false, overlap_aside_cost});
+    }
+    placed_.resize(eyes_.size());
+}
+
+LabelLayout::Seen LabelLayout::see(const Eye& eye, const glm::dvec3& foot, const Place& place) const {
+    const auto project = [&](double y, const Point& offset) {
+        const glm::dvec4 point = eye.view * glm::dvec4(foot.x, y, foot.z, 1);
+        return (Point(point) + offset * em_) / (eye.has_perspective ? std::max(-point.z, em_) : 1);
+    };
+    const Box plate = place.plate.grown(label_spacing);
+    Seen seen{{project(place.top, plate.low), project(place.top, plate.high)}};
+    seen.stem.add(project(foot.y, {-0.4, -0.3}));
+    seen.stem.add(project(place.top, {0.4, 0}));
+    return seen;
+}
+
+double LabelLayout::highest_within(const glm::dvec3& foot, double radius) const {
+    const int steps = static_cast<int>(std::ceil(radius / (0.4 * em_)));
+    double highest = foot.y;
+    for (int row = -steps; row <= steps; ++row) {
+        for (int column = -steps; column <= steps; ++column) {
+            if (row * row + column * column > (steps + 1) * steps) continue;
+            const Point point = Point(foot.x, foot.z) + Point(column, row) * (radius / steps);
+            highest = std::max(highest, surface_.height(point).value_or(highest));
+        }
+    }
+    return highest;
+}
+
+double LabelLayout::hidden_share(const glm::dvec3& foot, const Place& place) const {
+    const glm::dmat4 to_model = glm::inverse(eyes_[0].view);
+    const glm::dvec3 eye(to_model[3]);
+    double hidden = 0;
+    for (const double share : {0.0, 0.5, 1.0}) {
+        const double right = glm::mix(place.plate.low.x, place.plate.high.x, share) * em_;
+        glm::dvec3 point = glm::dvec3(foot.x, place.top, foot.z) + right * glm::dvec3(to_model[0]);
+        const glm::dvec3 step = em_ * glm::normalize(eye - point);
+        for (int i = 0; i < 200 && point.y < summit_; ++i, point += step) {
+            if (surface_.height({point.x, point.z}).value_or(point.y) <= point.y) continue;
+            hidden += 1.0 / 3;
+            break;
+        }
+    }
+    return hidden;
+}
+
+std::optional<LabelLayout::Place> LabelLayout::add(const glm::dvec3& foot, std::span<const Box> plates) {
+    std::optional<Place> best;
+    double least_cost = HUGE_VAL;
+    for (std::size_t choice = 0; choice < plates.size(); ++choice) {
+        // A plate never reaches below the top of its stem, but it sweeps this far round it.
+        const Box& plate = plates[choice];
+        const double radius = glm::length(Point(std::max(-plate.low.x, plate.high.x), plate.high.y)) * em_;
+        const double lowest =
+            std::max(foot.y + shortest_stem * em_, highest_within(foot, radius) + ground_clearance * em_);
+        for (int step = 0; step < stem_steps; ++step) {
+            const Place place{lowest + step * stem_step * em_, plate};
+            double cost = (place.top - foot.y) / (stem_step * em_) + (choice > 0 ? off_centre_cost : 0);
+            for (std::size_t eye = 0; eye < eyes_.size() && cost < least_cost; ++eye) {
+                const Seen seen = see(eyes_[eye], foot, place);
+                for (const Seen& other : placed_[eye]) {
+                    if (seen.plate.meets(other.plate)) cost += eyes_[eye].weight;
+                    if (eye == 0 && (seen.plate.meets(other.stem) || seen.stem.meets(other.plate))) {
+                        cost += crossed_stem_cost;
+                    }
+                }
+            }
+            if (cost < least_cost) cost += hidden_cost * hidden_share(foot, place);
+            if (cost < least_cost) {
+                least_cost = cost;
+                best = place;
+            }
+        }
+    }
+    for (std::size_t eye = 0; best && eye < eyes_.size(); ++eye) placed_[eye].push_back(see(eyes_[eye], foot, *best));
+    return best;
+}
+
+}  // namespace terrabake::marking

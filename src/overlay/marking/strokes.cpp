@@ -1,0 +1,153 @@
+#include "overlay/marking/strokes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "overlay/marking/simplify.h"
+
+namespace terrabake::marking {
+namespace {
+
+constexpr double most_samples = 300'000;
+
+/// Collects the pieces into which one stroke is cut.
+class Pieces {
+public:
+    Pieces(std::vector<Stroke>& strokes, const Stroke& like)
+        : strokes_(strokes), piece_{{}, like.colour, like.width, like.order} {}
+
+    void add(const Point& point) {
+        Path& points = piece_.points;
+        if (points.empty() || glm::distance(points.back(), point) > piece_.width / 16) points.push_back(point);
+    }
+
+    void end() {
+        if (piece_.points.size() >= 2) strokes_.push_back(piece_);
+        piece_.points.clear();
+    }
+
+private:
+    std::vector<Stroke>& strokes_;
+    Stroke piece_;
+};
+
+/// The shares of the way from `a` to `b` between which it is in the box, by Liang and Barsky (1984).
+std::optional<std::pair<double, double>> shares_within(const Box& box, const Point& a, const Point& b) {
+    if (!std::isfinite(glm::distance(a, b))) return std::nullopt;
+    double enters = 0;
+    double leaves = 1;
+    for (int axis = 0; axis < 2; ++axis) {
+        const double run = b[axis] - a[axis];
+        if (run == 0) {
+            if (a[axis] < box.low[axis] || a[axis] > box.high[axis]) return std::nullopt;
+            continue;
+        }
+        const double at_low = (box.low[axis] - a[axis]) / run;
+        const double at_high = (box.high[axis] - a[axis]) / run;
+        enters = std::max(enters, std::min(at_low, at_high));
+        leaves = std::min(leaves, std::max(at_low, at_high));
+    }
+    if (enters > leaves) return std::nullopt;
+    return std::pair{enters, leaves};
+}
+
+void add_within(std::vector<Stroke>& strokes, const Path& points, bool is_ring, const Stroke& like, const Box& box) {
+    const Box wider = box.grown(like.width);
+    Pieces pieces(strokes, like);
+    for (std::size_t i = 0; i + (is_ring ? 0 : 1) < points.size(); ++i) {
+        const Point& a = points[i];
+        const Point& b = points[(i + 1) % points.size()];
+        const auto shares = shares_within(wider, a, b);
+        if (shares) {
+            pieces.add(glm::clamp(glm::mix(a, b, shares->first), wider.low, wider.high));
+            pieces.add(glm::clamp(glm::mix(a, b, shares->second), wider.low, wider.high));
+        }
+        if (!shares || shares->second < 1) pieces.end();
+    }
+    pieces.end();
+}
+
+}  // namespace
+
+std::vector<Stroke> strokes_within(const Overlays& overlays, const Box& box, double em) {
+    std::vector<Stroke> strokes;
+    for (std::size_t file = 0; file < overlays.files.size(); ++file) {
+        for (const Features::Polygon& polygon : overlays.files[file].polygons) {
+            const Stroke like{{}, polygon.colour.value_or(colour_of_file(file)), border_width * em, 0};
+            for (const Path& ring : polygon.rings) add_within(strokes, ring, true, like, box);
+        }
+        for (const Features::Line& line : overlays.files[file].lines) {
+            const Stroke like{{}, line.colour.value_or(colour_of_file(file)), route_width * em, 0};
+            add_within(strokes, line.points, false, like, box);
+        }
+    }
+    std::vector<Colour> colours;
+    for (Stroke& stroke : strokes) {
+        stroke.order = std::ranges::find(colours, stroke.colour) - colours.begin();
+        if (stroke.order == colours.size() && colours.size() < 4) colours.push_back(stroke.colour);
+    }
+    return strokes;
+}
+
+std::vector<Stroke> strokes_on(const Surface& surface, const std::vector<Stroke>& strokes) {
+    std::vector<Stroke> found;
+    const double least_spacing = sample_spacing(strokes, 0);
+    for (const Stroke& stroke : strokes) {
+        Pieces pieces(found, stroke);
+        const auto visit = [&](const Point& point) {
+            const auto on = surface.nearest(point, 0.6 * stroke.width);
+            on ? pieces.add(*on) : pieces.end();
+        };
+        const double spacing = std::max(stroke.width / 2, least_spacing);
+        for (std::size_t i = 0; i + 1 < stroke.points.size(); ++i) {
+            const double steps = std::ceil(glm::distance(stroke.points[i], stroke.points[i + 1]) / spacing);
+            for (int step = 0; step < steps; ++step) {
+                visit(glm::mix(stroke.points[i], stroke.points[i + 1], step / steps));
+            }
+        }
+        visit(stroke.points.back());
+        pieces.end();
+    }
+    return found;
+}
+
+double simplify_strokes(std::vector<Stroke>& strokes, double tolerance, std::size_t most) {
+    Path points;
+    std::vector<bool> kept;
+    for (const Stroke& stroke : strokes) {
+        kept.push_back(true);
+        points.insert(points.end(), stroke.points.begin(), stroke.points.end());
+        kept.resize(points.size());
+        kept.back() = true;
+    }
+    const auto deviation = [&](std::size_t point, std::size_t first, std::size_t last) {
+        return distance_to_segment(points[point], points[first], points[last]);
+    };
+    const double strayed = keep_worst_points(kept, deviation, tolerance, most);
+
+    std::vector<Stroke> simpler;
+    std::size_t next = 0;
+    for (const Stroke& stroke : strokes) {
+        Pieces pieces(simpler, stroke);
+        for (const Point& point : stroke.points) {
+            if (kept[next++]) pieces.add(point);
+        }
+        pieces.end();
+    }
+    strokes = std::move(simpler);
+    return strayed;
+}
+
+double length_of(const std::vector<Stroke>& strokes) {
+    double length = 0;
+    for (const Stroke& stroke : strokes) length += length_of(stroke.points);
+    return length;
+}
+
+double sample_spacing(const std::vector<Stroke>& strokes, double wanted) {
+    return std::max(wanted, length_of(strokes) / most_samples);
+}
+
+}  // namespace terrabake::marking
