@@ -46,7 +46,7 @@ int run_preview(const Arguments& arguments) {
     with_threads(arguments.parsed("threads", parse_thread_count), [&] {
         OutputFiles files({output}, {arguments.operand});
         const Terrain terrain = read_tbk(arguments.operand);
-        if (options.mode == ViewMode::hillshade && !arguments.value("size")) fit_picture_to_map(options, terrain);
+        if (is_map(options.mode) && !arguments.value("size")) fit_picture_to_map(options, terrain);
         const Image picture = render_preview(terrain, options);
         files.write(output, [&](std::ostream& out) { write_png(out, picture); });
         files.publish(&interrupts);
@@ -76,7 +76,8 @@ Command preview_command() {
         {{"A three-quarter view", "preview mountain.tbk -o look.png"},
          {"Close up, in evening light",
           "preview mountain.tbk -o close.png --target 0,5cm,10cm --distance 40cm --sun-elevation 15"},
-         {"Shaded relief from above", "preview mountain.tbk -o relief.png --mode hillshade"}},
+         {"Shaded relief from above", "preview mountain.tbk -o relief.png --mode hillshade"},
+         {"A map in the surface's own colours", "preview mountain.tbk -o map.png --mode colour"}},
         run_preview,
     };
 }

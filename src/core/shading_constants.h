@@ -1,4 +1,4 @@
-// Every number that tunes the shading. The preview reads them, and the viewer copies them into a constant buffer.
+// Every number that tunes the shading. There they are `tuning`: see shading/language.h.
 #pragma once
 
 #include <algorithm>
@@ -52,6 +52,38 @@ struct ShadingConstants {
 
     glm::vec2 tuft_pixels{8, 80};        ///< A tuft's height on the screen when it is far, and when it is near.
     glm::vec2 tuft_colour{0.38F, 0.8F};  ///< How much of its own colour it then has. The rest is the turf's.
+
+    glm::vec3 water_shallow{0.11F, 0.33F, 0.33F};
+    float least_water_tone = 0.2F;  ///< Offshore, where 0 is the shallow colour and 1 the deep.
+
+    glm::vec3 water_middle{0.018F, 0.125F, 0.215F};
+    float unknown_water_tone = 0.55F;  ///< Offshore, in a survey that has no depths.
+
+    glm::vec3 water_deep{0.007F, 0.036F, 0.115F};  ///< Bright enough for a display that adds light.
+    float bed_relief = 0.22F;                      ///< How much of the bed's shape shows in the water's light.
+
+    glm::vec3 horizon{0.8F, 0.88F, 0.98F};  ///< The sky that water reflects.
+    float glint = 0.5F;
+
+    glm::vec3 zenith{0.25F, 0.45F, 0.85F};
+    float sheen = 0.035F;  ///< The wide glow around the glint.
+
+    float ripple_cells = 130;  ///< Of the longest ripples, along the terrain's longest side.
+    float ripple_slope = 0.05F;
+    float ripple_speed = 0.0015F;  ///< In longest sides a second.
+    float unlit_water = 1.4F;      ///< The gain that stands for the reflections where there is no light.
+
+    glm::vec3 contour_ink{0.035F, 0.016F, 0.006F};
+    float contour_width = 0.0003F;  ///< As a share of the longest side, but from one pixel to about two.
+
+    glm::vec2 contour_strength{0.5F, 0.72F};  ///< Of a fine line and of a bold one.
+    float picture_relief = 0.8F;              ///< How much of the usual light and shade a drape takes.
+    float picture_gain = 1.15F;
+
+    float marking_lift = 0.001F;  ///< Towards the eye, as a share of the distance.
+    float marking_glow = 0.45F;   ///< The share of a lit marking's colour that needs no light.
+    float flood_edge = 0.47F;     ///< The water map's red at which its triangles end, half a texel into the land.
+    float padding = 0;
 };
 
 static_assert(sizeof(ShadingConstants) % 16 == 0);

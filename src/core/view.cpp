@@ -39,6 +39,18 @@ std::vector<glm::vec3> outline_points(const Terrain& terrain, const glm::vec3& l
     return points;
 }
 
+/// The vertices of the water and the markings, with labels turned to an eye.
+std::vector<glm::vec3> overlay_points(const Terrain& terrain, const LabelAxes& axes) {
+    std::vector<glm::vec3> points;
+    points.reserve(terrain.water.vertices.size() + terrain.markings.vertices.size());
+    for (const WaterVertex& vertex : terrain.water.vertices) points.push_back(glm::make_vec3(vertex.position.data()));
+    for (const MarkingVertex& vertex : terrain.markings.vertices) {
+        points.push_back(glm::make_vec3(vertex.position.data()) + vertex.offset[0] * axes.right +
+                         vertex.offset[1] * axes.up);
+    }
+    return points;
+}
+
 /// Where, in the axes of `turn`, the nearest eye stands that sees every point within these tangents of its axis.
 glm::vec3 nearest_eye(const std::vector<glm::vec3>& points, const glm::mat3& turn, const glm::vec2& tangents) {
     // Each side of the frustum is pushed in until it touches a point. Opposite sides then meet at the eye.
@@ -53,7 +65,13 @@ glm::vec3 nearest_eye(const std::vector<glm::vec3>& points, const glm::mat3& tur
     return {(upper + lower) / 2.0F, std::max(back.x, back.y)};
 }
 
-View view_from_above(const glm::vec3& low, const glm::vec3& high, const ViewOptions& options, float aspect) {
+View view_from_above(const Terrain& terrain, glm::vec3 low, glm::vec3 high, const ViewOptions& options, float aspect) {
+    if (terrain.mesh_kind != MeshKind::keep) {
+        // The maps reach as far as this, even if an outline stops short or a base goes further.
+        high = {terrain.size[0] / 2, high.y, terrain.size[2] / 2};
+        low = {-high.x, low.y, -high.z};
+    }
+    for (const glm::vec3& point : overlay_points(terrain, {{1, 0, 0}, {0, 0, -1}})) high.y = std::max(high.y, point.y);
     const glm::vec3 target = options.target.value_or((low + high) / 2.0F);
     const float half = options.distance ? *options.distance * std::tan(glm::radians(options.field_of_view) / 2)
                                         : std::max(high.z - low.z, (high.x - low.x) / aspect) / 2;
@@ -70,7 +88,7 @@ View frame_view(const Terrain& terrain, const ViewOptions& options) {
     const glm::vec3 low(bounds.low[0], floor_height(terrain), bounds.low[2]);
     const glm::vec3 high = glm::make_vec3(bounds.high.data());
     const float aspect = static_cast<float>(options.width) / static_cast<float>(options.height);
-    if (options.mode == ViewMode::hillshade) return view_from_above(low, high, options, aspect);
+    if (is_map(options.mode)) return view_from_above(terrain, low, high, options, aspect);
 
     const glm::vec3 back = direction_to(options.azimuth, options.elevation);
     const glm::vec3 right = direction_to(options.azimuth - 90, 0);
@@ -78,17 +96,28 @@ View frame_view(const Terrain& terrain, const ViewOptions& options) {
     const glm::vec2 tangents = picture_fill * std::tan(glm::radians(options.field_of_view) / 2) * glm::vec2(aspect, 1);
 
     const glm::vec3 middle = turn * ((low + high) / 2.0F);
-    glm::vec3 eye = nearest_eye(outline_points(terrain, low, high), turn, tangents);
+    float radius = glm::distance(low, high) / 2;
+    std::vector<glm::vec3> points = outline_points(terrain, low, high);
+    for (const glm::vec3& point : overlay_points(terrain, label_axes(right, back))) {
+        points.push_back(point);
+        radius = std::max(radius, glm::distance(point, (low + high) / 2.0F));
+    }
+    glm::vec3 eye = nearest_eye(points, turn, tangents);
     const float distance = options.distance.value_or(eye.z - middle.z);
     if (options.target || options.distance) {
         eye = (options.target ? turn * *options.target : middle) + glm::vec3(0, 0, distance);
     }
 
-    const float radius = glm::distance(low, high) / 2;
     const float away = glm::distance(eye, middle);
     const float near_plane = std::max((away - radius) / 2, std::clamp(distance, radius / 1000, radius) / 100);
     return {glm::translate(glm::mat4(1), -eye) * glm::mat4(turn),
             glm::perspectiveRH_ZO(glm::radians(options.field_of_view), aspect, near_plane, away + 2 * radius)};
+}
+
+LabelAxes label_axes(const glm::vec3& right, const glm::vec3& back) {
+    const glm::vec3 level(right.x, 0, right.z);
+    const glm::vec3 along = glm::normalize(glm::length(level) > 0.1F * glm::length(right) ? level : right);
+    return {along, glm::normalize(glm::cross(back, along))};
 }
 
 glm::vec3 direction_to(float azimuth, float elevation) {

@@ -9,7 +9,17 @@
 
 namespace terrabake {
 
-enum class ViewMode { shaded, hillshade, wireframe, normals, weights };
+enum class ViewMode { shaded, hillshade, wireframe, normals, weights, colour };
+
+/// Whether the mode is a map: seen from straight above, lying as the baked maps do.
+inline bool is_map(ViewMode mode) {
+    return mode == ViewMode::hillshade || mode == ViewMode::colour;
+}
+
+/// Whether water and markings are drawn. The other modes show the bare ground.
+inline bool shows_overlays(ViewMode mode) {
+    return mode == ViewMode::shaded || mode == ViewMode::colour;
+}
 
 /// Angles are degrees. An azimuth is a compass bearing: 0 is the image's top (-Z) and 90 its right (+X).
 struct ViewOptions {
@@ -33,8 +43,17 @@ struct View {
     glm::mat4 projection{1};  ///< To clip space, with depth from 0 at the near plane to 1 at the far.
 };
 
-/// Perspective, but for `hillshade`, which looks straight down without it, with the image's top at the top.
+/// Perspective, but for a map, which looks straight down without it, with the image's top at the top.
 View frame_view(const Terrain& terrain, const ViewOptions& options);
+
+/// The unit vectors along which `MarkingVertex::offset` is laid.
+struct LabelAxes {
+    glm::vec3 right;
+    glm::vec3 up;
+};
+
+/// From the directions to an eye's right and to its back. Labels stay level when a head tilts.
+LabelAxes label_axes(const glm::vec3& right, const glm::vec3& back);
 
 /// The unit vector that points along a bearing and above the horizon, such as towards the sun.
 glm::vec3 direction_to(float azimuth, float elevation);

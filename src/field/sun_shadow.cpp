@@ -1,13 +1,19 @@
 #include "field/sun_shadow.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <glm/vec2.hpp>
+#include <numeric>
 #include <vector>
 
 #include "core/colour.h"
+#include "core/fill_transparent.h"
+#include "core/geometry.h"
+#include "core/shading_constants.h"
 #include "field/ground.h"
 
 namespace terrabake {
@@ -17,18 +23,90 @@ constexpr int shadow_side = 512;
 /// Half the angle of the lamp, in radians: a studio's, far wider than the sun's, which hides the mesh's facets.
 constexpr float lamp_radius = 0.2F;
 
-std::vector<float> heights_at_texels(const Terrain& terrain, const Image& layout) {
-    const Ground ground(terrain.geometry);
-    std::vector<float> heights;
-    heights.reserve(layout.pixels.size());
-    for (int y = 0; y < layout.height; ++y) {
-        for (int x = 0; x < layout.width; ++x) {
-            const auto point = ground.at(((x + 0.5) / layout.width - 0.5) * terrain.size[0],
-                                         ((y + 0.5) / layout.height - 0.5) * terrain.size[2]);
-            heights.push_back(point ? static_cast<float>(point->height) : 0);
+constexpr float no_ground = -1e30F;
+
+double cross_of(const glm::dvec2& a, const glm::dvec2& b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+/// Calls `visit(index)` for each texel whose centre lies in a triangle, whose corners are given in texels.
+template <class Visit>
+void for_each_texel_in(const std::array<glm::dvec2, 3>& corners, const glm::ivec2& texels, Visit visit) {
+    const auto& [a, b, c] = corners;
+    const double area = cross_of(b - a, c - a);
+    if (area == 0) return;
+    const glm::ivec2 first =
+        glm::clamp(glm::ceil(glm::min(a, glm::min(b, c)) - 0.5), glm::dvec2(0), glm::dvec2(texels));
+    const glm::ivec2 end = glm::clamp(glm::max(a, glm::max(b, c)) + 0.5, glm::dvec2(0), glm::dvec2(texels));
+    for (int y = first.y; y < end.y; ++y) {
+        for (int x = first.x; x < end.x; ++x) {
+            const glm::dvec2 p(x + 0.5, y + 0.5);
+            if (cross_of(a - p, b - p) * area < 0 || cross_of(b - p, c - p) * area < 0) continue;
+            if (cross_of(c - p, a - p) * area >= 0) visit(static_cast<std::size_t>(y) * texels.x + x);
         }
     }
+}
+
+/// Of the ground, or of the water that covers it.
+std::vector<float> heights_at_texels(const Terrain& terrain, const glm::ivec2& texels) {
+    const glm::dvec2 size(terrain.size[0], terrain.size[2]);
+    const Ground ground(terrain.geometry);
+    std::vector<float> heights;
+    heights.reserve(static_cast<std::size_t>(texels.x) * texels.y);
+    for (int y = 0; y < texels.y; ++y) {
+        for (int x = 0; x < texels.x; ++x) {
+            const auto point = ground.at(((x + 0.5) / texels.x - 0.5) * size.x, ((y + 0.5) / texels.y - 0.5) * size.y);
+            heights.push_back(point ? static_cast<float>(point->height) : no_ground);
+        }
+    }
+    const Water& water = terrain.water;
+    for (std::size_t first = 0; first + 2 < water.indices.size(); first += 3) {
+        std::array<glm::dvec2, 3> corners;
+        for (int i = 0; i < 3; ++i) {
+            const auto& position = water.vertices[water.indices[first + i]].position;
+            corners[i] = (glm::dvec2(position[0], position[2]) / size + 0.5) * glm::dvec2(texels);
+        }
+        const float level = water.vertices[water.indices[first]].position[1];
+        for_each_texel_in(corners, texels, [&](std::size_t i) { heights[i] = std::max(heights[i], level); });
+    }
     return heights;
+}
+
+/// Calls `visit(corners, is_marking)`. Labels have no area until they are turned to an eye.
+template <class Visit>
+void for_each_solid_triangle(const Terrain& terrain, Visit visit) {
+    for (const Chunk& chunk : terrain.geometry.chunks) {
+        for_each_triangle(terrain.geometry, chunk, [&](const Triangle& triangle) {
+            visit(corners_in_metres(terrain.geometry, triangle), false);
+        });
+    }
+    const Markings& markings = terrain.markings;
+    for (std::size_t first = 0; first + 2 < markings.indices.size(); first += 3) {
+        std::array<glm::dvec3, 3> corners;
+        for (int i = 0; i < 3; ++i) {
+            corners[i] = glm::make_vec3(markings.vertices[markings.indices[first + i]].position.data());
+        }
+        visit(corners, true);
+    }
+}
+
+/// Blurs each row of a square, and returns it with rows and columns swapped.
+std::vector<float> blur_and_transpose(const std::vector<float>& values, int side, float sigma) {
+    const int reach = static_cast<int>(3 * sigma);
+    std::vector<float> weights;
+    for (int i = -reach; i <= reach; ++i) weights.push_back(std::exp(-0.5F * (i / sigma) * (i / sigma)));
+    const float total = std::accumulate(weights.begin(), weights.end(), 0.0F);
+    std::vector<float> blurred(values.size());
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            float sum = 0;
+            for (int i = std::max(x - reach, 0); i <= std::min(x + reach, side - 1); ++i) {
+                sum += weights[i - x + reach] * values[y * side + i];
+            }
+            blurred[x * side + y] = sum / total;
+        }
+    }
+    return blurred;
 }
 
 }  // namespace
@@ -42,7 +120,7 @@ Image sun_shadow(const Terrain& terrain, const glm::vec3& towards_sun) {
     const glm::ivec2 texels = glm::max(glm::ceil(size / std::max(size.x, size.y) * double{shadow_side}), 1.0);
     const glm::vec2 texel = size / glm::dvec2(texels);
     Image shadow{texels.x, texels.y, std::vector<Rgba8>(static_cast<std::size_t>(texels.x) * texels.y)};
-    const std::vector<float> heights = heights_at_texels(terrain, shadow);
+    const std::vector<float> heights = heights_at_texels(terrain, texels);
 
     // The steepest rise towards the sun. The nearest ground is left to the normals, which know it better.
     std::vector<float> horizon(heights.size(), -1e3F);
@@ -63,6 +141,42 @@ Image sun_shadow(const Terrain& terrain, const glm::vec3& towards_sun) {
     for (std::size_t i = 0; i < horizon.size(); ++i) {
         const std::uint8_t lit = to_byte(glm::smoothstep(-radius, radius, sun - std::atan(horizon[i])));
         shadow.pixels[i] = {lit, lit, lit, 255};
+        if (heights[i] == no_ground) shadow.pixels[i] = {};
+    }
+    fill_transparent(shadow);
+    return shadow;
+}
+
+FloorShadow floor_shadow(const Terrain& terrain) {
+    constexpr int texels = 192;
+    constexpr float plaque_cover = 0.6F;  // It is low, and keeps less of the sky from the floor.
+    if (terrain.mesh_kind == MeshKind::keep) return {};
+    const double width = ShadingConstants{}.floor_shadow_width * std::max(terrain.size[0], terrain.size[2]);
+    double area = 0;
+    double reach = 0;
+    for_each_solid_triangle(terrain, [&](const std::array<glm::dvec3, 3>& points, bool is_marking) {
+        if (!is_marking) area += std::max(glm::cross(points[1] - points[0], points[2] - points[0]).y, 0.0) / 2;
+        for (const glm::dvec3& point : points) reach = std::max({reach, std::abs(point.x), std::abs(point.z)});
+    });
+    const bool is_rectangle = !(std::abs(area / (terrain.size[0] * terrain.size[2]) - 1) > 1e-3);
+    if (is_rectangle && terrain.markings.indices.empty()) return {};
+
+    const double side = 2 * reach + 3 * width;
+    std::vector<float> covered(std::size_t{texels} * texels);
+    for_each_solid_triangle(terrain, [&](const std::array<glm::dvec3, 3>& points, bool is_marking) {
+        std::array<glm::dvec2, 3> corners;
+        for (int i = 0; i < 3; ++i) corners[i] = (glm::dvec2(points[i].x, points[i].z) / side + 0.5) * double{texels};
+        const float cover = is_marking ? plaque_cover : 1;
+        for_each_texel_in(corners, glm::ivec2(texels),
+                          [&](std::size_t i) { covered[i] = std::max(covered[i], cover); });
+    });
+
+    // Beside a straight edge these numbers give the shadow that a rectangle has.
+    const auto sigma = static_cast<float>(0.42 * width / side * texels);
+    FloorShadow shadow{{texels, texels}, static_cast<float>(side)};
+    for (const float share : blur_and_transpose(blur_and_transpose(covered, texels, sigma), texels, sigma)) {
+        const std::uint8_t dark = to_byte(1 - std::pow(std::max(1 - share, 0.0F), 2.5F));
+        shadow.picture.pixels.push_back({dark, dark, dark, 255});
     }
     return shadow;
 }

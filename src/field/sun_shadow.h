@@ -12,4 +12,13 @@ namespace terrabake {
 /// no mips. A kept mesh has no single ground, and gets one white pixel.
 Image sun_shadow(const Terrain& terrain, const glm::vec3& towards_sun);
 
+/// The soft shadow on the floor around a terrain that has an outline or a legend, as grey, in a square centred on the
+/// origin.
+struct FloorShadow {
+    Image picture{1, 1, {{}}};
+    float side = 0;  ///< In metres. Zero for a whole rectangle, whose shadow needs no picture, and for a kept mesh.
+};
+
+FloorShadow floor_shadow(const Terrain& terrain);
+
 }  // namespace terrabake

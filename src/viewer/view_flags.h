@@ -35,8 +35,9 @@ inline float coordinate(std::string_view text) {
 }
 
 inline void set_mode(ViewOptions& options, std::string_view text) {
+    if (text == "color") text = "colour";
     options.mode =
-        static_cast<ViewMode>(parse_choice(text, {"shaded", "hillshade", "wireframe", "normals", "weights"}));
+        static_cast<ViewMode>(parse_choice(text, {"shaded", "hillshade", "wireframe", "normals", "weights", "colour"}));
     if (options.mode == ViewMode::hillshade) {
         // Lit from anywhere but the top left, a map's hills read as hollows.
         options.sun_azimuth = 315;
@@ -67,7 +68,7 @@ inline void set_target(ViewOptions& options, std::string_view text) {
 
 /// In the order in which they apply.
 inline constexpr std::array<ViewFlag, 12> view_flags{{
-    {"mode", "shaded|hillshade|wireframe|normals|weights", "What to show. Default: shaded.",
+    {"mode", "shaded|hillshade|wireframe|normals|weights|colour", "What to show. Default: shaded.",
      view_flag_values::set_mode},
     {"size", "WxH", "The picture's size in pixels. Default: 1600x1000.", view_flag_values::set_size},
     {"azimuth", "DEG", "The eye's bearing from the target: 0 is the image's top, 90 its right. Default: 152.",

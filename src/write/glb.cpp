@@ -13,6 +13,7 @@
 #include "terrabake/error.h"
 #include "write/exports.h"
 #include "write/gltf_builder.h"
+#include "write/preview/shading.h"
 #include "write/surface_bake.h"
 
 namespace terrabake {
@@ -132,16 +133,15 @@ TuftTints tuft_tints(const Terrain& terrain) {
     const auto linear = [](const auto& bytes) {
         return glm::vec3(linear_of_byte(bytes[0]), linear_of_byte(bytes[1]), linear_of_byte(bytes[2]));
     };
-    const ShadingConstants tuning = shading_constants(terrain);
-    glm::vec3 turf = tuning.turf;
+    glm::vec3 turf = shading_constants(terrain).turf;
     if (const std::size_t levels = grass.texture.levels.size(); levels > 0) {
         turf /= glm::max(linear(decompress_level(grass.texture, levels - 1).at(0, 0)), 1e-3F);
     }
-    const float own_share = (tuning.tuft_colour.x + tuning.tuft_colour.y) / 2;
+    const Shader shader(terrain);
     TuftTints tints;
     glm::dvec3 sum(0);
     for (const GrassInstance& instance : grass.instances) {
-        sum += tints.each.emplace_back(glm::mix(glm::clamp(turf, 0.0F, 1.0F), linear(instance.colour), own_share));
+        sum += tints.each.emplace_back(shader.tuft_albedo(glm::clamp(turf, 0.0F, 1.0F), linear(instance.colour), 0.5F));
     }
     tints.mean = glm::clamp(sum / static_cast<double>(tints.each.size()), 1e-6, 1.0);
     return tints;

@@ -28,15 +28,13 @@ glm::vec4 vertex_weights_of(const Terrain& terrain, std::size_t vertex) {
     return {weights[0], weights[1], weights[2], weights[3]};
 }
 
-// glTF's plain material has no place for light that a surface gives off, so `rain` is painted on.
-glm::vec3 paint_of(const Surface& surface) {
-    return glm::clamp(surface.albedo + surface.glow, 0.0F, 1.0F);
-}
-
 Fragment fragment_at(const Terrain& terrain, const Ground::Point& point, const glm::dvec2& at, const glm::vec2& texel) {
     const glm::vec3& face = point.face_normal;
-    Fragment fragment{glm::vec3(at.x, point.height, at.y), texel.x * glm::vec3(1, -face.x / face.y, 0),
-                      texel.y * glm::vec3(0, -face.z / face.y, 1), point.normal};
+    Fragment fragment{glm::vec3(at.x, point.height, at.y),
+                      texel.x * glm::vec3(1, -face.x / face.y, 0),
+                      texel.y * glm::vec3(0, -face.z / face.y, 1),
+                      point.normal,
+                      {1, 0, 0, 0}};
     if (!terrain.vertex_weights.empty()) {
         fragment.weights = glm::vec4(0);
         for (int i = 0; i < 3; ++i) fragment.weights += point.shares[i] * vertex_weights_of(terrain, point.face[i]);
@@ -60,7 +58,7 @@ SurfaceTextures bake_surface_textures(const Terrain& terrain) {
     const glm::dvec2 size(terrain.size[0], terrain.size[2]);
     const glm::dvec2 texel = size / glm::dvec2(width, height);
     const Ground ground(terrain.geometry);
-    const SurfaceShader shader(terrain);
+    const Shader shader(terrain);
 
     tbb::parallel_for(0, height, [&](int y) {
         std::optional<Ground::Point> point;
@@ -71,7 +69,7 @@ SurfaceTextures bake_surface_textures(const Terrain& terrain) {
             if (!point) point = ground.at(at.x, at.y);
             if (!point) continue;
             const Surface surface = shader.surface_at(fragment_at(terrain, *point, at, texel));
-            const glm::vec3 paint = paint_of(surface);
+            const glm::vec3 paint = shader.unlit_colour(surface);
             const glm::vec3 tangent = surface_tangent(point->normal);
             const std::array frame{tangent, glm::cross(point->normal, tangent), point->normal};
             for (int channel = 0; channel < 3; ++channel) {
@@ -85,17 +83,20 @@ SurfaceTextures bake_surface_textures(const Terrain& terrain) {
 
 std::vector<glm::vec3> bake_vertex_colours(const Terrain& terrain) {
     const Geometry& geometry = terrain.geometry;
-    const SurfaceShader shader(terrain);
+    const Shader shader(terrain);
     // Vertices are too far apart to carry a texture's pattern, so each takes the mean of a whole tile.
     const float footprint = std::ranges::max(terrain.layers, {}, &Layer::tile_size).tile_size;
     std::vector<glm::vec3> colours(geometry.vertices.size());
     tbb::parallel_for(std::size_t{0}, colours.size(), [&](std::size_t i) {
         const glm::vec3 normal = decode_normal(geometry.vertices[i].normal);
         const glm::vec3 right = footprint * surface_tangent(normal);
-        Fragment fragment{to_metres(geometry.lattice, geometry.vertices[i].position), right, glm::cross(right, normal),
-                          normal};
+        Fragment fragment{to_metres(geometry.lattice, geometry.vertices[i].position),
+                          right,
+                          glm::cross(right, normal),
+                          normal,
+                          {1, 0, 0, 0}};
         if (!terrain.vertex_weights.empty()) fragment.weights = vertex_weights_of(terrain, i);
-        colours[i] = paint_of(shader.surface_at(fragment));
+        colours[i] = shader.unlit_colour(shader.surface_at(fragment));
     });
     return colours;
 }

@@ -9,6 +9,7 @@
 
 #include "core/geometry.h"
 #include "core/plinth.h"
+#include "core/shading_constants.h"
 #include "field/sun_shadow.h"
 #include "material/mips.h"
 #include "mesh/keep.h"
@@ -25,6 +26,8 @@ namespace {
 using test::dressed;
 using test::sample_surface;
 using test::set_from;
+
+constexpr glm::vec4 first_layer(1, 0, 0, 0);
 
 /// Pure red, base and all, so that a pixel's green says how much backdrop it shows.
 MaterialSet all_red() {
@@ -105,18 +108,18 @@ TEST(Triplanar, ANormalTexturesGreenLeansToTheTopOfItsPicture) {
                                                                    return Rgba8{128, 255, 0, 0};
                                                                }),
                                                  TextureFormat::bc5);
-    const SurfaceShader shader(terrain);
-    EXPECT_NEAR(shader.surface_at({.normal = {0, 1, 0}}).normal.z, -std::sqrt(0.5), 0.01);
-    EXPECT_NEAR(shader.surface_at({.normal = {1, 0, 0}}).normal.y, std::sqrt(0.5), 0.01);
-    EXPECT_NEAR(shader.surface_at({.normal = {0, 0, -1}}).normal.y, std::sqrt(0.5), 0.01);
+    const Shader shader(terrain);
+    EXPECT_NEAR(shader.surface_at({.normal = {0, 1, 0}, .weights = first_layer}).normal.z, -std::sqrt(0.5), 0.01);
+    EXPECT_NEAR(shader.surface_at({.normal = {1, 0, 0}, .weights = first_layer}).normal.y, std::sqrt(0.5), 0.01);
+    EXPECT_NEAR(shader.surface_at({.normal = {0, 0, -1}, .weights = first_layer}).normal.y, std::sqrt(0.5), 0.01);
 }
 
 TEST(Triplanar, AnUprightSliverTakesTheLightOfTheLandAroundUnlessTheMeshIsKept) {
-    const Fragment sliver{.dx = {0.001, 0, 0}, .dy = {0, -0.001, 0}, .normal = {0, 1, 0}};
+    const Fragment sliver{.dx = {0.001, 0, 0}, .dy = {0, -0.001, 0}, .normal = {0, 1, 0}, .weights = first_layer};
     const Terrain land = dressed(level_ground(), all_red(), {.maps = false});
     const Terrain cube = kept_cube(all_red());
-    EXPECT_NEAR(SurfaceShader(land).surface_at(sliver).normal.y, 1, 1e-6);
-    EXPECT_NEAR(SurfaceShader(cube).surface_at(sliver).normal.z, 1, 1e-6);
+    EXPECT_NEAR(Shader(land).surface_at(sliver).normal.y, 1, 1e-6);
+    EXPECT_NEAR(Shader(cube).surface_at(sliver).normal.z, 1, 1e-6);
 }
 
 TEST(Triplanar, RainFallsDownAWall) {
@@ -125,11 +128,14 @@ TEST(Triplanar, RainFallsDownAWall) {
     const auto period = static_cast<int>(ShadingConstants{}.rain_period);
     // The head of a drop is the one place where there is much red. Each glyph is read whole, from a small mip.
     const auto head_row = [&](float time) {
-        const SurfaceShader shader(terrain, time);
+        const Shader shader(terrain, time);
         std::vector<float> redness(period);
         for (int row = 0; row < period; ++row) {
             const glm::vec3 glow =
-                shader.surface_at({{cell / 2, -(row + 0.5F) * cell, 0.5}, {cell, 0, 0}, {0, -cell, 0}, {0, 0, 1}}).glow;
+                shader
+                    .surface_at(
+                        {{cell / 2, -(row + 0.5F) * cell, 0.5}, {cell, 0, 0}, {0, -cell, 0}, {0, 0, 1}, first_layer})
+                    .glow;
             redness[row] = glow.r / glow.g;
         }
         return static_cast<int>(std::ranges::max_element(redness) - redness.begin());

@@ -65,17 +65,17 @@ class AgreesWithThePreview(unittest.TestCase):
 
     def test_but_not_with_a_broken_shader(self):
         breakages = [
-            ("common.hlsli", "ambient * occlusion", "ambient"),
-            ("common.hlsli", "(direct * sun)", "direct"),
-            ("surface.hlsli", "float3(0, axis.y - 1, axis.y)", "float3(0, axis.y - 1, -axis.y)"),
+            ("light.hlsli", "ambient * occlusion", "ambient"),
+            ("light.hlsli", "(direct * sun)", "direct"),
+            ("layers.hlsli", "axis.y - 1.0F, axis.y)", "axis.y - 1.0F, -axis.y)"),
         ]
         for number, (name, sound, broken) in enumerate(breakages):
             with self.subTest(broken):
-                folder = shutil.copytree(PROJECT / "src/viewer/d3d11/shaders", SCRATCH / f"shaders{number}")
+                folder = shutil.copytree(WINDOWS_BUILD / "src/viewer/d3d11/generated", SCRATCH / f"shaders{number}")
                 compile_terrain_shader(folder, folder / "pixel")
-                text = (folder / name).read_text()
+                text = (folder / "shading" / name).read_text()
                 self.assertIn(sound, text)
-                (folder / name).write_text(text.replace(sound, broken))
+                (folder / "shading" / name).write_text(text.replace(sound, broken))
                 compile_terrain_shader(folder, folder / "pixel.broken")
                 picture = capture(bake(hills()), *CLOSE_UP, FAULT_SHADER=folder / "pixel").pixels
                 self.assertFalse(agree(picture, preview(bake(hills()), *CLOSE_UP)))
@@ -83,7 +83,7 @@ class AgreesWithThePreview(unittest.TestCase):
 
 def compile_terrain_shader(folder, output):
     subprocess.run([os.environ["TERRABAKE_FXC"], "-T", "ps_5_0", "-E", "terrain_pixel", "-Fo", output,
-                    "-I", WINDOWS_BUILD / "src/viewer/d3d11/generated", folder / "terrain.hlsl"], check=True)
+                    "-I", folder, PROJECT / "src/viewer/d3d11/shaders/terrain.hlsl"], check=True)
 
 
 def from_above(metres):
@@ -265,7 +265,7 @@ class Package(unittest.TestCase):
         shutil.unpack_archive(archive, SCRATCH / "Program Files")
         (folder,) = (SCRATCH / "Program Files").iterdir()
         for name in "openxr_loader.dll", "README.md", "notices/libzstd.txt":
-            self.assertTrue((folder / name).is_file(), name)
+            self.assertTrue((folder / "shading" / name).is_file(), name)
         subprocess.run(["wine", folder / "terrabake-viewer.exe", "--capture", SCRATCH / "sample.png", *CLOSE_UP],
                        check=True, stdout=subprocess.DEVNULL)
         self.assertTrue(agree(pixels(SCRATCH / "sample.png"), preview(folder / "sample.tbk", *CLOSE_UP)))

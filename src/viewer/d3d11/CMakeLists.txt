@@ -10,6 +10,13 @@ file(CONFIGURE OUTPUT ${generated}/shading_constants.hlsli CONTENT "struct Shadi
 
 file(GLOB shader_includes CONFIGURE_DEPENDS shaders/*.hlsli)
 
+# The shading is copied beside that, since the compiler is given one folder to search.
+file(GLOB shading CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/shading/*.hlsli)
+foreach(name ${shading})
+    configure_file(${PROJECT_SOURCE_DIR}/src/${name} ${generated}/${name} COPYONLY)
+    list(APPEND shader_includes ${generated}/${name})
+endforeach()
+
 # Compiles entry points of shaders/NAME.hlsl into arrays of their names, which NAME_bytecode.h gathers. The vertex
 # shader NAME_vertex is compiled for one eye and, as NAME_vertex_stereo, for two. Further arguments are pixel shaders.
 function(terrabake_shaders name)
@@ -37,6 +44,8 @@ endfunction()
 
 terrabake_module(renderer terrabake_viewing terrabake_tbk d3d11 dxgi)
 target_include_directories(terrabake_renderer PRIVATE ${generated})
-terrabake_shaders(terrain terrain_pixel inspection_pixel base_pixel wire_pixel)
+terrabake_shaders(terrain terrain_pixel unlit_pixel inspection_pixel base_pixel wire_pixel)
+terrabake_shaders(water level_water_pixel cut_water_pixel)
+terrabake_shaders(marking marking_pixel)
 terrabake_shaders(grass grass_pixel)
 terrabake_shaders(backdrop backdrop_pixel)

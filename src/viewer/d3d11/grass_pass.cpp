@@ -67,9 +67,9 @@ GrassPass::GrassPass(ID3D11Device* device, const Grass& grass)
 }
 
 std::size_t GrassPass::draw(ID3D11DeviceContext* context, std::span<const Eye> eyes, UINT eyes_a_pass,
-                            bool multisampled) const {
+                            bool multisampled, std::size_t most) const {
     if (count_ == 0 || std::ranges::none_of(eyes, [&](const Eye& eye) { return eye.may_see(reach_); })) return 0;
-    const std::size_t tufts = eyes[0].tufts_needed(count_, roots_, tuft_height_);
+    const std::size_t tufts = std::min(eyes[0].tufts_needed(count_, roots_, tuft_height_), most);
 
     const std::array buffers{vertices_.Get(), instances_.Get()};
     constexpr std::array<UINT, 2> strides{sizeof(GrassVertex), sizeof(GrassInstance)}, offsets{};
@@ -77,11 +77,11 @@ std::size_t GrassPass::draw(ID3D11DeviceContext* context, std::span<const Eye> e
     context->IASetIndexBuffer(indices_.Get(), DXGI_FORMAT_R16_UINT, 0);
     context->IASetPrimitiveTopology(D3D11_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
     vertex_stage_.bind(context, eyes_a_pass);
-    context->VSSetConstantBuffers(hlsl::grass_constants_slot, 1, constants_.GetAddressOf());
+    context->VSSetConstantBuffers(hlsl::own_constants_slot, 1, constants_.GetAddressOf());
     context->RSSetState(two_sided_.Get());
     context->PSSetShader(pixel_shader_.Get(), nullptr, 0);
-    context->PSSetConstantBuffers(hlsl::grass_constants_slot, 1, constants_.GetAddressOf());
-    context->PSSetShaderResources(hlsl::grass_texture_slot, 1, texture_.GetAddressOf());
+    context->PSSetConstantBuffers(hlsl::own_constants_slot, 1, constants_.GetAddressOf());
+    context->PSSetShaderResources(hlsl::cutout_texture_slot, 1, texture_.GetAddressOf());
     if (multisampled) context->OMSetBlendState(alpha_to_coverage_.Get(), nullptr, ~0U);
     context->DrawIndexedInstanced(index_count_, static_cast<UINT>(tufts) * eyes_a_pass, 0, 0, 0);
     context->OMSetBlendState(nullptr, nullptr, ~0U);

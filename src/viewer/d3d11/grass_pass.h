@@ -13,9 +13,9 @@ class GrassPass {
 public:
     GrassPass(ID3D11Device* device, const Grass& grass);
 
-    /// Returns the number of tufts sent.
-    std::size_t draw(ID3D11DeviceContext* context, std::span<const Eye> eyes, UINT eyes_a_pass,
-                     bool multisampled) const;
+    /// Returns the number of tufts sent, which is `most` or fewer.
+    std::size_t draw(ID3D11DeviceContext* context, std::span<const Eye> eyes, UINT eyes_a_pass, bool multisampled,
+                     std::size_t most) const;
 
     float tuft_height() const { return tuft_height_; }
     std::size_t triangles_per_tuft() const { return index_count_ / 3; }

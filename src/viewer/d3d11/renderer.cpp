@@ -2,18 +2,19 @@
 
 #include <array>
 #include <cmath>
-#include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
 #include <vector>
 
 #include "backdrop_bytecode.h"
 #include "core/colour.h"
-#include "core/plinth.h"
 #include "core/shading_constants.h"
 #include "field/sun_shadow.h"
+#include "shading/constants.h"
 #include "viewer/d3d11/grass_pass.h"
+#include "viewer/d3d11/marking_pass.h"
 #include "viewer/d3d11/shader_interface.h"
 #include "viewer/d3d11/terrain_pass.h"
+#include "viewer/d3d11/water_pass.h"
 
 namespace terrabake::viewer {
 namespace {
@@ -21,44 +22,14 @@ namespace {
 // Animation starts again each day, while a float still counts the frames apart.
 constexpr double animation_period = 86401;
 
-float octaves_of(const Texture& texture) {
-    if (texture.levels.empty()) return -1;
-    return std::log2(static_cast<float>(texture.width) * static_cast<float>(texture.height)) / 2;
-}
-
-hlsl::TerrainConstants terrain_constants(const Terrain& terrain, const glm::vec3& towards_sun) {
-    const Lattice& lattice = terrain.geometry.lattice;
-    hlsl::TerrainConstants constants{
-        .origin = glm::make_vec3(lattice.origin.data()),
-        .has_maps = !terrain.maps.weights.levels.empty(),
-        .lattice_step = glm::make_vec3(lattice.step.data()),
-        .floor_height = floor_height(terrain),
-        .base_colour = glm::make_vec3(terrain.base_colour.data()),
-        .width = static_cast<float>(terrain.size[0]),
-        .towards_sun = towards_sun,
-        .depth = static_cast<float>(terrain.size[2]),
-        .map_octaves = {octaves_of(terrain.maps.normal), octaves_of(terrain.maps.occlusion),
-                        octaves_of(terrain.maps.weights), 0},
-        .layer_mask = glm::vec4(0)};
-    for (int i = 0; i < static_cast<int>(terrain.layers.size()); ++i) {
-        const Layer& layer = terrain.layers[i];
-        constants.layer_mask[i] = 1;
-        constants.layers[i] = {.tint = glm::make_vec3(layer.tint.data()),
-                               .tile_size = layer.tile_size,
-                               .sharpness = layer.sharpness,
-                               .is_rain = layer.kind == LayerKind::rain,
-                               .colour_octaves = octaves_of(layer.colour),
-                               .normal_octaves = octaves_of(layer.normal)};
-    }
-    return constants;
-}
-
 hlsl::EyeConstants eye_constants(const Eye& eye) {
     return {eye.clip_from_terrain(), glm::inverse(glm::dmat4(eye.clip_from_terrain()))};
 }
 
-ComPtr<ID3D11Buffer> make_pass_buffer(ID3D11Device* device) {
-    const D3D11_BUFFER_DESC description{sizeof(hlsl::PassConstants), D3D11_USAGE_DEFAULT, D3D11_BIND_CONSTANT_BUFFER};
+template <class Constants>
+ComPtr<ID3D11Buffer> make_changing_constants(ID3D11Device* device) {
+    static_assert(sizeof(Constants) % 16 == 0);
+    const D3D11_BUFFER_DESC description{sizeof(Constants), D3D11_USAGE_DEFAULT, D3D11_BIND_CONSTANT_BUFFER};
     ComPtr<ID3D11Buffer> buffer;
     check(device->CreateBuffer(&description, nullptr, &buffer), "make a buffer");
     return buffer;
@@ -93,19 +64,24 @@ ComPtr<ID3D11DepthStencilState> make_depth_test(ID3D11Device* device) {
 }  // namespace
 
 struct Renderer::Parts {
-    Parts(ID3D11Device* new_device, const Terrain& source, const glm::vec3& towards_sun)
+    Parts(ID3D11Device* new_device, const Terrain& source, const glm::vec3& towards_sun, const FloorShadow& floor)
         : device(new_device),
           context(context_of(new_device)),
           one_pass_stereo(has_one_pass_stereo(new_device)),
-          pass_buffer(make_pass_buffer(new_device)),
-          terrain_buffer(make_constants(new_device, terrain_constants(source, towards_sun))),
+          pass_buffer(make_changing_constants<hlsl::PassConstants>(new_device)),
+          frame_buffer(make_changing_constants<shading::FrameConstants>(new_device)),
+          terrain_buffer(make_constants(new_device, shading::terrain_constants(source, towards_sun, floor.side))),
           tuning_buffer(make_constants(new_device, shading_constants(source))),
           wrapped(make_sampler(new_device, D3D11_TEXTURE_ADDRESS_WRAP)),
           clamped(make_sampler(new_device, D3D11_TEXTURE_ADDRESS_CLAMP)),
           shadow(make_texture(new_device, sun_shadow(source, towards_sun))),
+          floor_picture(make_texture(new_device, floor.picture)),
           depth_test(make_depth_test(new_device)),
           terrain(new_device, source),
+          water(new_device, source.water),
+          markings(new_device, source.markings),
           grass(new_device, source.grass),
+          most_tufts(tufts_within_budget(source)),
           backdrop_stage(new_device, backdrop_vertex, backdrop_vertex_stereo, {}),
           backdrop_shader(make_pixel_shader(new_device, backdrop_pixel)) {}
 
@@ -120,12 +96,14 @@ struct Renderer::Parts {
                                       0, 1};
         context->RSSetViewports(1, &viewport);
         context->OMSetDepthStencilState(depth_test.Get(), 0);
-        const std::array buffers{pass_buffer.Get(), terrain_buffer.Get(), tuning_buffer.Get()};
-        context->VSSetConstantBuffers(0, 3, buffers.data());
-        context->PSSetConstantBuffers(0, 3, buffers.data());
+        const std::array buffers{pass_buffer.Get(), terrain_buffer.Get(), tuning_buffer.Get(), frame_buffer.Get()};
+        context->VSSetConstantBuffers(0, 4, buffers.data());
+        context->PSSetConstantBuffers(0, 4, buffers.data());
         const std::array samplers{wrapped.Get(), clamped.Get()};
         context->PSSetSamplers(0, 2, samplers.data());
-        context->PSSetShaderResources(0, 1, shadow.GetAddressOf());
+        const std::array shadows{shadow.Get(), floor_picture.Get()};
+        context->PSSetShaderResources(0, 2, shadows.data());
+        terrain.bind_textures(context.Get());
     }
 
     void draw_backdrop(UINT eyes_a_pass) const {
@@ -139,18 +117,21 @@ struct Renderer::Parts {
     ComPtr<ID3D11Device> device;
     ComPtr<ID3D11DeviceContext> context;
     bool one_pass_stereo;
-    ComPtr<ID3D11Buffer> pass_buffer, terrain_buffer, tuning_buffer;
+    ComPtr<ID3D11Buffer> pass_buffer, frame_buffer, terrain_buffer, tuning_buffer;
     ComPtr<ID3D11SamplerState> wrapped, clamped;
-    ComPtr<ID3D11ShaderResourceView> shadow;
+    ComPtr<ID3D11ShaderResourceView> shadow, floor_picture;
     ComPtr<ID3D11DepthStencilState> depth_test;
     TerrainPass terrain;
+    WaterPass water;
+    MarkingPass markings;
     GrassPass grass;
+    std::size_t most_tufts;
     VertexStage backdrop_stage;
     ComPtr<ID3D11PixelShader> backdrop_shader;
 };
 
 Renderer::Renderer(ID3D11Device* device, const Terrain& terrain, const glm::vec3& towards_sun)
-    : parts_(std::make_unique<Parts>(device, terrain, towards_sun)) {}
+    : parts_(std::make_unique<Parts>(device, terrain, towards_sun, floor_shadow(terrain))) {}
 
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
@@ -167,26 +148,33 @@ DrawCounts Renderer::draw(const Target& target, std::span<const View> views, con
     const int passes = static_cast<int>(eyes.size() / eyes_a_pass);
 
     parts.begin(target);
+    const auto seconds = static_cast<float>(std::fmod(frame.seconds, animation_period));
+    const shading::FrameConstants frame_constants =
+        shading::frame_constants({views[0].view * frame.model, views[0].projection}, frame.mode, seconds);
+    context->UpdateSubresource(parts.frame_buffer.Get(), 0, nullptr, &frame_constants, 0, 0);
     DrawCounts counts;
     for (int pass = 0; pass < passes; ++pass) {
         const hlsl::PassConstants constants{.left = eye_constants(eyes[pass]),
                                             .right = eye_constants(eyes.back()),
                                             .viewpoint = eyes[0].position(),
                                             .thinning_distance = eyes[0].thinning_distance(parts.grass.tuft_height()),
-                                            .seconds = static_cast<float>(std::fmod(frame.seconds, animation_period)),
                                             .brightness_floor = srgb_to_linear(frame.brightness_floor),
-                                            .mode = static_cast<UINT>(frame.mode),
                                             .samples = static_cast<UINT>(target.samples())};
         context->UpdateSubresource(parts.pass_buffer.Get(), 0, nullptr, &constants, 0, 0);
         const Target::Surface& surface = eyes_a_pass == 2 ? target.all_slices() : target.slice(pass);
         context->OMSetRenderTargets(1, surface.colour.GetAddressOf(), surface.depth.Get());
 
+        // The water goes first, to hide its bed, and the markings last, to blend their edges with what is behind.
+        const bool overlaid = shows_overlays(frame.mode);
+        const std::size_t water = overlaid ? parts.water.draw(context, eyes_a_pass) : 0;
         counts = parts.terrain.draw(context, eyes, eyes_a_pass, frame.mode);
+        counts.triangles += water;
         if (frame.grass && frame.mode == ViewMode::shaded) {
-            counts.tufts = parts.grass.draw(context, eyes, eyes_a_pass, target.samples() > 1);
+            counts.tufts = parts.grass.draw(context, eyes, eyes_a_pass, target.samples() > 1, parts.most_tufts);
             counts.triangles += counts.tufts * parts.grass.triangles_per_tuft();
         }
         if (!frame.transparent) parts.draw_backdrop(eyes_a_pass);
+        if (overlaid) counts.triangles += parts.markings.draw(context, eyes_a_pass);
     }
     // Bound, the target could be neither resized nor handed back to its swap chain.
     context->OMSetRenderTargets(0, nullptr, nullptr);

@@ -37,14 +37,14 @@ struct Frame {
 struct DrawCounts {
     std::size_t chunks = 0;
     std::size_t tufts = 0;
-    std::size_t triangles = 0;  ///< Terrain and grass.
+    std::size_t triangles = 0;  ///< Terrain, water, markings and grass.
     int passes = 0;             ///< For all eyes together.
 };
 
 class Renderer {
 public:
     /// Copies the terrain to the GPU, and keeps no reference to it. The sun, in terrain space, is fixed here because
-    /// its shadows are worked out once.
+    /// its shadows are worked out once. It does not use the device's context, so another thread may be drawing.
     Renderer(ID3D11Device* device, const Terrain& terrain,
              const glm::vec3& towards_sun = direction_to(ViewOptions{}.sun_azimuth, ViewOptions{}.sun_elevation));
     Renderer(Renderer&&) noexcept;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <glm/gtc/type_ptr.hpp>
 
+#include "core/texture.h"
 #include "terrain_bytecode.h"
 #include "viewer/d3d11/shader_interface.h"
 
@@ -18,6 +20,10 @@ constexpr std::array<D3D11_INPUT_ELEMENT_DESC, 3> terrain_inputs{{
     {"WEIGHTS", 0, DXGI_FORMAT_R8G8B8A8_UNORM, 1, 0},
 }};
 
+hlsl::LatticeConstants lattice_constants(const Lattice& lattice) {
+    return {{glm::make_vec3(lattice.origin.data()), 0}, {glm::make_vec3(lattice.step.data()), 0}};
+}
+
 }  // namespace
 
 TerrainPass::TerrainPass(ID3D11Device* device, const Terrain& terrain)
@@ -25,21 +31,30 @@ TerrainPass::TerrainPass(ID3D11Device* device, const Terrain& terrain)
       vertices_(make_buffer(device, D3D11_BIND_VERTEX_BUFFER, terrain.geometry.vertices)),
       weights_(make_buffer(device, D3D11_BIND_VERTEX_BUFFER, terrain.vertex_weights)),
       strips_(make_buffer(device, D3D11_BIND_INDEX_BUFFER, terrain.geometry.strips)),
+      lattice_(make_constants(device, lattice_constants(terrain.geometry.lattice))),
       vertex_stage_(device, terrain_vertex, terrain_vertex_stereo, terrain_inputs),
       shaded_(make_pixel_shader(device, terrain_pixel)),
+      unlit_(make_pixel_shader(device, unlit_pixel)),
       inspection_(make_pixel_shader(device, inspection_pixel)),
       base_(make_pixel_shader(device, base_pixel)),
       wire_(make_pixel_shader(device, wire_pixel)),
       solid_(make_rasteriser(device, D3D11_CULL_BACK)),
       behind_wires_(make_rasteriser(device, D3D11_CULL_BACK, D3D11_FILL_SOLID, 1.5F)),
       wires_(make_rasteriser(device, D3D11_CULL_BACK, D3D11_FILL_WIREFRAME)) {
-    for (const Texture* map : {&terrain.maps.normal, &terrain.maps.occlusion, &terrain.maps.weights}) {
+    for (const Texture* map : {&terrain.maps.normal, &terrain.maps.occlusion, &weight_map(terrain.maps),
+                               &terrain.water.map, &terrain.drape}) {
         textures_.push_back(make_texture(device, *map));
     }
     for (const auto texture : {&Layer::colour, &Layer::normal}) {
         for (std::size_t i = 0; i < max_layers; ++i) {
             textures_.push_back(i < terrain.layers.size() ? make_texture(device, terrain.layers[i].*texture) : nullptr);
         }
+    }
+}
+
+void TerrainPass::bind_textures(ID3D11DeviceContext* context) const {
+    for (UINT i = 0; i < textures_.size(); ++i) {
+        context->PSSetShaderResources(hlsl::first_surface_texture_slot + i, 1, textures_[i].GetAddressOf());
     }
 }
 
@@ -62,9 +77,7 @@ DrawCounts TerrainPass::draw(ID3D11DeviceContext* context, std::span<const Eye> 
     context->IASetIndexBuffer(strips_.Get(), DXGI_FORMAT_R16_UINT, 0);
     context->IASetPrimitiveTopology(D3D11_PRIMITIVE_TOPOLOGY_TRIANGLESTRIP);
     vertex_stage_.bind(context, eyes_a_pass);
-    for (UINT i = 0; i < textures_.size(); ++i) {
-        context->PSSetShaderResources(hlsl::first_surface_texture_slot + i, 1, textures_[i].GetAddressOf());
-    }
+    context->VSSetConstantBuffers(hlsl::own_constants_slot, 1, lattice_.GetAddressOf());
 
     const auto draw_chunks = [&](bool base, ID3D11PixelShader* shader, ID3D11RasterizerState* rasteriser) {
         context->PSSetShader(shader, nullptr, 0);
@@ -75,10 +88,10 @@ DrawCounts TerrainPass::draw(ID3D11DeviceContext* context, std::span<const Eye> 
                                           static_cast<INT>(chunk->first_vertex), 0);
         }
     };
+    const auto& surface = mode == ViewMode::shaded ? shaded_ : mode == ViewMode::colour ? unlit_ : inspection_;
     const bool wireframe = mode == ViewMode::wireframe;
     draw_chunks(true, base_.Get(), solid_.Get());
-    draw_chunks(false, (mode == ViewMode::shaded ? shaded_ : inspection_).Get(),
-                (wireframe ? behind_wires_ : solid_).Get());
+    draw_chunks(false, surface.Get(), (wireframe ? behind_wires_ : solid_).Get());
     if (wireframe) draw_chunks(false, wire_.Get(), wires_.Get());
     return counts;
 }

@@ -9,6 +9,7 @@
 #include <glm/mat3x3.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
+#include <utility>
 
 namespace terrabake {
 
@@ -80,6 +81,25 @@ public:
         const glm::dvec3 distances =
             edges_ * glm::dvec3(point, 1) / glm::sqrt(edges_[0] * edges_[0] + edges_[1] * edges_[1]);
         return std::min({distances.x, distances.y, distances.z});
+    }
+
+    /// The columns of `box` that the triangle may touch, from the first up to but not including the second.
+    std::pair<int, int> columns_within(const PixelBox& box) const {
+        double left = box.first.x;
+        double right = box.end.x;
+        for (int i = 0; i < 3; ++i) {
+            const double best = edges_[2][i] + edges_[1][i] * (edges_[1][i] > 0 ? box.end.y : box.first.y);
+            if (edges_[0][i] > 0) left = std::max(left, -best / edges_[0][i]);
+            if (edges_[0][i] < 0) right = std::min(right, -best / edges_[0][i] + 1);
+        }
+        return left < right ? std::pair(static_cast<int>(left), static_cast<int>(right)) : std::pair(0, 0);
+    }
+
+    /// Of the triangle's plane, over a box.
+    float least_depth(const PixelBox& box) const {
+        const glm::dvec3 plane = depths_ * edges_;
+        return static_cast<float>(plane.x * (plane.x > 0 ? box.first.x : box.end.x) +
+                                  plane.y * (plane.y > 0 ? box.first.y : box.end.y) + plane.z);
     }
 
     /// Calls `visit(x, y, sample, depth)` for each sample of `box` that the triangle covers beyond the near plane.

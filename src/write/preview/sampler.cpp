@@ -1,5 +1,7 @@
 #include "write/preview/sampler.h"
 
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -24,18 +26,27 @@ float fraction_of(float value) {
 
 }  // namespace
 
-Sampler::Sampler(const Texture& texture, Edge edge) : edge_(edge) {
-    const bool is_srgb = texture.format == TextureFormat::bc1_srgb || texture.format == TextureFormat::bc3_srgb;
-    for (std::size_t level = 0; level < texture.levels.size(); ++level) {
-        add_level(decompress_level(texture, level), is_srgb);
-    }
+Sampler::Sampler(const Texture& texture, Edge edge)
+    : texture_(&texture), edge_(edge), size_(texture.width, texture.height), levels_(texture.levels.size()) {}
+
+Sampler::Sampler(const Image& image) : size_(image.width, image.height), levels_(1) {
+    fill(levels_[0], image, false);
 }
 
-Sampler::Sampler(const Image& image) : edge_(Edge::clamp) {
-    add_level(image, false);
+void Sampler::decode(std::size_t level) const {
+    const bool is_srgb = texture_->format == TextureFormat::bc1_srgb || texture_->format == TextureFormat::bc3_srgb;
+    // Isolated, or a thread that waits inside might take up other work that needs this very level.
+    std::call_once(levels_[level].decoding, [&] {
+        tbb::this_task_arena::isolate([&] { fill(levels_[level], decompress_level(*texture_, level), is_srgb); });
+    });
 }
 
-void Sampler::add_level(const Image& image, bool is_srgb) {
+inline const Sampler::Level& Sampler::decoded(std::size_t level) const {
+    if (!levels_[level].is_ready.load(std::memory_order_acquire)) decode(level);
+    return levels_[level];
+}
+
+void Sampler::fill(Level& level, const Image& image, bool is_srgb) const {
     std::array<std::uint16_t, 256> widen;
     for (int byte = 0; byte < 256; ++byte) {
         widen[byte] = static_cast<std::uint16_t>(is_srgb ? std::lrint(linear_of_byte(byte) * 65535) : byte * 257);
@@ -44,7 +55,8 @@ void Sampler::add_level(const Image& image, bool is_srgb) {
         if (at >= 0 && at < side) return at;
         return (at < 0) == (edge_ == Edge::wrap) ? side - 1 : 0;
     };
-    Level& level = levels_.emplace_back(Level{image.width, image.height});
+    level.width = image.width;
+    level.height = image.height;
     level.channels.resize(4 * static_cast<std::size_t>(image.width + 2) * (image.height + 2));
     std::uint16_t* out = level.channels.data();
     for (int y = -1; y <= image.height; ++y) {
@@ -53,6 +65,7 @@ void Sampler::add_level(const Image& image, bool is_srgb) {
             for (int c = 0; c < 4; ++c) *out++ = c < 3 ? widen[pixel[c]] : static_cast<std::uint16_t>(pixel[c] * 257);
         }
     }
+    level.is_ready.store(true, std::memory_order_release);
 }
 
 inline glm::vec4 Sampler::bilinear(const Level& level, const glm::vec2& uv) const {
@@ -74,9 +87,8 @@ inline glm::vec4 Sampler::bilinear(const Level& level, const glm::vec2& uv) cons
 
 glm::vec4 Sampler::sample(const glm::vec2& uv, const glm::vec2& dx, const glm::vec2& dy) const {
     if (levels_.empty()) return glm::vec4(1);
-    const glm::vec2 size(levels_[0].width, levels_[0].height);
-    const float along_x = glm::length(dx * size);
-    const float along_y = glm::length(dy * size);
+    const float along_x = glm::length(dx * size_);
+    const float along_y = glm::length(dy * size_);
     const float longer = std::max(along_x, along_y);
     const float texels = std::max(1.0F, std::max(std::min(along_x, along_y), longer / most_taps));
     const int taps = static_cast<int>(std::max(1.0F, std::min(most_taps, longer / texels + 0.5F)));
@@ -87,14 +99,17 @@ glm::vec4 Sampler::sample(const glm::vec2& uv, const glm::vec2& dx, const glm::v
     const std::size_t level = std::min<std::size_t>(logarithm >> 23, levels_.size() - 1);
     const float next = level + 1 < levels_.size() ? static_cast<float>(logarithm & 0x7FFFFF) * 0x1p-23F : 0;
 
+    const Level& finer = decoded(level);
+    const Level& coarser = next > 0 ? decoded(level + 1) : finer;
+
     glm::vec4 sum(0);
     for (int tap = 0; tap < taps; ++tap) {
         glm::vec2 at = uv + stride * (static_cast<float>(2 * tap + 1 - taps) / 2);
         for (int axis = 0; axis < 2; ++axis) {
             at[axis] = edge_ == Edge::wrap ? fraction_of(at[axis]) : std::min(1.0F, std::max(0.0F, at[axis]));
         }
-        sum += bilinear(levels_[level], at) * (1 - next);
-        if (next > 0) sum += bilinear(levels_[level + 1], at) * next;
+        sum += bilinear(finer, at) * (1 - next);
+        if (next > 0) sum += bilinear(coarser, at) * next;
     }
     return sum * (1 / (65535.0F * static_cast<float>(taps)));
 }

@@ -1,4 +1,4 @@
-// The constant buffers. C++ includes this file too, so it keeps to what both languages have.
+// The constant buffers that only the viewer has. C++ includes this file too, so it keeps to what both have.
 
 struct EyeConstants {
     float4x4 clip_from_terrain;
@@ -11,33 +11,14 @@ struct PassConstants {
     EyeConstants right;
     float3 viewpoint;  ///< The same in every pass of a frame, so that both eyes see the same tufts.
     float thinning_distance;
-    float seconds;
     float brightness_floor;
-    uint mode;     ///< A ViewMode.
     uint samples;  ///< Of the target.
+    float2 padding;
 };
 
-struct LayerConstants {
-    float3 tint;
-    float tile_size;
-    float sharpness;
-    uint is_rain;
-    float colour_octaves;  ///< The base-2 logarithm of the texture's side, or -1 if there is none.
-    float normal_octaves;
-};
-
-struct TerrainConstants {
-    float3 origin;
-    uint has_maps;
-    float3 lattice_step;
-    float floor_height;
-    float3 base_colour;
-    float width;
-    float3 towards_sun;
-    float depth;
-    float4 map_octaves;  ///< X to Z: the same logarithm for the normal, occlusion and weight maps.
-    float4 layer_mask;  ///< 1 for each layer that the terrain has.
-    LayerConstants layers[4];
+struct LatticeConstants {
+    float4 origin;
+    float4 step;
 };
 
 struct GrassConstants {

@@ -1,7 +1,6 @@
 #include "common.hlsli"
 
-cbuffer PerGrass : register(b3) { GrassConstants grass; };
-Texture2D blades : register(t12);
+cbuffer PerGrass : register(b4) { GrassConstants grass; };
 
 static const float two_pi = 6.2831853;
 
@@ -30,7 +29,7 @@ float3 orient(float3 v, Tuft tuft) {
 
 // From 1 down to 0 as the share of tufts kept at this distance falls below this one's place in the table.
 float thinning(float3 root, uint index) {
-    const float ratio = frame.thinning_distance / max(distance(root, frame.viewpoint), 1e-3 * grass.tuft_height);
+    const float ratio = views.thinning_distance / max(distance(root, views.viewpoint), 1e-3 * grass.tuft_height);
     const float rank = (index + 0.5) / grass.count;
     return saturate((min(ratio * ratio, 1) / rank - grass.fade_factor) / (1 - grass.fade_factor));
 }
@@ -50,27 +49,20 @@ void grass_vertex(float3 position : POSITION, float3 normal : NORMAL, float2 uv 
     corner.position = root + scale * (orient(position, tuft) + sway(root, saturate(position.y / grass.tuft_height)));
     corner.clip_position = to_clip(corner.position, instance);
     corner.normal = orient(normal, tuft);
-    corner.colour = srgb_to_linear(tuft.colour_and_scale.rgb);
+    corner.colour = linear_colour(tuft.colour_and_scale.rgb);
     corner.uv = uv;
     CHOOSE_SLICE(instance);
 }
 
 float4 grass_pixel(Corner corner) : SV_Target {
-    const float4 sampled = blades.Sample(clamped, corner.uv);
+    const float4 sampled = cutout.Sample(clamped, corner.uv);
     const float4 texel = grass.has_texture ? sampled : 1;
     // With multisampling the alpha test becomes a coverage that passes one half over the width of a pixel.
     const float soft = saturate((texel.a - 0.5) / max(fwidth(texel.a), 1e-4) + 0.5);
-    const float coverage = frame.samples > 1 ? soft : step(0.5, texel.a);
-    const float pixel_size = min(length(ddx(corner.position)), length(ddy(corner.position)));
+    const float coverage = views.samples > 1 ? soft : step(0.5, texel.a);
+    const Fragment fragment = fragment_at(corner.position, corner.normal, 0);
     clip(coverage - 0.01);
 
-    // Small tufts in their full colours would be speckle.
-    const float nearness =
-        smoothstep(tuning.tuft_pixels.x, tuning.tuft_pixels.y, tuning.tuft_height / max(pixel_size, 1e-12));
-    const float own = lerp(tuning.tuft_colour.x, tuning.tuft_colour.y, nearness);
-    const float3 mean = blades.SampleLevel(clamped, corner.uv, 16).rgb;
-    const float shade = grass.has_texture ? (texel.r + texel.g + texel.b) / max(mean.r + mean.g + mean.b, 1e-3) : 1;
-    const float3 albedo = lerp(tuning.turf * shade, corner.colour * texel.rgb, own);
-    const float3 lit = light(normalize(corner.normal), 1, sun_at(corner.position));
-    return float4(finish(tone_map(albedo * lit)).rgb, coverage);
+    const float3 mean = grass.has_texture ? cutout.SampleLevel(clamped, corner.uv, 16).rgb : 1;
+    return float4(finish(grass_colour(fragment, corner.colour, texel.rgb, mean)).rgb, coverage);
 }

@@ -1,0 +1,62 @@
+// Small functions that the rest of the shading shares.
+
+float2 xz(float3 v) {
+    return float2(v.x, v.z);
+}
+
+float3 rgb(float4 v) {
+    return float3(v.x, v.y, v.z);
+}
+
+float3 grey(float value) {
+    return float3(value, value, value);
+}
+
+float2 signed_pair(float4 texel) {
+    return (float2(texel.x, texel.y) * 255.0F - 128.0F) / 127.0F;
+}
+
+float decode_srgb(float value) {
+    return value <= 0.04045F ? value / 12.92F : pow(abs(value + 0.055F) / 1.055F, 2.4F);
+}
+
+float3 linear_colour(float3 srgb) {
+    return float3(decode_srgb(srgb.x), decode_srgb(srgb.y), decode_srgb(srgb.z));
+}
+
+uint scramble(uint x, uint y) {
+    uint bits = x * 0x9E3779B1U + y * 0x85EBCA77U;
+    bits = (bits ^ (bits >> 15U)) * 0x2C1B3C6DU;
+    return bits ^ (bits >> 13U);
+}
+
+/// For a whole number, of either sign.
+uint cell_key(float cell) {
+    return uint(int(clamp(cell, -1e9F, 1e9F)));
+}
+
+float longest_side() {
+    return max(terrain.width, terrain.depth);
+}
+
+/// Not of unit length.
+float3 towards_eye(float3 position) {
+    return rgb(frame.eye) - position * frame.eye.w;
+}
+
+float2 map_offset(float3 offset) {
+    return xz(offset) / float2(terrain.width, terrain.depth);
+}
+
+Footprint map_footprint(Fragment fragment) {
+    Footprint at;
+    at.uv = map_offset(fragment.position) + 0.5F;
+    at.dx = map_offset(fragment.dx);
+    at.dy = map_offset(fragment.dy);
+    return at;
+}
+
+/// The mean of a pixel's sides on the map, in metres.
+float pixel_on_map(Fragment fragment) {
+    return max(0.5F * (length(xz(fragment.dx)) + length(xz(fragment.dy))), 1e-12F);
+}

@@ -1,0 +1,51 @@
+// The shading is written once, in the .hlsli files of this folder, in what HLSL, GLSL and C++ over glm have in common:
+//
+// - no swizzles but single components, and every component given to a constructor;
+// - floats written as floats, and conversions as calls, such as `float(i)`;
+// - no comparison of vectors, no matrices, and no screen derivatives: a Fragment brings its own;
+// - `INOUT(Type)` for a parameter that is changed, and `BRANCH` and `LOOP` as hints.
+//
+// A host includes types.hlsli, declares `tuning`, `terrain`, `frame` and the `read_` functions that shading.hlsli
+// lists, and then includes that file. This header gives C++ the words for it.
+#pragma once
+
+#include <cstdint>
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
+#include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+#define INOUT(Type) Type&  // NOLINT(bugprone-macro-parentheses)
+#define BRANCH
+#define LOOP
+
+namespace terrabake::shading {
+
+using uint = std::uint32_t;
+using float2 = glm::vec2;
+using float3 = glm::vec3;
+using float4 = glm::vec4;
+
+using glm::abs, glm::clamp, glm::floor, glm::max, glm::min, glm::smoothstep;
+using glm::cross, glm::dot, glm::length, glm::normalize, glm::reflect;
+using glm::exp2, glm::pow, glm::sqrt;
+
+template <class Value>
+Value lerp(const Value& from, const Value& to, float share) {
+    return glm::mix(from, to, share);
+}
+
+template <class Value>
+Value saturate(const Value& value) {
+    return glm::clamp(value, 0.0F, 1.0F);
+}
+
+inline float frac(float value) {
+    return glm::fract(value);
+}
+
+#include "shading/types.hlsli"
+
+}  // namespace terrabake::shading

@@ -1,0 +1,93 @@
+// The triplanar layers.
+
+/// Sums over layers and projections, each term times its share.
+struct Blend {
+    float3 albedo;
+    float3 glow;
+    float3 bump;
+    float total;
+};
+
+/// Moves the footprint to the glyph that its cell shows now, and returns the light of that glyph's ink.
+float3 rain(float3 tint, INOUT(Footprint) at) {
+    const float2 cell = floor(at.uv * 8.0F);
+    const uint column = scramble(cell_key(cell.x), 1U);
+    const float speed = tuning.rain_speed * (0.4F + 0.6F * float(column & 255U) / 255.0F);
+    const float start = float((column >> 8U) & 255U) / 256.0F;
+    const float behind = frac((frame.seconds * speed - cell.y) / tuning.rain_period + start);
+
+    const uint place = scramble(column, cell_key(cell.y));
+    const uint changes = uint(frame.seconds * tuning.rain_flicker + float(place & 255U) / 256.0F);
+    const uint glyph = scramble(place, changes) & 63U;
+    at.uv += (float2(float(glyph & 7U), float(glyph >> 3U)) - cell) / 8.0F;
+
+    const float trail = tuning.rain_idle + (1.0F - behind) * (1.0F - behind) * (1.0F - behind);
+    const float head = saturate(2.0F - behind * tuning.rain_period);
+    return lerp(tint * trail, tuning.rain_head, head) * tuning.rain_glow;
+}
+
+/// `axis` is one of the three unit vectors.
+void add_projection(INOUT(Blend) blend, Fragment fragment, int index, float3 axis, float share) {
+    const LayerConstants layer = terrain.layers[index];
+    // Where the texture's right and its bottom point. On walls it stands upright.
+    const float3 right = float3(1.0F - axis.x, 0.0F, -axis.x);
+    const float3 down = float3(0.0F, axis.y - 1.0F, axis.y);
+    Footprint at;
+    at.uv = float2(dot(fragment.position, right), dot(fragment.position, down)) / layer.tile_size;
+    at.dx = float2(dot(fragment.dx, right), dot(fragment.dx, down)) / layer.tile_size;
+    at.dy = float2(dot(fragment.dy, right), dot(fragment.dy, down)) / layer.tile_size;
+
+    float3 ink = grey(0.0F);
+    BRANCH if (layer.is_rain != 0U) ink = rain(layer.tint, at);
+    float4 colour = float4(1.0F, 1.0F, 1.0F, 0.5F);
+    BRANCH if (layer.colour_octaves >= 0.0F) colour = read_layer_colour(index, at);
+
+    BRANCH if (layer.is_rain != 0U) {
+        blend.albedo += share * layer.tint * tuning.rain_ground;
+        blend.glow += share * ink * colour.x;
+    } else {
+        share *= exp2(tuning.relief_contrast * (colour.w - 0.5F));
+        blend.albedo += share * layer.tint * rgb(colour);
+        BRANCH if (layer.normal_octaves >= 0.0F) {
+            const float2 tilt = signed_pair(read_layer_normal(index, at));
+            blend.bump += share * (tilt.x * right - tilt.y * down);
+        }
+    }
+    blend.total += share;
+}
+
+/// A layer or a projection of no weight costs no fetch. Each pixel takes its own projections in turn, so neighbours
+/// that face different ways still fetch in step.
+void add_layer(INOUT(Blend) blend, Fragment fragment, float3 lean, int index, float weight) {
+    BRANCH if (weight > tuning.least_weight) {
+        float3 shares = max(pow(lean, grey(terrain.layers[index].sharpness)) - tuning.least_projection, 0.0F);
+        shares *= (weight - tuning.least_weight) / (shares.x + shares.y + shares.z);
+        LOOP do {
+            const float3 axis = shares.x > 0.0F   ? float3(1.0F, 0.0F, 0.0F)
+                                : shares.y > 0.0F ? float3(0.0F, 1.0F, 0.0F)
+                                                  : float3(0.0F, 0.0F, 1.0F);
+            add_projection(blend, fragment, index, axis, dot(shares, axis));
+            shares *= 1.0F - axis;
+        } while (shares.y + shares.z > 0.0F);
+    }
+}
+
+void add_layers(INOUT(Surface) surface, Fragment fragment) {
+    float3 lean = abs(surface.facing);
+    lean = max(lean / max(lean.x, max(lean.y, lean.z)), 1e-4F);
+    const float4 weights = surface.weights * terrain.layer_mask;
+    Blend blend;
+    blend.albedo = grey(0.0F);
+    blend.glow = grey(0.0F);
+    blend.bump = grey(0.0F);
+    blend.total = 0.0F;
+    // A GPU has to know each texture when the shader is compiled.
+    add_layer(blend, fragment, lean, 0, weights.x);
+    add_layer(blend, fragment, lean, 1, weights.y);
+    add_layer(blend, fragment, lean, 2, weights.z);
+    add_layer(blend, fragment, lean, 3, weights.w);
+    const float total = max(blend.total, 1e-6F);
+    surface.albedo = blend.albedo / total;
+    surface.glow = blend.glow / total;
+    surface.normal = normalize(surface.map_normal + blend.bump / total);
+}

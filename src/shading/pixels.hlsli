@@ -1,0 +1,117 @@
+// The colour of a pixel of each thing that is drawn, from 0 to 1.
+
+float3 lit_colour(Fragment fragment, Surface surface) {
+    const float sun = sun_at(fragment.position);
+    float3 lit = light(surface.normal, surface.occlusion, sun);
+    BRANCH if (surface.draped > 0.0F) {
+        lit = lerp(lit, picture_light(surface.normal, surface.occlusion, sun), surface.draped);
+    }
+    // The glow dims away from the light too, or the land under the rain would have no shape.
+    float3 colour = surface.albedo * lit + surface.glow * (tuning.rain_light.x + tuning.rain_light.y * lit.y);
+    BRANCH if (surface.water > 0.0F) colour = lerp(colour, water_light(fragment, surface, sun), surface.water);
+    return tone_map(colour);
+}
+
+/// The modes that show the ground's shape or its weights, by their numbers in ViewMode. Hillshade and normals are
+/// data: the picture's bytes are 255 times the value.
+float3 inspection_colour(Fragment fragment) {
+    const Surface surface = mapped_surface(fragment);
+    const float sunward = dot(surface.map_normal, terrain.towards_sun);
+    if (frame.mode == 1U) return grey(decode_srgb(saturate(sunward)));
+    if (frame.mode == 2U) return tone_map(tuning.clay * light(normalize(fragment.normal), 1.0F, 1.0F));
+    if (frame.mode == 3U) return linear_colour(saturate(0.5F + 0.5F * surface.map_normal));
+    // Orange, green, blue and white.
+    const float4 w = surface.weights;
+    const float3 colour = w.x * float3(0.8F, 0.25F, 0.02F) + w.y * float3(0.02F, 0.4F, 0.15F) +
+                          w.z * float3(0.03F, 0.15F, 0.7F) + w.w * grey(0.85F);
+    return colour * (0.6F + 0.4F * sunward);
+}
+
+bool is_unlit() {
+    return frame.mode == 5U;
+}
+
+float3 base_colour(Fragment fragment) {
+    const float width = tuning.floor_shadow_width * longest_side();
+    const float open = 1.0F - tuning.foot_shade * exp2(-max(fragment.position.y - terrain.floor_height, 0.0F) / width);
+    return is_unlit() ? terrain.base_colour
+                      : tone_map(terrain.base_colour * light(normalize(fragment.normal), open, open));
+}
+
+/// Water glows with the light that enters from above, whichever way its cut face looks.
+float3 cut_water_colour(Fragment fragment, float below) {
+    const float3 normal = normalize(normalize(fragment.normal) + float3(0.0F, 1.2F, 0.0F));
+    return tone_map(cut_water_albedo(below) * light(normal, 1.0F, 1.0F));
+}
+
+/// Small tufts in their full colours would be speckle, so they melt into the turf. `nearness` runs from 0 to 1.
+float3 tuft_albedo(float3 turf, float3 own, float nearness) {
+    return lerp(turf, own, lerp(tuning.tuft_colour.x, tuning.tuft_colour.y, nearness));
+}
+
+/// `tint` is the instance's colour, and `mean` the mean of the texture. Both sides of a blade share its normal.
+float3 grass_colour(Fragment fragment, float3 tint, float3 texel, float3 mean) {
+    const float pixels = tuning.tuft_height / max(min(length(fragment.dx), length(fragment.dy)), 1e-12F);
+    const float nearness = smoothstep(tuning.tuft_pixels.x, tuning.tuft_pixels.y, pixels);
+    // The texel's brightness keeps blades apart in the turf's colour too.
+    const float shade = (texel.x + texel.y + texel.z) / max(mean.x + mean.y + mean.z, 1e-3F);
+    const float3 albedo = tuft_albedo(tuning.turf * shade, tint * texel, nearness);
+    return tone_map(albedo * light(normalize(fragment.normal), 1.0F, sun_at(fragment.position)));
+}
+
+/// Where a marking's vertex is drawn. It is moved along its ray, to win against the ground that it lies on.
+float3 marking_position(float3 position, float2 offset) {
+    const float3 turned = position + offset.x * frame.label_right + offset.y * frame.label_up;
+    return turned + tuning.marking_lift * towards_eye(turned);
+}
+
+/// The share of a pixel that is ink, from four points of the distance field. One point and its gradient would lose
+/// strokes that are thinner than a pixel.
+float inked_share(Footprint at) {
+    const float2 centre = at.uv;
+    const float2 one = 0.375F * at.dx + 0.125F * at.dy;
+    const float2 other = 0.375F * at.dy - 0.125F * at.dx;
+    at.dx *= 0.35F;
+    at.dy *= 0.35F;
+    float4 field;
+    at.uv = centre + one;
+    field.x = read_shapes(at).x;
+    at.uv = centre - one;
+    field.y = read_shapes(at).x;
+    at.uv = centre + other;
+    field.z = read_shapes(at).x;
+    at.uv = centre - other;
+    field.w = read_shapes(at).x;
+    const float soft = max(0.8F * length(float2(field.x - field.y, field.z - field.w)), 1e-4F);
+    return dot(saturate((field - 0.5F) / soft + 0.5F), float4(0.25F, 0.25F, 0.25F, 0.25F));
+}
+
+/// With the share of the pixel that is covered.
+float4 marking_colour(float3 position, float3 normal, float4 ink, float4 paper, Footprint at) {
+    const float inked = inked_share(at);
+    const float cover = lerp(paper.w, ink.w, inked);
+    // Mixed as the eye sees them: in linear light, small dark letters would look thin and light ones fat.
+    float3 colour = lerp(sqrt(rgb(paper)), sqrt(rgb(ink)), inked * ink.w / max(cover, 1e-4F));
+    colour *= colour;
+    BRANCH if (dot(normal, normal) > 0.0F && !is_unlit()) {
+        const float3 lit = picture_light(normalize(normal), 1.0F, sun_at(position));
+        colour = tone_map(colour * lerp(lit, grey(1.0F), tuning.marking_glow));
+    }
+    return float4(colour, cover);
+}
+
+/// `screen` runs from -1 to 1, with Y up. The pixel's ray leaves `eye` along `ray`.
+float3 backdrop_colour(float2 screen, float3 eye, float3 ray) {
+    const float3 colour = lerp(tuning.backdrop_centre, tuning.backdrop_edge, smoothstep(0.0F, 1.6F, length(screen)));
+    float shadow = 0.0F;
+    BRANCH if (ray.y < 0.0F && eye.y > terrain.floor_height) {
+        // A soft shadow around the terrain's foot, pushed away from the sun.
+        const float width = tuning.floor_shadow_width * longest_side();
+        const float3 on_floor = eye + ray * ((terrain.floor_height - eye.y) / ray.y);
+        const float2 at = xz(on_floor + terrain.towards_sun * (0.3F * width));
+        const float outside = length(max(abs(at) - float2(terrain.width, terrain.depth) / 2.0F + 0.3F * width, 0.0F));
+        shadow = exp2(-3.0F * outside * outside / (width * width));
+        BRANCH if (terrain.floor_side > 0.0F) shadow = read_floor_shadow(at / terrain.floor_side + 0.5F).x;
+    }
+    return colour * (1.0F - tuning.floor_shadow * shadow);
+}

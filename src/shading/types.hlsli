@@ -1,0 +1,71 @@
+// What a host and the shading hand each other. Colours are linear. In the constants each 16 bytes are one register.
+
+struct LayerConstants {
+    float3 tint;
+    float tile_size;
+    float sharpness;
+    uint is_rain;
+    float colour_octaves;  ///< The base-2 logarithm of the texture's side, or -1 if there is none.
+    float normal_octaves;
+};
+
+struct TerrainConstants {
+    float3 base_colour;
+    float width;
+    float3 towards_sun;
+    float depth;
+
+    float3 map_octaves;  ///< The same logarithm for the normal, occlusion and weight maps.
+    float drape_octaves;
+    float water_octaves;
+    float water_texel;  ///< In metres, as `deepest` is.
+    float deepest;
+    float floor_height;
+
+    float contour_spacing;
+    float contour_origin;
+    float bold_every;
+    float floor_side;  ///< Of the square that the picture of the floor's shadow covers; zero if there is none.
+
+    float4 layer_mask;  ///< 1 for each layer that the terrain has.
+    LayerConstants layers[4];
+};
+
+/// In terrain space, and the same for both eyes.
+struct FrameConstants {
+    float4 eye;  ///< Homogeneous: a view with no perspective has a direction here.
+    float3 label_right;
+    float seconds;
+    float3 label_up;
+    uint mode;  ///< A ViewMode.
+};
+
+/// A place in a texture, and its changes from one pixel to the next.
+struct Footprint {
+    float2 uv;
+    float2 dx;
+    float2 dy;
+};
+
+/// A point of the terrain, as one pixel or texel sees it.
+struct Fragment {
+    float3 position;
+    float3 dx;       ///< Along the surface to the next pixel on the right, as seen from the front.
+    float3 dy;       ///< And to the next below. With both zero, the sharpest mips and the vertex normal are used.
+    float3 normal;   ///< The vertex normals, interpolated.
+    float4 weights;  ///< The vertex weights, interpolated, at any scale. Unused where there are maps.
+};
+
+/// The terrain at a point before any light falls on it.
+struct Surface {
+    float3 albedo;      ///< Of the land.
+    float3 glow;        ///< The light that `rain` gives off.
+    float3 normal;      ///< With the layers' normal textures.
+    float3 map_normal;  ///< Without them.
+    float3 facing;      ///< Chooses the projections.
+    float4 weights;     ///< Summing to 1.
+    float occlusion;
+    float draped;  ///< The drape's share of the albedo.
+    float water;   ///< The share of the pixel that water covers.
+    float3 water_albedo;
+};
