@@ -19,24 +19,28 @@ Point from_above(const glm::dvec3& point) {
     return {point.x, point.z};
 }
 
-/// How far the surface rises through a triangle, at most.
-double depth_under(const Surface& surface, const std::array<glm::dvec3, 3>& corners, double spacing) {
+/// How far to raise each corner of a triangle so that the surface does not break through it.
+glm::dvec3 lifts_to_clear(const Surface& surface, const std::array<glm::dvec3, 3>& corners, double spacing) {
     // Rows run from the shortest side to the far corner, so that a long thin triangle takes few samples across.
     const auto side = [&](std::size_t i) { return glm::distance(corners[(i + 1) % 3], corners[(i + 2) % 3]); };
     const std::size_t tip = std::min({std::size_t{0}, std::size_t{1}, std::size_t{2}},
                                      [&](std::size_t a, std::size_t b) { return side(a) < side(b); });
-    const glm::dvec3& a = corners[(tip + 1) % 3];
-    const glm::dvec3& b = corners[(tip + 2) % 3];
-    const double along = std::clamp(std::ceil(glm::distance(a, corners[tip]) / spacing), 1.0, 256.0);
-    double depth = 0;
+    const double along = std::clamp(std::ceil(side((tip + 1) % 3) / spacing), 1.0, 256.0);
+    glm::dvec3 lifts(0);
     for (int row = 0; row <= along; ++row) {
         const double across = std::clamp(std::ceil(side(tip) * (1 - row / along) / spacing), 1.0, 6.0);
         for (int column = 0; column <= across; ++column) {
-            const glm::dvec3 point = glm::mix(glm::mix(a, b, column / across), corners[tip], row / along);
-            depth = std::max(depth, surface.height(from_above(point)).value_or(point.y) - point.y);
+            glm::dvec3 shares;
+            shares[static_cast<int>(tip)] = row / along;
+            shares[static_cast<int>((tip + 1) % 3)] = (1 - row / along) * (1 - column / across);
+            shares[static_cast<int>((tip + 2) % 3)] = (1 - row / along) * column / across;
+            const glm::dvec3 point = shares.x * corners[0] + shares.y * corners[1] + shares.z * corners[2];
+            const double depth = surface.height(from_above(point)).value_or(point.y) - point.y;
+            // The nearest corners do the lifting, so that the far end stays on the ground.
+            lifts = glm::max(lifts, depth * shares / glm::dot(shares, shares));
         }
     }
-    return depth;
+    return lifts;
 }
 
 }  // namespace
@@ -155,9 +159,9 @@ void draw_ribbon(Canvas& canvas, std::span<const Section> sections, const Surfac
     }
 
     for (const Triangle& face : faces) {
-        const double depth = depth_under(
+        const glm::dvec3 lifts = lifts_to_clear(
             surface, {corners[face[0]].position, corners[face[1]].position, corners[face[2]].position}, width / 6);
-        for (const std::uint32_t corner : face) corners[corner].lift = std::max(corners[corner].lift, depth);
+        for (int i = 0; i < 3; ++i) corners[face[i]].lift = std::max(corners[face[i]].lift, lifts[i]);
     }
     std::vector<std::uint32_t> numbers;
     numbers.reserve(corners.size());

@@ -64,6 +64,20 @@ struct RouteProfile {
     std::vector<std::size_t> ends;
 };
 
+/// Starts each climb of more than `step` one section early, since a straight way up would cut the corner of a wall.
+void clear_walls(std::span<Section> sections, double step) {
+    const std::vector<Section> laid(sections.begin(), sections.end());
+    const auto raise = [&](Section& section, const Section& neighbour) {
+        if (neighbour.middle.y - section.middle.y <= step) return;
+        section.middle.y = neighbour.middle.y;
+        for (glm::dvec3& edge : section.edges) edge.y = std::max(edge.y, neighbour.middle.y);
+    };
+    for (std::size_t i = 1; i < laid.size(); ++i) {
+        raise(sections[i - 1], laid[i]);
+        raise(sections[i], laid[i - 1]);
+    }
+}
+
 RouteProfile survey_routes(const RoutePlan& plan, const Surface& surface, double spacing) {
     RouteProfile profile;
     for (const std::vector<Rib>& ribs : plan.ribs) {
@@ -86,6 +100,7 @@ RouteProfile survey_routes(const RoutePlan& plan, const Surface& surface, double
             }
             add(b, true);
         }
+        clear_walls(std::span(profile.sections).subspan(profile.ends.empty() ? 0 : profile.ends.back()), 6 * spacing);
         profile.ends.push_back(profile.sections.size());
     }
     return profile;
