@@ -1,12 +1,17 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <limits>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "core/face_tree.h"
 #include "core/mesh.h"
 #include "terrabake/terrain.h"
 
@@ -29,18 +34,58 @@ public:
     /// The highest upward-looking face over (x, z) that is not above `ceiling`; nothing off the edge.
     std::optional<Point> at(double x, double z, double ceiling = std::numeric_limits<double>::infinity()) const;
 
+    /// The same point's height alone, which is quicker.
+    std::optional<double> height_at(double x, double z, double ceiling = std::numeric_limits<double>::infinity()) const;
+
 private:
-    /// A chunk's upward faces, listed under each cell of a square grid that their bounds touch.
-    struct ChunkIndex {
-        std::once_flag built;
-        int side = 1;
-        std::vector<std::uint32_t> cell_starts;
-        std::vector<Triangle> faces;
+    /// Items, listed under each cell of a grid that their bounds touch.
+    class CellLists {
+    public:
+        struct Box {
+            glm::dvec2 low;
+            glm::dvec2 high;
+        };
+
+        /// Stays empty and gives false if that would take more than `most_entries`.
+        bool fill(std::span<const Box> items, double cells, std::size_t most_entries);
+        std::span<const std::uint32_t> at(const glm::dvec2& point) const;
+
+    private:
+        glm::ivec2 cell_of(const glm::dvec2& point) const;
+
+        glm::dvec2 corner_{};
+        glm::dvec2 cells_per_metre_{};
+        glm::ivec2 sides_{1};
+        std::vector<std::uint32_t> starts_{0, 0};
+        std::vector<std::uint32_t> entries_;
     };
 
-    void build_index(const Chunk& chunk, ChunkIndex& index) const;
+    struct Face {
+        std::array<glm::ivec2, 3> plan;  ///< On the lattice.
+        Triangle vertices;
+    };
+
+    /// A chunk's upward faces. The tree answers where the cells cannot, and is built only then.
+    struct ChunkIndex {
+        std::once_flag has_cells;
+        std::once_flag has_tree;
+        bool cells_fit = false;
+        std::vector<Face> faces;
+        CellLists cells;
+        FaceTree tree;
+    };
+
+    struct Hit {
+        double height = -std::numeric_limits<double>::infinity();
+        const Face* face = nullptr;
+    };
+
+    void build_cells(const Chunk& chunk, ChunkIndex& index) const;
+    void build_tree(ChunkIndex& index) const;
+    Hit highest_at(double x, double z, double ceiling) const;
 
     const Geometry* geometry_;
+    CellLists chunks_;
     mutable std::vector<ChunkIndex> indices_;
 };
 

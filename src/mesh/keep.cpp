@@ -6,11 +6,13 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#include <limits>
 #include <span>
+#include <utility>
+#include <vector>
 
 #include "core/geometry.h"
 #include "mesh/creases.h"
+#include "mesh/simplify.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -96,7 +98,8 @@ unsigned* indices_of(std::vector<Triangle>& triangles) {
     return reinterpret_cast<unsigned*>(triangles.data());
 }
 
-void weld(Mesh& mesh) {
+// Gives the new number of each old point.
+std::vector<unsigned> weld(Mesh& mesh) {
     constexpr std::size_t point_bytes = sizeof(mesh.points[0]);
     unsigned* const indices = indices_of(mesh.triangles);
     const std::size_t index_count = 3 * mesh.triangles.size();
@@ -107,43 +110,17 @@ void weld(Mesh& mesh) {
     meshopt_remapVertexBuffer(mesh.points.data(), mesh.points.data(), remap.size(), point_bytes, remap.data());
     mesh.points.resize(count);
     std::erase_if(mesh.triangles, [](const Triangle& t) { return t[0] == t[1] || t[1] == t[2] || t[2] == t[0]; });
+    return remap;
 }
 
-// The last resort, for a cap so low that simplifying leaves nothing.
-void keep_largest(std::vector<Triangle>& triangles, std::span<const glm::vec3> positions, std::size_t count) {
-    const auto area = [&](const Triangle& t) {
-        return glm::length(glm::cross(positions[t[1]] - positions[t[0]], positions[t[2]] - positions[t[0]]));
-    };
-    std::stable_sort(triangles.begin(), triangles.end(),
-                     [&](const Triangle& a, const Triangle& b) { return area(a) > area(b); });
-    triangles.resize(count);
-}
-
-// Returns meshoptimizer's estimate of the error, in metres.
-double simplify(Mesh& mesh, std::size_t cap) {
-    std::vector<glm::vec3> positions;
-    positions.reserve(mesh.points.size());
-    for (const auto& point : mesh.points) positions.emplace_back(to_metres(mesh.lattice, point));
-    const double scale = meshopt_simplifyScale(&positions[0].x, positions.size(), sizeof(glm::vec3));
-    constexpr float any_error = std::numeric_limits<float>::max();
-
-    std::vector<Triangle> fewer(mesh.triangles.size());
-    float error = 0;
-    std::size_t index_count =
-        meshopt_simplify(indices_of(fewer), indices_of(mesh.triangles), 3 * fewer.size(), &positions[0].x,
-                         positions.size(), sizeof(glm::vec3), 3 * cap, any_error, 0, &error);
-    if (index_count == 0 || index_count > 3 * cap) {
-        // Edge collapses keep the topology, which can hold them up. Clustering does not.
-        index_count = meshopt_simplifySloppy(indices_of(fewer), indices_of(mesh.triangles), 3 * fewer.size(),
-                                             &positions[0].x, positions.size(), sizeof(glm::vec3), 3 * cap, 1, &error);
+// Rounding tilts a sliver's plane, so the simplifier is given the positions as they were.
+std::vector<glm::dvec3> unrounded_positions(const SourceMesh& source, std::span<const unsigned> numbers,
+                                            std::size_t count) {
+    std::vector<glm::dvec3> positions(count);
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        if (numbers[i] < count) positions[numbers[i]] = source.positions[i];
     }
-    if (index_count == 0 || index_count > 3 * cap) {
-        keep_largest(mesh.triangles, positions, cap);
-        return scale;
-    }
-    fewer.resize(index_count / 3);
-    mesh.triangles = std::move(fewer);
-    return error * scale;
+    return positions;
 }
 
 }  // namespace
@@ -153,16 +130,18 @@ MeshResult mesh_keep(const SourceMesh& source, std::optional<std::size_t> max_tr
     MeshResult result;
     Mesh& mesh = result.mesh;
     mesh.triangles = triangles_with_area(source);
+    std::vector<unsigned> numbers;
     if (!mesh.triangles.empty()) {
         mesh.lattice = choose_lattice(source.positions, mesh.triangles);
         quantise(source.positions, result);
-        weld(mesh);
+        numbers = weld(mesh);
     }
     if (mesh.triangles.empty()) throw Error("none of the mesh's triangles has any area; check the export");
     result.height_step = mesh.lattice.step[1];
 
     if (max_triangles && mesh.triangles.size() > *max_triangles) {
-        const double estimate = simplify(mesh, *max_triangles);
+        const double estimate =
+            simplify_mesh(mesh, unrounded_positions(source, numbers, mesh.points.size()), *max_triangles);
         result.max_error += estimate;
         result.rms_error += estimate;
         result.error_is_estimate = true;

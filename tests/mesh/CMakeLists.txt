@@ -1,1 +1,1 @@
-terrabake_test(mesh terrabake_mesh terrabake_field)
+terrabake_test(mesh terrabake_mesh)

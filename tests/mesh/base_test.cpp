@@ -11,16 +11,6 @@
 namespace terrabake::test {
 namespace {
 
-// The volume between the faces and y = 0, which for a closed and outward-facing solid is its own.
-double signed_volume(const Geometry& geometry) {
-    double volume = 0;
-    for (const Face& face : faces_of(geometry)) {
-        const auto y = [&](std::size_t corner) { return to_metres(geometry.lattice, face[corner]).y; };
-        volume += area_vector(geometry.lattice, face).y / 2 * (y(0) + y(1) + y(2)) / 3;
-    }
-    return volume;
-}
-
 void expect_solid(const Heightfield& field, const Mesh& mesh, double depth) {
     const Geometry surface = pack_geometry(mesh);
     Geometry solid = surface;

@@ -38,6 +38,16 @@ inline glm::dvec3 area_vector(const Lattice& lattice, const Face& face) {
     return glm::cross(to_metres(lattice, face[1]) - first, to_metres(lattice, face[2]) - first);
 }
 
+/// The volume between the faces and y = 0, which for a closed and outward-facing solid is its own.
+inline double signed_volume(const Geometry& geometry) {
+    double volume = 0;
+    for (const Face& face : faces_of(geometry)) {
+        const auto y = [&](std::size_t corner) { return to_metres(geometry.lattice, face[corner]).y; };
+        volume += area_vector(geometry.lattice, face).y / 2 * (y(0) + y(1) + y(2)) / 3;
+    }
+    return volume;
+}
+
 /// Whether, after welding by position, each edge comes exactly once in each direction.
 inline bool is_watertight(const Geometry& geometry) {
     std::vector<std::array<Position, 2>> forward;

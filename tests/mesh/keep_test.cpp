@@ -82,6 +82,26 @@ TEST(Keep, TakesAFanOfAnySize) {
               0);
 }
 
+TEST(Keep, SimplifiesFansAndConesToTheWholeCap) {
+    for (const std::uint32_t segments : {600, 6000}) {
+        for (const double apex : {0.0, 0.7}) {
+            SourceMesh cone{{{0, apex, 0}}};
+            for (std::uint32_t i = 0; i < segments; ++i) {
+                const double angle = 2 * std::numbers::pi * i / segments;
+                cone.positions.emplace_back(std::cos(angle), 0, -std::sin(angle));
+                cone.triangles.push_back({0, 1 + i, 1 + (i + 1) % segments});
+            }
+            const MeshResult result = mesh_keep(cone, 200);
+            EXPECT_GE(result.mesh.triangles.size(), segments > 1000 ? 199U : 100U);
+            EXPECT_LE(result.mesh.triangles.size(), 200U);
+            double area = 0;
+            for (const Face& face : faces_of(result.mesh)) area += area_vector(result.mesh.lattice, face).y / 2;
+            EXPECT_NEAR(area, std::numbers::pi, 0.005);
+            EXPECT_LT(result.max_error, 0.005);
+        }
+    }
+}
+
 TEST(Keep, RefusesAMeshWithNoArea) {
     EXPECT_THROW(kept({{{0, 0, 0}, {1, 1, 1}, {2, 2, 2}}, {{0, 1, 2}}}), Error);
     EXPECT_THROW(kept({}), Error);
