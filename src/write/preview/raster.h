@@ -65,6 +65,7 @@ public:
         depths_ = glm::dvec3(corners[0].z, corners[1].z, corners[2].z) / std::abs(volume_);
     }
 
+    bool has_area() const { return volume_ != 0; }
     bool faces_front() const { return volume_ < 0; }
 
     /// The corners' shares at a point, corrected for perspective, then their changes to the right and downward.
@@ -95,12 +96,11 @@ public:
         return left < right ? std::pair(static_cast<int>(left), static_cast<int>(right)) : std::pair(0, 0);
     }
 
-    /// Of the triangle's plane, over a box.
-    float least_depth(const PixelBox& box) const {
-        const glm::dvec3 plane = depths_ * edges_;
-        return static_cast<float>(plane.x * (plane.x > 0 ? box.first.x : box.end.x) +
-                                  plane.y * (plane.y > 0 ? box.first.y : box.end.y) + plane.z);
-    }
+    /// Takes (x, y, 1) to the depth there.
+    glm::dvec3 depth_plane() const { return depths_ * edges_; }
+
+    /// Takes (x, y, 1) to the corners' shares, times a factor that is positive on this side of the horizon.
+    const glm::dmat3& share_planes() const { return edges_; }
 
     /// Calls `visit(x, y, sample, depth)` for each sample of `box` that the triangle covers beyond the near plane.
     template <class Visit>

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <glm/vec3.hpp>
+#include <vector>
 
 #include "terrabake/terrain.h"
 #include "write/preview/band.h"
+#include "write/preview/blade_map.h"
 #include "write/preview/sampler.h"
 #include "write/preview/shading.h"
 
@@ -19,10 +21,15 @@ public:
 
 private:
     struct Card;
-    class Tiles;
+    struct Tile;
 
-    void draw_small(const Card& card, const PixelBox& box, BandBuffer& buffer) const;
-    bool draw_large(const Card& card, const PixelBox& box, BandBuffer& buffer) const;
+    /// Draws the tiny cards, and returns the others.
+    std::vector<Card> set_cards_up(BandBuffer& buffer) const;
+    void draw_tile(Tile& tile, const std::vector<Card>& cards, BandBuffer& buffer) const;
+    bool is_clear(const Card& card, const PixelBox& box) const;
+    /// These return whether they drew anything.
+    bool draw_by_sample(const Card& card, const PixelBox& box, BandBuffer& buffer) const;
+    bool draw_by_pixel(const Card& card, const PixelBox& box, BandBuffer& buffer) const;
     glm::vec4 texel_at(const Card& card, const glm::mat3& shares) const;
     glm::vec3 colour_at(const Card& card, const glm::mat3& shares, const glm::vec4& texel) const;
 
@@ -30,6 +37,7 @@ private:
     const Screen& screen_;
     const Shader& shader_;
     Sampler blades_;
+    BladeMap blade_map_;
     glm::vec3 mean_texel_;
     BandLists<std::uint32_t> tufts_;  ///< Nearest first.
 };
