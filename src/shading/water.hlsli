@@ -7,16 +7,24 @@ float3 water_albedo(float tone) {
     return lerp(near_shore, tuning.water_deep, smoothstep(0.35F, 1.05F, tone));
 }
 
+/// In texels of the water map, and negative on land.
+float from_shore(float4 texel) {
+    return (texel.x * 255.0F - 128.0F) / 16.0F;
+}
+
+/// Where the survey has no depth, the water deepens away from the shore.
+float3 mapped_water_albedo(float4 texel) {
+    const float offshore = saturate(from_shore(texel) / 7.5F);
+    const float guess = terrain.deepest > 0.0F ? tuning.least_water_tone : tuning.unknown_water_tone;
+    return water_albedo(max(texel.y, guess * offshore * (2.0F - offshore)));
+}
+
 void add_water(INOUT(Surface) surface, Fragment fragment) {
     const float4 texel = read_water_map(map_footprint(fragment));
-    const float from_shore = (texel.x * 255.0F - 128.0F) / 16.0F;
     // The distance is stored out to eight texels. A wider pixel reads a mip, whose mean is the share covered.
     const float pixel = clamp(pixel_on_map(fragment) / terrain.water_texel, 0.01F, 14.0F);
-    surface.water = saturate(from_shore / pixel + 0.5F);
-    // Where the survey has no depth, the water deepens away from the shore.
-    const float offshore = saturate(from_shore / 7.5F);
-    const float guess = terrain.deepest > 0.0F ? tuning.least_water_tone : tuning.unknown_water_tone;
-    surface.water_albedo = water_albedo(max(texel.y, guess * offshore * (2.0F - offshore)));
+    surface.water = saturate(from_shore(texel) / pixel + 0.5F);
+    surface.water_albedo = mapped_water_albedo(texel);
 }
 
 float2 corner_slope(uint x, uint y) {

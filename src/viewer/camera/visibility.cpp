@@ -6,8 +6,6 @@
 #include <glm/matrix.hpp>
 #include <limits>
 
-#include "core/geometry.h"
-
 namespace terrabake::viewer {
 
 Eye::Eye(const View& view, const glm::mat4& model)
@@ -43,17 +41,6 @@ std::size_t Eye::tufts_needed(std::size_t count, const Bounds& roots, float tuft
     const double ratio = double{thinning_distance(tuft_height)} / distance_to(roots);
     return static_cast<std::size_t>(
         std::ceil(static_cast<double>(count) * std::fmin(ratio * ratio / grass_fade_factor, 1)));
-}
-
-std::size_t tufts_within_budget(const Terrain& terrain) {
-    constexpr std::size_t budget = 100'000;
-    const std::size_t tufts = terrain.grass.instances.size();
-    const std::size_t each = std::max<std::size_t>(terrain.grass.indices.size() / 3, 1);
-    const std::size_t overlays = (terrain.water.indices.size() + terrain.markings.indices.size()) / 3;
-    const std::size_t total = triangle_count(terrain.geometry) + overlays + tufts * each;
-    // Whoever baked more than the budget without them meant to.
-    const std::size_t excess = std::min(overlays, total - std::min(total, budget));
-    return tufts - std::min(tufts, (excess + each - 1) / each);
 }
 
 }  // namespace terrabake::viewer

@@ -34,9 +34,6 @@ private:
     float magnification_;
 };
 
-/// How many tufts may be drawn: all, but for those whose place in a HoloLens's budget the water and markings take.
-std::size_t tufts_within_budget(const Terrain& terrain);
-
 /// A tuft shrinks away, rather than vanishing at once, while the share that is kept falls by this factor.
 inline constexpr float grass_fade_factor = 0.75F;
 

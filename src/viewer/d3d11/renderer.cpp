@@ -8,6 +8,7 @@
 #include "backdrop_bytecode.h"
 #include "core/colour.h"
 #include "core/shading_constants.h"
+#include "core/triangle_budget.h"
 #include "field/sun_shadow.h"
 #include "shading/constants.h"
 #include "viewer/d3d11/grass_pass.h"
@@ -21,6 +22,8 @@ namespace {
 
 // Animation starts again each day, while a float still counts the frames apart.
 constexpr double animation_period = 86401;
+
+constexpr std::size_t headset_triangles = 100'000;
 
 hlsl::EyeConstants eye_constants(const Eye& eye) {
     return {eye.clip_from_terrain(), glm::inverse(glm::dmat4(eye.clip_from_terrain()))};
@@ -81,7 +84,7 @@ struct Renderer::Parts {
           water(new_device, source.water),
           markings(new_device, source.markings),
           grass(new_device, source.grass),
-          most_tufts(tufts_within_budget(source)),
+          most_tufts(tufts_within(headset_triangles, source, overlay_triangles(source))),
           backdrop_stage(new_device, backdrop_vertex, backdrop_vertex_stereo, {}),
           backdrop_shader(make_pixel_shader(new_device, backdrop_pixel)) {}
 

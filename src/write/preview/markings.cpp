@@ -2,17 +2,7 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
-#include "core/colour.h"
-#include "core/image.h"
-
 namespace terrabake {
-namespace {
-
-glm::vec4 linear_with_alpha(const Rgba8& bytes) {
-    return {linear_of_byte(bytes[0]), linear_of_byte(bytes[1]), linear_of_byte(bytes[2]), bytes[3] / 255.0F};
-}
-
-}  // namespace
 
 MarkingPainter::MarkingPainter(const Markings& markings, const Screen& screen, const Shader& shader)
     : markings_(markings), shader_(shader), triangles_(screen) {

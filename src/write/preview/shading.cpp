@@ -90,6 +90,10 @@ bool Shader::is_flooded(const glm::vec3& position) const {
     return program_->is_flooded(position);
 }
 
+glm::vec3 Shader::mapped_water_albedo(const glm::vec4& texel) const {
+    return program_->mapped_water_albedo(texel);
+}
+
 glm::vec3 Shader::cut_water_albedo(float below) const {
     return program_->cut_water_albedo(below);
 }

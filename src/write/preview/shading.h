@@ -6,6 +6,8 @@
 #include <glm/vec4.hpp>
 #include <memory>
 
+#include "core/colour.h"
+#include "core/image.h"
 #include "core/view.h"
 #include "shading/language.h"
 #include "terrabake/terrain.h"
@@ -14,6 +16,11 @@ namespace terrabake {
 
 using shading::Fragment;
 using shading::Surface;
+
+/// Of an sRGB colour with straight alpha.
+inline glm::vec4 linear_with_alpha(const Rgba8& bytes) {
+    return {linear_of_byte(bytes[0]), linear_of_byte(bytes[1]), linear_of_byte(bytes[2]), bytes[3] / 255.0F};
+}
 
 /// Each function is the one of its name there. Safe to use from many threads. The terrain must outlive it.
 class Shader {
@@ -30,6 +37,7 @@ public:
     glm::vec3 unlit_colour(const Surface& surface) const;
     glm::vec3 tuft_albedo(const glm::vec3& turf, const glm::vec3& own, float nearness) const;
     bool is_flooded(const glm::vec3& position) const;
+    glm::vec3 mapped_water_albedo(const glm::vec4& texel) const;
     glm::vec3 cut_water_albedo(float below) const;
 
     /// In the picture's mode.

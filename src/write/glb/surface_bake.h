@@ -1,6 +1,7 @@
 // The triplanar layers, flattened into what any glTF viewer can draw.
 #pragma once
 
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <vector>
 
@@ -15,8 +16,20 @@ struct SurfaceTextures {
     Image normal;  ///< Red along `surface_tangent`, green along normal x tangent, blue along the mesh's normal.
 };
 
-/// For a height field.
-SurfaceTextures bake_surface_textures(const Terrain& terrain);
+struct SurfaceOptions {
+    int longest_side;  ///< The limit, in pixels.
+    bool paints_contours;
+};
+
+/// Beyond an outline they carry the colours of its edge on.
+SurfaceTextures bake_surface_textures(const Terrain& terrain, const SurfaceOptions& options);
+
+/// The water's colour, everywhere, with the distance to the shore as alpha.
+Image bake_water_texture(const Terrain& terrain);
+
+inline glm::vec2 map_coordinates(const Terrain& terrain, const glm::vec3& position) {
+    return {position.x / terrain.size[0] + 0.5, position.z / terrain.size[2] + 0.5};
+}
 
 /// For a kept mesh: linear, from 0 to 1, one for each vertex.
 std::vector<glm::vec3> bake_vertex_colours(const Terrain& terrain);

@@ -12,8 +12,17 @@
 #include <vector>
 
 #include "core/image.h"
+#include "terrabake/terrain.h"
 
 namespace terrabake {
+
+tinygltf::Material matte_material(const std::string& name, const glm::vec3& colour);
+
+/// glTF takes no normal of any other length.
+glm::vec3 unit_or_up(const glm::dvec3& direction);
+
+/// The largest level that has no side past `longest`.
+Image level_within(const Texture& texture, int longest);
 
 /// Collects a glTF model with all its data in one buffer. Each `add` returns the index of what it added.
 class GltfBuilder {
@@ -37,7 +46,7 @@ public:
     int add_texture(const std::string& name, const Image& image, Codec codec);
     int add_material(tinygltf::Material material);
 
-    /// A node of the scene with a mesh of its own. Viewers need not know the extensions to open the file.
+    /// A node of the scene with a mesh of its own, of triangles unless a primitive says otherwise. Viewers need not know the extensions to open the file.
     void add_node(const std::string& name, std::vector<tinygltf::Primitive> primitives,
                   tinygltf::ExtensionMap extensions = {});
 

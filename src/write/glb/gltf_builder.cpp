@@ -1,11 +1,13 @@
-#include "write/gltf_builder.h"
+#include "write/glb/gltf_builder.h"
 
 #include <stb_image_write.h>
 
 #include <algorithm>
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 #include <sstream>
 
+#include "tbk/picture/block_codec.h"
 #include "write/exports.h"
 
 namespace terrabake {
@@ -27,6 +29,26 @@ void write_jpeg(std::ostream& out, const Image& image) {
 }
 
 }  // namespace
+
+tinygltf::Material matte_material(const std::string& name, const glm::vec3& colour) {
+    tinygltf::Material material;
+    material.name = name;
+    material.pbrMetallicRoughness.baseColorFactor = {colour.r, colour.g, colour.b, 1};
+    material.pbrMetallicRoughness.metallicFactor = 0;
+    material.pbrMetallicRoughness.roughnessFactor = 1;
+    return material;
+}
+
+glm::vec3 unit_or_up(const glm::dvec3& direction) {
+    return glm::length(direction) > 0 ? glm::normalize(direction) : glm::dvec3(0, 1, 0);
+}
+
+Image level_within(const Texture& texture, int longest) {
+    std::size_t level = 0;
+    const std::uint32_t side = std::max(texture.width, texture.height);
+    while (level + 1 < texture.levels.size() && static_cast<int>(side >> level) > longest) ++level;
+    return decompress_level(texture, level);
+}
 
 GltfBuilder::GltfBuilder() {
     model_.asset.generator = "terrabake";
@@ -105,13 +127,18 @@ int GltfBuilder::add_texture(const std::string& name, const Image& image, Codec 
 }
 
 int GltfBuilder::add_material(tinygltf::Material material) {
+    for (const auto& [extension, value] : material.extensions) {
+        if (std::ranges::count(model_.extensionsUsed, extension) == 0) model_.extensionsUsed.push_back(extension);
+    }
     return append_item(model_.materials, std::move(material));
 }
 
 void GltfBuilder::add_node(const std::string& name, std::vector<tinygltf::Primitive> primitives,
                            tinygltf::ExtensionMap extensions) {
     for (const auto& [extension, value] : extensions) model_.extensionsUsed.push_back(extension);
-    for (tinygltf::Primitive& primitive : primitives) primitive.mode = TINYGLTF_MODE_TRIANGLES;
+    for (tinygltf::Primitive& primitive : primitives) {
+ if (primitive.mode < 0) primitive.mode = TINYGLTF_MODE_TRIANGLES;
+}
     tinygltf::Mesh mesh;
     mesh.name = name;
     mesh.primitives = std::move(primitives);

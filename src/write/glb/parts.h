@@ -1,0 +1,33 @@
+// The parts of a GLB besides the terrain's mesh. Each is a node of its own, or nothing if the terrain has none.
+#pragma once
+
+#include <cstddef>
+
+#include "terrabake/terrain.h"
+#include "write/glb/gltf_builder.h"
+
+namespace terrabake {
+
+/// What HoloLens's 3D Viewer opens.
+inline constexpr std::size_t plain_triangle_limit = 10'000;
+inline constexpr int plain_texture_limit = 4096;
+
+inline constexpr float water_roughness = 0.22F;
+
+void add_instanced_grass(GltfBuilder& gltf, const Terrain& terrain);
+
+/// The leading `tufts`, as one single-sided mesh whose faces look up. The leading `backed` have back faces too.
+void add_merged_grass(GltfBuilder& gltf, const Terrain& terrain, std::size_t tufts, std::size_t backed);
+
+void add_water_faces(GltfBuilder& gltf, const Terrain& terrain);
+
+/// False where they would be too many to be worth their bytes.
+bool contours_fit_as_lines(const Terrain& terrain);
+void add_contour_lines(GltfBuilder& gltf, const Terrain& terrain);
+
+void add_marking_faces(GltfBuilder& gltf, const Terrain& terrain, bool plain);
+
+/// How many more triangles than it has itself: a label gets a back that reads the right way round.
+std::size_t label_back_triangles(const Markings& markings);
+
+}  // namespace terrabake

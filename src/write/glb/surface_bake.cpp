@@ -1,0 +1,175 @@
+#include "write/glb/surface_bake.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <bit>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <optional>
+
+#include "core/colour.h"
+#include "core/fill_transparent.h"
+#include "core/geometry.h"
+#include "core/shading_constants.h"
+#include "field/ground.h"
+#include "tbk/picture/block_codec.h"
+#include "write/glb/parts.h"
+#include "write/preview/shading.h"
+
+namespace terrabake {
+namespace {
+
+// Twice as fine as the maps, to show some grain of the layers; a power of two, which older viewers need for mips.
+int texture_side(const Terrain& terrain, std::size_t axis, std::uint32_t limit) {
+    const std::uint32_t map_side = std::max(terrain.maps.normal.width, terrain.maps.normal.height);
+    const std::uint32_t longest = std::max(std::clamp(2 * map_side, 512U, 2048U), std::min({map_side, 8192U, limit}));
+    const double share = terrain.size[axis] / std::max(terrain.size[0], terrain.size[2]);
+    return static_cast<int>(std::max(std::bit_ceil(static_cast<unsigned>(share * std::bit_floor(longest))), 4U));
+}
+
+/// A whole number of texels for each of the drape's, so that it keeps its detail.
+glm::ivec2 colour_size(const Texture& drape, const glm::ivec2& usual, int limit) {
+    if (drape.levels.empty()) return usual;
+    const glm::ivec2 own(drape.width, drape.height);
+    return glm::min(own * std::max(std::max(usual.x, usual.y) / std::max(own.x, own.y), 1), limit);
+}
+
+Image clear_image(const glm::ivec2& size) {
+    return {size.x, size.y, std::vector<Rgba8>(static_cast<std::size_t>(size.x) * size.y)};
+}
+
+Rgba8 opaque_srgb(const glm::vec3& colour) {
+    return {srgb_byte(colour.r), srgb_byte(colour.g), srgb_byte(colour.b), 255};
+}
+
+Rgba8 normal_texel(const Surface& surface, const glm::vec3& mesh_normal) {
+    const glm::vec3 normal = surface.water > 0
+                                 ? glm::normalize(glm::mix(surface.normal, glm::vec3(0, 1, 0), surface.water))
+                                 : surface.normal;
+    const glm::vec3 tangent = surface_tangent(mesh_normal);
+    const auto along = [&](const glm::vec3& axis) { return to_byte(0.5F + glm::dot(normal, axis) / 2); };
+    return {along(tangent), along(glm::cross(mesh_normal, tangent)), along(mesh_normal), 255};
+}
+
+glm::vec4 vertex_weights_of(const Terrain& terrain, std::size_t vertex) {
+    const LayerWeights& weights = terrain.vertex_weights[vertex];
+    return {weights[0], weights[1], weights[2], weights[3]};
+}
+
+Fragment fragment_at(const Terrain& terrain, const Ground::Point& point, const glm::dvec2& at, const glm::vec2& texel) {
+    const glm::vec3& face = point.face_normal;
+    Fragment fragment{glm::vec3(at.x, point.height, at.y),
+                      texel.x * glm::vec3(1, -face.x / face.y, 0),
+                      texel.y * glm::vec3(0, -face.z / face.y, 1),
+                      point.normal,
+                      {1, 0, 0, 0}};
+    if (!terrain.vertex_weights.empty()) {
+        fragment.weights = glm::vec4(0);
+        for (int i = 0; i < 3; ++i) fragment.weights += point.shares[i] * vertex_weights_of(terrain, point.face[i]);
+    }
+    return fragment;
+}
+
+/// Calls `paint(x, y, fragment)` for each texel of a picture that has ground under it and is not opaque yet.
+template <class Paint>
+void paint_clear_texels(const Terrain& terrain, const Ground& ground, const Image& picture, Paint paint) {
+    const glm::dvec2 size(terrain.size[0], terrain.size[2]);
+    const glm::dvec2 texel = size / glm::dvec2(picture.width, picture.height);
+    // In a height field most texels lie on the same face as the one before.
+    const bool has_one_surface = terrain.mesh_kind != MeshKind::keep;
+    tbb::parallel_for(0, picture.height, [&](int y) {
+        std::optional<Ground::Point> point;
+        for (int x = 0; x < picture.width; ++x) {
+            if (picture.at(x, y)[3] == 255) continue;
+            const glm::dvec2 at = glm::dvec2(x + 0.5, y + 0.5) * texel - size / 2.0;
+            point =
+                point && has_one_surface ? point_on_face(terrain.geometry, point->face, at.x, at.y, 0) : std::nullopt;
+            if (!point) point = ground.at(at.x, at.y);
+            if (point) paint(x, y, fragment_at(terrain, *point, at, texel));
+        }
+    });
+}
+
+/// The drape's own texels where nothing else shows, and clear ones elsewhere.
+Image bare_drape(const Terrain& terrain, const Shader& shader) {
+    Image picture = decompress_level(terrain.drape, 0);
+    const bool has_water = !terrain.water.map.levels.empty();
+    tbb::parallel_for(0, picture.height, [&](int y) {
+        const double z = ((y + 0.5) / picture.height - 0.5) * terrain.size[2];
+        for (int x = 0; x < picture.width; ++x) {
+            const glm::vec3 position(((x + 0.5) / picture.width - 0.5) * terrain.size[0], 0, z);
+            if (picture.at(x, y)[3] < 255 || (has_water && shader.is_flooded(position))) picture.at(x, y) = {};
+        }
+    });
+    return picture;
+}
+
+}  // namespace
+
+glm::vec3 surface_tangent(const glm::vec3& normal) {
+    const glm::vec3 along(normal.y, -normal.x, 0);
+    return glm::length(along) > 1e-6F ? glm::normalize(along) : glm::vec3(1, 0, 0);
+}
+
+SurfaceTextures bake_surface_textures(const Terrain& terrain, const SurfaceOptions& options) {
+    const glm::ivec2 usual(texture_side(terrain, 0, options.longest_side),
+                           texture_side(terrain, 2, options.longest_side));
+    const glm::ivec2 size = colour_size(terrain.drape, usual, options.longest_side);
+    const Ground ground(terrain.geometry);
+    const Shader shader(terrain, 0,
+                        options.paints_contours ? Shader::Contouring::painted : Shader::Contouring::left_out);
+    const bool copies_drape = size == glm::ivec2(terrain.drape.width, terrain.drape.height) &&
+                              !(options.paints_contours && terrain.contours.spacing > 0);
+    SurfaceTextures textures{copies_drape ? bare_drape(terrain, shader) : clear_image(size), clear_image(usual)};
+
+    const bool in_one_pass = size == usual && !copies_drape;
+    paint_clear_texels(terrain, ground, textures.normal, [&](int x, int y, const Fragment& fragment) {
+        const Surface surface = shader.surface_at(fragment);
+        textures.normal.at(x, y) = normal_texel(surface, fragment.normal);
+        if (in_one_pass) textures.colour.at(x, y) = opaque_srgb(shader.unlit_colour(surface));
+    });
+    if (!in_one_pass) {
+        paint_clear_texels(terrain, ground, textures.colour, [&](int x, int y, const Fragment& fragment) {
+            textures.colour.at(x, y) = opaque_srgb(shader.unlit_colour(shader.surface_at(fragment)));
+        });
+    }
+    fill_transparent(textures.colour);
+    fill_transparent(textures.normal);
+    return textures;
+}
+
+Image bake_water_texture(const Terrain& terrain) {
+    if (terrain.water.map.levels.empty()) return {1, 1, {opaque_srgb(ShadingConstants{}.water_middle)}};
+    Image picture = level_within(terrain.water.map, plain_texture_limit);
+    const Shader shader(terrain);
+    tbb::parallel_for(std::size_t{0}, picture.pixels.size(), [&](std::size_t i) {
+        const Rgba8 texel = picture.pixels[i];
+        const glm::vec3 albedo = shader.mapped_water_albedo(glm::vec4(texel[0], texel[1], 0, 0) / 255.0F);
+        picture.pixels[i] = opaque_srgb(shader.unlit_colour({.water = 1, .water_albedo = albedo}));
+        picture.pixels[i][3] = texel[0];
+    });
+    return picture;
+}
+
+std::vector<glm::vec3> bake_vertex_colours(const Terrain& terrain) {
+    const Geometry& geometry = terrain.geometry;
+    const Shader shader(terrain);
+    // Vertices are too far apart to carry a texture's pattern, so each takes the mean of a whole tile.
+    const float footprint = std::ranges::max(terrain.layers, {}, &Layer::tile_size).tile_size;
+    std::vector<glm::vec3> colours(geometry.vertices.size());
+    tbb::parallel_for(std::size_t{0}, colours.size(), [&](std::size_t i) {
+        const glm::vec3 normal = decode_normal(geometry.vertices[i].normal);
+        const glm::vec3 right = footprint * surface_tangent(normal);
+        Fragment fragment{to_metres(geometry.lattice, geometry.vertices[i].position),
+                          right,
+                          glm::cross(right, normal),
+                          normal,
+                          {1, 0, 0, 0}};
+        if (!terrain.vertex_weights.empty()) fragment.weights = vertex_weights_of(terrain, i);
+        colours[i] = shader.unlit_colour(shader.surface_at(fragment));
+    });
+    return colours;
+}
+
+}  // namespace terrabake
