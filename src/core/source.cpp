@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
@@ -23,6 +24,17 @@ std::pair<glm::dvec3, glm::dvec3> corners_of(const SourceMesh& mesh) {
         high = glm::max(high, position);
     }
     return {low, high};
+}
+
+MapExtent extent_of(const Source& source) {
+    if (!source.mesh) return {source.georeference.value_or(pixel_grid()), source.field.columns, source.field.rows};
+    const auto [low, high] = corners_of(*source.mesh);
+    const int columns = std::max(source.field.columns, 2);
+    const int rows = std::max(source.field.rows, 2);
+    const glm::dvec3 span = glm::max(high - low, 1e-6 * std::max(high.x - low.x, high.z - low.z));
+    const glm::dvec2 cell(span.x / (columns - 1), span.z / (rows - 1));
+    const double north = source.up == UpAxis::z ? -1 : 1;
+    return {{{low.x - cell.x / 2, cell.x, 0, north * (low.z - cell.y / 2), 0, north * cell.y}}, columns, rows};
 }
 
 bool within_grid_limits(double columns, double rows) {

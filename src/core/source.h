@@ -66,6 +66,10 @@ glm::dvec3 area_normal(const SourceMesh& mesh, const Triangle& triangle);
 /// The lowest and the highest corner of the box around a mesh that has at least one position.
 std::pair<glm::dvec3, glm::dvec3> corners_of(const SourceMesh& mesh);
 
+/// Where the field lies: on its map, in an image's pixels, or on the ground of a mesh's file, with 2 x 2 samples if the
+/// mesh has no field.
+MapExtent extent_of(const Source& source);
+
 /// A field of zeros with cells one unit wide. Throws Error for a side under 2 or a grid past the limits.
 Heightfield blank_field(std::int64_t columns, std::int64_t rows);
 

@@ -7,7 +7,6 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <glm/common.hpp>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -166,14 +165,6 @@ std::vector<std::uint8_t> void_mask(const Heightfield& field, const Layout& layo
     return mask;
 }
 
-// A mesh's ground in its file's coordinates, as a grid of 2 x 2.
-MapExtent extent_of_mesh(const Source& source) {
-    const auto [low, high] = corners_of(*source.mesh);
-    const glm::dvec3 span = glm::max(high - low, 1e-6 * std::max(high.x - low.x, high.z - low.z));
-    const double north = source.up == UpAxis::z ? -1 : 1;
-    return {{{low.x - span.x / 2, span.x, 0, north * (low.z - span.z / 2), 0, north * span.z}}};
-}
-
 ModelFrame frame_of(const Source& source, const MapExtent& extent, const Layout& layout) {
     return {{layout.x.length, layout.z.length},
             {layout.x.source_length(), layout.z.source_length()},
@@ -199,9 +190,7 @@ void add_placement(ShapedField& shaped, const Source& source, double lowest_valu
 
 ShapedField shape_field(Source source, const ShapeOptions& options, Remarks& remarks) {
     check_shape_options(source, options);
-    const MapExtent extent =
-        source.mesh ? extent_of_mesh(source)
-                    : MapExtent{source.georeference.value_or(pixel_grid()), source.field.columns, source.field.rows};
+    const MapExtent extent = extent_of(source);
     Heightfield field = std::move(source.field);
     double datum = 0;
     if (source.mesh) {
@@ -280,7 +269,7 @@ SourceMesh shape_mesh(Source source, const ShapeOptions& options, Remarks& remar
     const Layout layout = lay_out(source, extent, top - floor, options, remarks);
     const HeightCurve curve = curve_of(floor, top, layout, options);
     check_reach(source, curve, low.y, high.y);
-    if (frame) *frame = frame_of(source, extent_of_mesh(source), layout);
+    if (frame) *frame = frame_of(source, extent_of(source), layout);
     for (glm::dvec3& position : source.mesh->positions) {
         position = {(position.x - middle.x) / extent.width * layout.x.length, curve(position.y),
                     (position.z - middle.z) / extent.depth * layout.z.length};

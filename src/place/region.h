@@ -26,6 +26,8 @@ struct RegionOptions {
     std::optional<std::filesystem::path> outline;  ///< The box round this file's polygons.
     std::optional<double> aspect;                  ///< The largest central box of this width for its depth.
     bool trims_voids = false;                      ///< The box round the samples that are no voids.
+
+    bool keeps_mesh = false;  ///< Otherwise an OBJ of which a part is wanted is first turned into a grid.
 };
 
 /// The inputs, with each folder replaced by the surveys in it, in the order of their names.
@@ -33,6 +35,6 @@ std::vector<std::filesystem::path> list_inputs(const std::vector<std::filesystem
 
 /// With one file and no options this is `read_source`. Errors name their file.
 Source read_region(const std::vector<std::filesystem::path>& inputs, const ReadOptions& read_options,
-                   const RegionOptions& options, Remarks& remarks);
+                   const RegionOptions& unchecked, Remarks& remarks);
 
 }  // namespace terrabake

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "core/image.h"
+#include "core/remarks.h"
+#include "core/source.h"
+#include "place/picture_bands.h"
+#include "read/read.h"
+
+namespace terrabake {
+
+/// A picture of any format and size, in the file's own order of rows and columns.
+class PictureFile {
+public:
+    PictureFile(const std::filesystem::path& path, Remarks& remarks);
+
+    /// A window, shrunk `block` times. With a `turn` of that many columns it may run on round the Earth.
+    Image take(const Window& window, int block, double turn, Remarks& remarks) &&;
+
+    std::int64_t columns = 0;
+    std::int64_t rows = 0;
+    std::optional<MapGrid> georeference;
+
+private:
+    Image strip_of(const Window& window, double turn);
+
+    std::optional<PictureBands> bands_;
+    Image decoded_;  ///< Of a format that cannot be read in part.
+};
+
+}  // namespace terrabake

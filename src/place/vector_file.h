@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/features.h"
+
+namespace terrabake {
+
+/// Features in their file's own coordinates.
+struct VectorLayer {
+    std::string crs;  ///< Empty where the file does not say.
+    Features features;
+};
+
+/// The layers that hold something. Errors leave the file's name to the caller.
+std::vector<VectorLayer> read_vector_file(const std::filesystem::path& path);
+
+}  // namespace terrabake

@@ -1,0 +1,3 @@
+if(TERRABAKE_GDAL)
+    terrabake_test(place terrabake_place)
+endif()
