@@ -14,8 +14,10 @@ inline constexpr std::uint64_t raster_file_bytes = 0x7FFFFFFF;
 inline constexpr std::uint64_t prj_file_bytes = 1 << 20;
 inline constexpr std::uint64_t aux_xml_file_bytes = 64 << 20;
 
-/// Of all that is in an archive, unpacked.
-inline constexpr std::uint64_t unpacked_bytes = 0x7FFFFFFF;
+/// Of all that is in an archive, unpacked: so much in any case, and so many times its packed size more, up to the most.
+inline constexpr std::uint64_t unpacked_free_bytes = 256 << 20;
+inline constexpr int unpacked_ratio = 100;
+inline constexpr std::uint64_t unpacked_bytes = std::uint64_t{2} << 30;
 inline constexpr std::uint64_t archive_entries = 10'000;
 
 /// Of a TOML file: the parts of a dotted name, and brackets and braces within one another.

@@ -14,6 +14,23 @@ namespace {
 
 class AscHeader {
 public:
+    DecimalMarks marks;
+
+    // Gives the first line of heights.
+    std::optional<std::string_view> read(TextLines& lines) {
+        std::optional<std::string_view> line = lines.next();
+        while (line && read(*line, lines)) line = lines.next();
+        return line;
+    }
+
+    Raster raster(const SizeCheck& check_size) const {
+        check_size(count("ncols"), count("nrows"));
+        return {.source = {.format = "Esri ASCII grid",
+                           .field = {static_cast<int>(count("ncols")), static_cast<int>(count("nrows"))},
+                           .sample_type = "text"},
+                .nodata_tag = find("nodata_value")};
+    }
+
     // False for a line that is no part of a header.
     bool read(std::string_view line, const TextLines& lines) {
         const std::string key = lower_case(take_word(line));
@@ -24,7 +41,7 @@ public:
             lines.refuse(
                 fmt::format("{} is no part of an Esri ASCII grid's header; remove or correct it", quoted_word(key)));
         }
-        const bool is_new = values_.emplace(key, lines.to_number(take_word(line))).second;
+        const bool is_new = values_.emplace(key, number_of(take_word(line), lines)).second;
         if (!is_new || !take_word(line).empty()) lines.refuse(fmt::format("{} has two values; keep one", key));
         return true;
     }
@@ -58,27 +75,36 @@ public:
     }
 
 private:
+    // Some programs write the header with one decimal mark and the heights with the other.
+    double number_of(std::string_view word, const TextLines& lines) {
+        marks.note(word);
+        const std::optional<double> number = parse_decimal(word);
+        return number ? *number : lines.to_number(word);
+    }
+
     std::map<std::string, double> values_;
 };
 
 }  // namespace
 
-Raster decode_asc(Bytes file) {
+Raster decode_asc_header(std::string_view head) {
+    TextLines lines(std::as_bytes(std::span(head)));
+    AscHeader header;
+    header.read(lines);
+    Raster raster = header.raster(check_grid);
+    raster.transform = header.transform();
+    return raster;
+}
+
+Raster decode_asc(Bytes file, const SizeCheck& check_size, Remarks& remarks) {
     TextLines lines(file);
     AscHeader header;
-    std::optional<std::string_view> line = lines.next();
-    while (line && header.read(*line, lines)) line = lines.next();
-
-    const std::int64_t columns = header.count("ncols");
-    const std::int64_t rows = header.count("nrows");
-    check_grid(columns, rows);
-    if (static_cast<std::uint64_t>(columns * rows) > file.size() / 2) refuse_cut_file();
-    Raster raster;
-    raster.nodata_tag = header.find("nodata_value");
+    std::optional<std::string_view> line = header.read(lines);
+    Raster raster = header.raster(check_size);
+    Heightfield& field = raster.source.field;
+    if (field.index(0, field.rows) > file.size() / 2) refuse_cut_file();
     raster.transform = header.transform();
-    raster.source.format = "Esri ASCII grid";
-    raster.source.sample_type = "text";
-    raster.source.field = blank_field(columns, rows);
+    field = blank_field(field.columns, field.rows);
 
     // Rows may be wrapped at any length, so only the count of the whole can be checked.
     std::vector<float>& heights = raster.source.field.heights;
@@ -86,7 +112,7 @@ Raster decode_asc(Bytes file) {
     bool all_whole = true;
     for (; line; line = lines.next()) {
         for (std::string_view word = take_word(*line); !word.empty(); word = take_word(*line)) {
-            const double value = lines.to_number(word);
+            const double value = header.marks.to_number(word, lines);
             if (count == heights.size())
                 lines.refuse("there are more values than ncols times nrows; correct the header");
             heights[count++] = to_sample(value);
@@ -97,6 +123,7 @@ Raster decode_asc(Bytes file) {
         lines.refuse(fmt::format("it ends after {} of its {} values; copy it again or correct the header", count,
                                  heights.size()));
     }
+    header.marks.warn_if_unsure(remarks);
     raster.source.level = all_whole ? 1 : 0;
     return raster;
 }

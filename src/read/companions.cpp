@@ -69,6 +69,7 @@ private:
 
 Companions find_companions(const fs::path& path) {
     const std::string extension = extension_of(path);
+    if (extension == ".gz") return find_companions(path.parent_path() / path.stem());
     Companions found;
     if (is_one_of(extension, {".obj", ".msk", ".zip", ".tar", ".tgz", ".gpx", ".kml", ".json", ".geojson"})) {
         return found;
@@ -101,6 +102,7 @@ Companions find_companions(const fs::path& path) {
         add_part(search.replacing({".hdr"}));
         add_part(search.adding(".hdr"));
         if (extension == ".img") add_part(search.replacing({".ige"}));
+        if (extension == ".sdat") add_part(search.replacing({".sgrd"}));
     }
     return found;
 }

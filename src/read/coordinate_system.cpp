@@ -53,33 +53,6 @@ bool names_a_path(std::string_view text) {
            has_path_after("model", "+]");
 }
 
-// OSRSetFromUserInput would also take the text for a file's name or an address. Null if it is not understood.
-GdalOwner import_reference(std::string_view text) {
-    const GdalLibrary& gdal = load_gdal();
-    std::vector<std::string> lines;
-    std::string whole;
-    TextLines reader(std::as_bytes(std::span(text)));
-    while (const std::optional<std::string_view> line = reader.next()) {
-        const std::size_t start = line->find_first_not_of(" \t");
-        if (start != std::string_view::npos) whole += lines.emplace_back(line->substr(start)) + ' ';
-    }
-    GdalOwner reference = owned_reference(gdal.OSRNewSpatialReference(nullptr));
-    int failure = 0;
-    if (int code = 0; lower_case(whole).starts_with("epsg:")) {
-        std::from_chars(whole.data() + 5, whole.data() + whole.size(), code);
-        failure = gdal.OSRImportFromEPSG(reference.get(), code);
-    } else if (whole.starts_with('+')) {
-        failure = gdal.OSRImportFromProj4(reference.get(), whole.c_str());
-    } else if (const char* start = whole.c_str(); whole.find('[') != std::string::npos) {
-        failure = gdal.OSRImportFromWkt(reference.get(), &start);
-    } else {
-        failure = lines.empty() ? 1 : gdal.OSRImportFromESRI(reference.get(), null_ended(lines).data());
-    }
-    if (failure != 0) reference.reset();
-    if (reference) gdal.OSRSetAxisMappingStrategy(reference.get(), GdalLibrary::easting_first);
-    return reference;
-}
-
 std::string text_of_reference(GdalLibrary::Handle reference) {
     const GdalLibrary& gdal = load_gdal();
     gdal.OSRSetAxisMappingStrategy(reference, GdalLibrary::easting_first);
@@ -225,6 +198,34 @@ glm::dvec2 cell_on_ground(const std::string& crs, const GridAxes& axes, Remarks&
 
 }  // namespace
 
+// OSRSetFromUserInput would also take the text for a file's name or an address.
+GdalOwner import_reference(std::string_view text) {
+    const GdalLibrary& gdal = load_gdal();
+    if (names_a_path(text)) return owned_reference(nullptr);
+    std::vector<std::string> lines;
+    std::string whole;
+    TextLines reader(std::as_bytes(std::span(text)));
+    while (const std::optional<std::string_view> line = reader.next()) {
+        const std::size_t start = line->find_first_not_of(" \t");
+        if (start != std::string_view::npos) whole += lines.emplace_back(line->substr(start)) + ' ';
+    }
+    GdalOwner reference = owned_reference(gdal.OSRNewSpatialReference(nullptr));
+    int failure = 0;
+    if (int code = 0; lower_case(whole).starts_with("epsg:")) {
+        std::from_chars(whole.data() + 5, whole.data() + whole.size(), code);
+        failure = gdal.OSRImportFromEPSG(reference.get(), code);
+    } else if (whole.starts_with('+')) {
+        failure = gdal.OSRImportFromProj4(reference.get(), whole.c_str());
+    } else if (const char* start = whole.c_str(); whole.find('[') != std::string::npos) {
+        failure = gdal.OSRImportFromWkt(reference.get(), &start);
+    } else {
+        failure = lines.empty() ? 1 : gdal.OSRImportFromESRI(reference.get(), null_ended(lines).data());
+    }
+    if (failure != 0) reference.reset();
+    if (reference) gdal.OSRSetAxisMappingStrategy(reference.get(), GdalLibrary::easting_first);
+    return reference;
+}
+
 std::optional<CoordinateSystem> coordinate_system_of(void* reference) {
     if (!reference) return std::nullopt;
     const GdalLibrary& gdal = load_gdal();
@@ -249,7 +250,6 @@ std::optional<CoordinateSystem> coordinate_system_of(void* reference) {
 
 std::optional<CoordinateSystem> parse_coordinate_system(std::string_view text) {
     text = text.substr(0, text.find('\0'));
-    if (names_a_path(text)) return std::nullopt;
     const GdalSession session;
     std::optional<CoordinateSystem> system = coordinate_system_of(import_reference(text).get());
     if (system && !system->vertical_unit) system->vertical_unit = esri_height_unit(text);

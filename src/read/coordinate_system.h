@@ -9,6 +9,7 @@
 
 #include "core/remarks.h"
 #include "core/source.h"
+#include "read/gdal_dataset.h"
 
 namespace terrabake {
 
@@ -28,6 +29,9 @@ std::optional<CoordinateSystem> coordinate_system_of(void* reference);
 /// WKT, Esri's forms of a .prj, "EPSG:N" or a PROJ string. Nothing if GDAL does not understand it, or if it names a
 /// file by its path.
 std::optional<CoordinateSystem> parse_coordinate_system(std::string_view text);
+
+/// The same as one of GDAL's spatial references, with the easting first, or null. It needs a session.
+GdalOwner import_reference(std::string_view text);
 
 /// Metres from the first sample to the last along a row, and down a column, at the scale of the grid's centre.
 glm::dvec2 ground_size(const MapGrid& georeference, std::int64_t columns, std::int64_t rows, Remarks& remarks);

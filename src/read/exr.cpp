@@ -1,64 +1,57 @@
-// OpenEXR through tinyexr.
+// OpenEXR, through its own library.
+#include <IexBaseExc.h>
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfIO.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
+#include <ImfPartType.h>
 #include <fmt/format.h>
-#include <tinyexr.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstring>
-#include <map>
+#include <new>
+#include <vector>
 
+#include "core/limits.h"
 #include "core/units.h"
 #include "read/grids.h"
 #include "read/pixels.h"
+#include "read/text.h"
 
 namespace terrabake {
 namespace {
 
-// More than any of the compressions that tinyexr reads can achieve.
-constexpr std::uint64_t best_exr_ratio = 2048;
+// DWAB's, the most of any compression.
+constexpr int tallest_exr_block = 256;
 
-class ExrFile {
+class ExrStream : public Imf::IStream {
 public:
-    ExrFile() {
-        InitEXRHeader(&header);
-        InitEXRImage(&image);
-    }
-    ~ExrFile() {
-        FreeEXRImage(&image);
-        FreeEXRHeader(&header);
-    }
-    ExrFile(const ExrFile&) = delete;
-    ExrFile& operator=(const ExrFile&) = delete;
+    explicit ExrStream(Bytes file) : Imf::IStream(""), file_(file) {}
 
-    EXRHeader header;
-    EXRImage image;
+    bool read(char* bytes, int count) override {
+        if (count < 0 || offset_ > file_.size() || static_cast<std::uint64_t>(count) > file_.size() - offset_) {
+            throw Iex::InputExc("It ends too soon.");
+        }
+        std::copy_n(text_of(file_).data() + offset_, count, bytes);
+        offset_ += count;
+        return offset_ < file_.size();
+    }
+    std::uint64_t tellg() override { return offset_; }
+    void seekg(std::uint64_t offset) override { offset_ = offset; }
+
+private:
+    Bytes file_;
+    std::uint64_t offset_ = 0;
 };
 
-// `call` takes the place for tinyexr's message.
-template <class Call>
-void check_exr(Call call) {
-    const char* message = nullptr;
-    const int status = call(&message);
-    const std::string reason = message ? std::string(message, std::strcspn(message, ".\n")) : "no reason given";
-    if (message) FreeEXRErrorMessage(message);
-    if (status == TINYEXR_SUCCESS) return;
-    throw Error(
-        fmt::format("this EXR is damaged, or of a kind that is not read ({}); save it again as one image "
-                    "with ZIP or PIZ compression",
-                    reason));
-}
-
-[[noreturn]] void refuse_exr(std::string_view cause) {
-    throw Error(fmt::format("this EXR is damaged: {}; save or copy it again", cause));
-}
-
-// tinyexr asserts where it should refuse, and Debian builds it with assertions on.
-void check_exr_attributes(Bytes file, bool tiled) {
-    const std::map<std::string_view, std::size_t> sizes{
-        {"tiles", 9},          {"compression", 1},      {"lineOrder", 1},          {"dataWindow", 16},
-        {"displayWindow", 16}, {"pixelAspectRatio", 4}, {"screenWindowCenter", 8}, {"screenWindowWidth", 4},
-        {"chunkCount", 4}};
+// The library allocates whatever an attribute's length or a part's size claims, before it reads either.
+void check_exr_claims(Bytes file, const SizeCheck& check_size) {
+    constexpr std::uint32_t multi_part = 0x1000;
+    const bool has_parts = (little_endian_at(file, 4, 4) & multi_part) != 0;
     std::uint64_t offset = 8;
     const auto take_name = [&] {
         const std::string_view rest = text_of(file).substr(offset);
@@ -66,163 +59,148 @@ void check_exr_attributes(Bytes file, bool tiled) {
         offset += name.size();
         return text_of(name.first(name.size() - 1));
     };
-    bool has_tiles = false;
-    for (std::string_view name = take_name(); !name.empty(); name = take_name()) {
-        take_name();
-        const Bytes value = part_of(file, offset + 4, little_endian_at(file, offset, 4));
-        offset += 4 + value.size();
-        const bool wrong_size = sizes.contains(name) && sizes.at(name) != value.size();
-        const bool wrong_type = name == "type" && text_of(value) != (tiled ? "tiledimage" : "scanlineimage");
-        if (wrong_size || wrong_type) refuse_exr("its header is not valid");
-        has_tiles |= name == "tiles" && little_endian_at(value, 8, 1) % 4 <= TINYEXR_TILE_RIPMAP_LEVELS;
-    }
-    if (tiled && !has_tiles) refuse_exr("its tiles are not described");
-}
-
-void check_exr_channels(const EXRHeader& header) {
-    if (header.num_channels < 1) refuse_exr("it has no channel");
-    for (const EXRChannelInfo& channel : std::span(header.channels, header.num_channels)) {
-        if (channel.pixel_type < 0 || channel.pixel_type > TINYEXR_PIXELTYPE_FLOAT)
-            refuse_exr("a channel has no known type");
-        if (channel.x_sampling != 1 || channel.y_sampling != 1) {
-            throw Error("an EXR with subsampled channels is not read; save it as RGB or with one channel");
-        }
-    }
-}
-
-// tinyexr puts each block where the block says it goes, and leaves whatever no block covers unwritten.
-void check_exr_blocks(Bytes file, const EXRHeader& header, std::int64_t columns, std::int64_t rows) {
-    constexpr std::array<int, 5> lines_by_compression{1, 1, 1, 16, 32};
-    constexpr int largest_tile = 4096;
-    const std::int64_t width = header.tiled ? header.tile_size_x : columns;
-    const std::int64_t height = header.tiled ? header.tile_size_y : lines_by_compression.at(header.compression_type);
-    if (header.tiled && (std::min(width, height) < 1 || std::max(width, height) > largest_tile)) {
-        throw Error(fmt::format("its tiles are not from 1 to {} on a side; save it again without tiles", largest_tile));
-    }
-    std::uint64_t entry = 8 + std::uint64_t{header.header_len};
-    for (std::int64_t y = 0; y * height < rows; ++y) {
-        for (std::int64_t x = 0; x * width < columns; ++x, entry += 8) {
-            const std::uint32_t block = little_endian_at(file, entry, 4);
-            const auto place = [&](int i) {
-                return static_cast<std::int32_t>(little_endian_at(file, block + 4ULL * i, 4));
+    do {
+        for (std::string_view name = take_name(); !name.empty(); name = take_name()) {
+            take_name();
+            const Bytes value = part_of(file, offset + 4, little_endian_at(file, offset, 4));
+            offset += 4 + value.size();
+            const auto number = [&](int i) -> std::int64_t {
+                return static_cast<std::int32_t>(little_endian_at(value, 4ULL * i, 4));
             };
-            const bool in_place =
-                header.tiled ? place(0) == x && place(1) == y : place(0) == header.data_window.min_y + y * height;
-            if (!in_place || little_endian_at(file, entry + 4, 4) != 0) refuse_exr("a block is out of place");
+            if (name == "dataWindow") check_size(number(2) - number(0) + 1, number(3) - number(1) + 1);
         }
+    } while (has_parts && big_endian_at(file, offset, 1) != 0);
+}
+
+// The library unpacks a block of every channel to read any one.
+void check_exr_blocks(const Imf::Header& header, std::int64_t columns) {
+    double samples = 1.0 * tallest_exr_block * static_cast<double>(columns);
+    if (header.hasTileDescription()) {
+        const Imf::TileDescription& tiles = header.tileDescription();
+        samples = std::max<double>(tiles.xSize, static_cast<double>(columns)) * tiles.ySize;
+    }
+    int channels = 0;
+    for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) ++channels;
+    if (samples * channels > limits::grid_samples / 2.0) {
+        throw Error("its blocks are too large to read; save it again with fewer channels or smaller tiles");
     }
 }
 
-void load_exr(Bytes file, ExrFile& exr) {
-    const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
-    EXRHeader& header = exr.header;
-    EXRVersion version;
-    check_exr([&](const char**) { return ParseEXRVersionFromMemory(&version, bytes, file.size()); });
-    if (version.multipart || version.non_image)
-        throw Error("a multi-part or deep EXR is not read; save it as one image");
-    check_exr_attributes(file, version.tiled != 0);
-    check_exr(
-        [&](const char** message) { return ParseEXRHeaderFromMemory(&header, &version, bytes, file.size(), message); });
-
-    if (header.compression_type > TINYEXR_COMPRESSIONTYPE_PIZ)
-        throw Error("its compression is not read; save it with ZIP or PIZ");
-
-    const std::int64_t columns = std::int64_t{header.data_window.max_x} - header.data_window.min_x + 1;
-    const std::int64_t rows = std::int64_t{header.data_window.max_y} - header.data_window.min_y + 1;
-    check_grid(columns, rows);
-    if (static_cast<std::uint64_t>(columns * rows) * header.num_channels * 2 > file.size() * best_exr_ratio)
-        refuse_cut_file();
-    for (int i = 0; i < header.num_channels; ++i) {
-        if (header.pixel_types[i] == TINYEXR_PIXELTYPE_HALF) header.requested_pixel_types[i] = TINYEXR_PIXELTYPE_FLOAT;
-    }
-    // The line order says only how blocks are stored, yet tinyexr would turn the picture upside down for it.
-    header.line_order = 0;
-    header.chunk_count = 0;
-    check_exr_channels(header);
-    check_exr_blocks(file, header, columns, rows);
-    // A load that fails frees the image but leaves its pointers, so it is ours only once it has succeeded. It frees
-    // as many planes as the image says it has.
-    EXRImage image = exr.image;
-    image.num_channels = header.num_channels;
-    check_exr(
-        [&](const char** message) { return LoadEXRImageFromMemory(&image, &header, bytes, file.size(), message); });
-    exr.image = image;
-}
-
-// By its whole name, or else by the last part of a layer's, as in "ViewLayer.Combined.R".
-std::optional<int> find_exr_channel(const EXRHeader& header, const std::string& name) {
-    std::optional<int> found;
-    for (int i = header.num_channels - 1; i >= 0; --i) {
-        const std::string candidate = lower_case(header.channels[i].name);
-        if (candidate == name) return i;
-        if (candidate.ends_with('.' + name)) found = i;
+// By its whole name, or else by the last part of a layer's, as in "ViewLayer.Combined.R". Empty if there is none.
+std::string find_exr_channel(const Imf::ChannelList& channels, const std::string& name) {
+    std::string found;
+    for (auto channel = channels.begin(); channel != channels.end(); ++channel) {
+        const std::string candidate = lower_case(channel.name());
+        if (candidate == name) return channel.name();
+        if (found.empty() && candidate.ends_with('.' + name)) found = channel.name();
     }
     return found;
 }
 
-int grey_exr_channel(const EXRHeader& header) {
-    if (header.num_channels == 1) return 0;
+std::string grey_exr_channel(const Imf::ChannelList& channels) {
+    if (auto next = channels.begin(); next != channels.end() && ++next == channels.end()) {
+        return channels.begin().name();
+    }
     for (const char* name : {"y", "height", "z", "v", "r"}) {
-        if (const std::optional<int> channel = find_exr_channel(header, name)) return *channel;
+        if (std::string found = find_exr_channel(channels, name); !found.empty()) return found;
     }
     throw Error("none of its channels is named R, Y, Z or height; save it as RGB or with one channel");
 }
 
-// Sets each height to `height_of(value)`, where `value(channel)` is that pixel's.
-template <class HeightOf>
-void map_exr_pixels(const ExrFile& exr, Heightfield& field, HeightOf height_of) {
-    const auto map_block = [&](unsigned char** planes, int left, int top, int width, int height, int stride) {
-        for (int y = 0; y < height; ++y) {
-            for (int x = 0; x < width; ++x) {
-                const std::size_t i = static_cast<std::size_t>(y) * stride + x;
-                field.at(left + x, top + y) = height_of([&](int channel) {
-                    const bool whole = exr.header.pixel_types[channel] == TINYEXR_PIXELTYPE_UINT;
-                    return whole ? static_cast<float>(reinterpret_cast<const std::uint32_t*>(planes[channel])[i])
-                                 : reinterpret_cast<const float*>(planes[channel])[i];
-                });
-            }
-        }
-    };
-    if (exr.image.images) map_block(exr.image.images, 0, 0, field.columns, field.rows, field.columns);
-    for (const EXRTile& tile : std::span(exr.image.tiles, exr.image.num_tiles)) {
-        map_block(tile.images, tile.offset_x * exr.header.tile_size_x, tile.offset_y * exr.header.tile_size_y,
-                  tile.width, tile.height, exr.header.tile_size_x);
+// Rows of the named channels as floats, one whole plane after another. Row 0 is the data window's first.
+void read_exr_rows(Imf::InputPart& part, const std::vector<std::string>& names, int top, int rows,
+                   std::vector<float>& planes) {
+    Imath::Box2i window = part.header().dataWindow();
+    window.min.y += top;
+    window.max.y = window.min.y + (rows - 1);
+    const std::size_t plane = static_cast<std::size_t>(window.size().x + 1) * rows;
+    planes.resize(plane * names.size());
+    Imf::FrameBuffer buffer;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        buffer.insert(names[i], Imf::Slice::Make(Imf::FLOAT, &planes[i * plane], window));
     }
+    part.setFrameBuffer(buffer);
+    part.readPixels(window.min.y, window.max.y);
+}
+
+Source read_exr_part(Imf::InputPart& part, std::optional<Channel> channel, Remarks& remarks) {
+    const Imf::ChannelList& channels = part.header().channels();
+    const std::array<std::string, 4> rgba{find_exr_channel(channels, "r"), find_exr_channel(channels, "g"),
+                                          find_exr_channel(channels, "b"), find_exr_channel(channels, "a")};
+    if (channel == Channel::a && rgba[3].empty()) refuse_missing_alpha();
+    const std::string& named = rgba.at(channel == Channel::luma ? 0 : static_cast<int>(channel.value_or(Channel::r)));
+    std::vector<std::string> names{named.empty() ? grey_exr_channel(channels) : named};
+    const bool mixes =
+        !rgba[0].empty() && !rgba[1].empty() && !rgba[2].empty() && (!channel || channel == Channel::luma);
+    if (mixes) names = {rgba[0], rgba[1], rgba[2]};
+    for (const std::string& name : names) {
+        if (channels[name].xSampling != 1 || channels[name].ySampling != 1) {
+            throw Error("its heights are in a subsampled channel; save it as RGB or with one channel");
+        }
+    }
+
+    const Imath::V2i size = part.header().dataWindow().size() + Imath::V2i(1);
+    std::vector<float> planes;
+    // A file that claims more than it holds fails here, before memory is taken for all of it.
+    read_exr_rows(part, names, size.y - 1, 1, planes);
+    const Imf::PixelType type = channels[names[0]].type;
+    const int bits = type == Imf::HALF ? 16 : 32;
+    Source source{.format = "EXR",
+                  .field = blank_field(size.x, size.y),
+                  .sample_type = fmt::format("{}-bit{}", bits, type == Imf::UINT ? "" : " float"),
+                  .bits = bits};
+    bool coloured = false;
+    for (int top = 0; top < size.y; top += tallest_exr_block) {
+        read_exr_rows(part, names, top, std::min(tallest_exr_block, size.y - top), planes);
+        const std::size_t plane = planes.size() / names.size();
+        float* heights = &source.field.at(0, top);
+        std::copy_n(planes.begin(), plane, heights);
+        for (std::size_t i = 0; mixes && i < plane; ++i) {
+            const float red = planes[i];
+            const float green = planes[plane + i];
+            const float blue = planes[2 * plane + i];
+            // Grey that has been through colour management differs in its last digits.
+            coloured |= std::max(std::abs(red - green), std::abs(red - blue)) > 1e-3F * std::max(std::abs(red), 1.0F);
+            if (channel) heights[i] = to_sample(luma_of(red, green, blue));
+        }
+    }
+    if (coloured && !channel) {
+        remarks.warnings.emplace_back("its channels differ, and red is read as height; choose with --channel");
+    }
+    return source;
 }
 
 }  // namespace
 
-Raster decode_exr(Bytes file, std::optional<Channel> channel, Remarks& remarks) {
-    ExrFile exr;
-    load_exr(file, exr);
-    const std::array<std::optional<int>, 4> rgba{find_exr_channel(exr.header, "r"), find_exr_channel(exr.header, "g"),
-                                                 find_exr_channel(exr.header, "b"), find_exr_channel(exr.header, "a")};
-    if (channel == Channel::a && !rgba[3]) refuse_missing_alpha();
-    const bool is_colour = rgba[0] && rgba[1] && rgba[2];
-    const std::optional<int> named =
-        rgba.at(channel == Channel::luma ? 0 : static_cast<int>(channel.value_or(Channel::r)));
-    const int chosen = named ? *named : grey_exr_channel(exr.header);
-
-    const int type = exr.header.channels[chosen].pixel_type;
-    const int bits = type == TINYEXR_PIXELTYPE_HALF ? 16 : 32;
-    Source source{.format = "EXR",
-                  .field = blank_field(exr.image.width, exr.image.height),
-                  .sample_type = fmt::format("{}-bit{}", bits, type == TINYEXR_PIXELTYPE_UINT ? "" : " float"),
-                  .bits = bits};
-    bool coloured = false;
-    map_exr_pixels(exr, source.field, [&](const auto& value) {
-        if (!is_colour) return value(chosen);
-        const float red = value(*rgba[0]);
-        const float green = value(*rgba[1]);
-        const float blue = value(*rgba[2]);
-        // Grey that has been through colour management differs in its last digits.
-        coloured |= std::max(std::abs(red - green), std::abs(red - blue)) > 1e-3F * std::max(std::abs(red), 1.0F);
-        return channel == Channel::luma ? to_sample(luma_of(red, green, blue)) : value(chosen);
-    });
-    if (coloured && !channel) {
-        remarks.warnings.emplace_back("its channels differ, and red is read as height; choose with --channel");
+Raster decode_exr(Bytes file, std::optional<Channel> channel, const SizeCheck& check_size, Remarks& remarks) {
+    check_exr_claims(file, check_size);
+    try {
+        ExrStream stream(file);
+        Imf::MultiPartInputFile parts(stream, 0, false);
+        const Imf::Header& header = parts.header(0);
+        if (header.hasType() && Imf::isDeepData(header.type())) {
+            throw Error("a deep EXR has no one height to a pixel; flatten it");
+        }
+        const Imath::V2i size = header.dataWindow().size() + Imath::V2i(1);
+        check_size(size.x, size.y);
+        check_exr_blocks(header, size.x);
+        if (parts.parts() > 1) {
+            remarks.warnings.push_back(fmt::format(
+                "it has {} parts, and the first is read; to use another, save that one alone", parts.parts()));
+        }
+        Imf::InputPart part(parts, 0);
+        return {read_exr_part(part, channel, remarks)};
+    } catch (const Error&) {
+        throw;
+    } catch (const std::bad_alloc&) {
+        throw;
+    } catch (const std::exception& failure) {
+        // The cause follows the file's name, which is empty.
+        std::string_view reason = failure.what();
+        if (const std::size_t name = reason.rfind("\"\". "); name != std::string_view::npos)
+            reason.remove_prefix(name + 4);
+        throw Error(fmt::format("this EXR is cut short or damaged ({}); save or copy it again", one_line(reason)));
     }
-    return {std::move(source)};
 }
 
 }  // namespace terrabake

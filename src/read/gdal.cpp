@@ -9,7 +9,9 @@
 
 #include "core/file_bytes.h"
 #include "core/limits.h"
+#include "core/units.h"
 #include "read/gdal_dataset.h"
+#include "read/text.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -173,6 +175,10 @@ public:
             refuse_encoding(raster.source.sample_type);
         }
         if (const char* unit = gdal_.GDALGetRasterUnitType(heights)) raster.metres_per_value = metres_in_unit(unit);
+        if (const std::vector<std::string>& parts = bands_.dataset.parts(); parts.size() > 1) {
+            remarks.warnings.push_back(fmt::format("it holds {} grids, and {} is read; for another, {}", parts.size(),
+                                                   quoted_word(bands_.dataset.part()), advice_on_parts));
+        }
         warn_of_complaint(bands_.dataset.complaint.empty() ? session.complaint : bands_.dataset.complaint, remarks);
         return raster;
     }
@@ -192,7 +198,7 @@ public:
         }
         // Alpha marks what a survey does not cover. In a grey image it has no effect on heights.
         const std::optional<int> alpha = bands_.alpha();
-        if (alpha && alpha != band_ && is_survey_ && options_.channel != Channel::a) {
+        if (alpha && alpha != band_ && (is_survey_ || !is_image_) && options_.channel != Channel::a) {
             bands_.void_where_zero(bands_.band(*alpha), window, field);
         }
         const int mask = gdal_.GDALGetMaskFlags(bands_.band(band_));
@@ -214,11 +220,22 @@ private:
         return driver == "SRTMHGT" ? "HGT" : driver;
     }
 
+    // netCDF's conventions let the unit of an axis stand for a coordinate system.
+    bool has_longitudes() const {
+        for (GdalLibrary::Strings item = gdal_.GDALGetMetadata(bands_.dataset.get(), nullptr); item && *item; ++item) {
+            const std::string text = lower_case(*item);
+            const bool is_unit = text.find("#units=degree") != std::string::npos;
+            if (is_unit && (text.ends_with("east") || text.ends_with("_e") || text.starts_with("lon"))) return true;
+        }
+        return false;
+    }
+
     void read_georeference(Raster& raster) const {
         constexpr std::array<double, 6> identity{0, 1, 0, 0, 0, 1};
         std::array<double, 6> transform{};
         const bool has_transform = gdal_.GDALGetGeoTransform(bands_.dataset.get(), transform.data()) == 0;
         raster.system = coordinate_system_of(gdal_.GDALGetSpatialRef(bands_.dataset.get()));
+        if (!raster.system && has_longitudes()) raster.system = {.crs = std::string(wgs84_degrees)};
         if (has_transform && (raster.system || transform != identity)) raster.transform = transform;
     }
 

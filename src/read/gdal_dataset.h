@@ -67,6 +67,8 @@ private:
     std::string part_;
 };
 
+inline constexpr const char* advice_on_parts = "gdal_translate -sds IN OUT.tif writes each to a file of its own";
+
 /// As GDAL takes a list of strings. It points into `strings`.
 std::vector<const char*> null_ended(const std::vector<std::string>& strings);
 

@@ -16,7 +16,7 @@ namespace {
 // GeoPackage needs PNG and JPEG for its tiles. Those with no signature come last.
 constexpr std::array local_raster_drivers{"GTiff", "SRTMHGT", "DTED",     "USGSDEM",  "HFA", "BT",  "GSAG",
                                           "GSBG",  "GS7BG",   "Terragen", "Leveller", "HF2", "BMP", "WEBP",
-                                          "PNG",   "JPEG",    "XYZ",      "EHdr",     "ENVI"};
+                                          "PNG",   "JPEG",    "SAGA",     "EHdr",     "ENVI"};
 
 struct VectorDriver {
     const char* name;

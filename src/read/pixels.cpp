@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdlib>
@@ -63,13 +64,25 @@ bool map_pixels(const Pixels& pixels, Heightfield& field, HeightOf height_of) {
     return coloured;
 }
 
+// Some engines leave the fourth byte of every pixel zero. A tile that is all void has one colour.
+bool has_unused_alpha(const Pixels& pixels, const Heightfield& field) {
+    if (pixels.channels != 4) return false;
+    for (int y = 0; y < pixels.height; ++y) {
+        const std::uint8_t* row = pixels.data.get() + y * pixels.row_bytes;
+        for (int x = 0; x < pixels.width; ++x) {
+            if (row[4 * x + 3] != 0) return false;
+        }
+    }
+    return std::ranges::adjacent_find(field.heights, std::not_equal_to()) != field.heights.end();
+}
+
 void read_packed(const Pixels& pixels, Encoding encoding, Source& source) {
     const Packing packing = packing_of(encoding);
     if (pixels.channels < 3 || pixels.bits != 8) refuse_encoding(source.sample_type);
     map_pixels(pixels, source.field, [&](const float* pixel) {
         return packing.offset + packing.level * (pixel[0] * 65536.0 + pixel[1] * 256.0 + pixel[2]);
     });
-    void_transparent_pixels(pixels, source.field);
+    if (!has_unused_alpha(pixels, source.field)) void_transparent_pixels(pixels, source.field);
     source.sample_type += fmt::format(" as {}", packing.name);
     source.bits = 24;
     source.level = packing.level;

@@ -141,10 +141,11 @@ RawLayout infer_layout(Bytes file, std::string_view extension, Remarks& remarks)
 
 }  // namespace
 
-Raster decode_raw(Bytes file, std::string_view extension, const std::optional<RawLayout>& given, Remarks& remarks) {
+Raster decode_raw(Bytes file, std::string_view extension, const std::optional<RawLayout>& given,
+                  const SizeCheck& check_size, Remarks& remarks) {
     const RawLayout layout = given ? *given : infer_layout(file, extension, remarks);
     const RawTypeFacts& facts = facts_of(layout.type);
-    check_grid(layout.columns, layout.rows);
+    check_size(layout.columns, layout.rows);
     const std::uint64_t bytes = static_cast<std::uint64_t>(layout.columns) * layout.rows * facts.bytes;
     if (bytes != file.size()) {
         throw Error(fmt::format("it has {} bytes, and --raw {} needs {}; correct --raw", file.size(),

@@ -1,74 +1,42 @@
-// Tells the formats apart, and puts the file's name on what their readers throw.
+// Hands each format to its reader, and puts the file's name on what that throws.
 #include "read/read.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 #include <new>
 
 #include "core/file_bytes.h"
-#include "core/limits.h"
-#include "core/units.h"
+#include "read/archive.h"
 #include "read/companions.h"
+#include "read/formats.h"
 #include "read/gdal.h"
 #include "read/grids.h"
 #include "read/images.h"
 #include "read/obj.h"
 #include "read/sidecars.h"
-#include "read/text.h"
 
 namespace terrabake {
 namespace {
 
 namespace fs = std::filesystem;
 
-enum class Format { png, jpeg, bmp, tga, pnm, exr, raw, asc, obj, gdal, unknown };
-
-// Empty for anything but a readable regular file, so that a pipe is never waited on.
-std::string head_of(const fs::path& path) {
-    std::error_code ignored;
-    if (!fs::is_regular_file(path, ignored)) return {};
-    std::string head(32, '\0');
-    std::ifstream stream(path, std::ios::binary);
-    head.resize(stream.read(head.data(), static_cast<std::streamsize>(head.size())).gcount());
-    return head;
-}
-
-// Formats with a signature go by it, since a JPEG saved as .png is common. Those with none go by extension.
-Format identify(const fs::path& path, const ReadOptions& options) {
-    const std::string head = head_of(path);
-    // For its error, which says whether the file is missing, unreadable, a folder or empty.
-    if (head.empty()) read_file_bytes(path, 0);
-    const std::string extension = extension_of(path);
-    if (options.raw) return Format::raw;
-    if (extension == ".obj") return Format::obj;
-    if (head.starts_with("\x89PNG\r\n\x1A\n")) return Format::png;
-    if (is_one_of(extension, {".raw", ".r8", ".r16", ".r32"})) return Format::raw;
-    if (is_one_of(extension, {".hgt", ".bil", ".flt"})) return Format::gdal;
-    if (head.starts_with("\xFF\xD8\xFF")) return Format::jpeg;
-    if (head.starts_with("v/1\x01")) return Format::exr;
-    if (head.starts_with("BM")) return Format::bmp;
-    if (std::string_view text = head; is_one_of(take_word(text), {"P2", "P3", "P5", "P6"})) return Format::pnm;
-    if (extension == ".asc" || lower_case(head).find("ncols") != std::string::npos) return Format::asc;
-    if (extension == ".tga") return Format::tga;
-    if (head.starts_with("II") || head.starts_with("MM") || head.starts_with("RIFF")) return Format::gdal;
-    const bool is_not_gdals = is_one_of(extension, {".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm", ".exr", ".tbk",
-                                                    ".stl", ".glb", ".gltf", ".fbx", ".ply", ".zip", ".toml"});
-    return is_not_gdals ? Format::unknown : Format::gdal;
-}
-
-[[noreturn]] void refuse_format(const fs::path& path) {
-    const std::string extension = extension_of(path);
-    if (extension == ".tbk") throw Error("it is baked already; give its source, or use export, preview or info");
-    if (extension == ".hgt") {
-        throw Error(
-            "an HGT tile needs its whole length and its own name, such as N46E007.hgt; restore those, or give "
-            "--raw 1201x1201:i16be");
+// Calls `read(file, format)` for the file itself, or for the one in an archive.
+template <class Read>
+auto with_content(const fs::path& path, const ReadOptions& options, Remarks& remarks, Read read) {
+    const Format format = identify(path, options);
+    if (format != Format::archive) return read(path, format);
+    const UnpackedArchive archive(path, remarks);
+    const fs::path& file = archive.file();
+    try {
+        const Format inner = identify(file, options);
+        if (inner == Format::archive) throw Error("it is an archive within an archive; unpack the outer one");
+        return read(file, inner);
+    } catch (const Error& error) {
+        std::string_view cause = error.what();
+        if (const std::string own = path_text(file) + ": "; cause.starts_with(own)) cause.remove_prefix(own.size());
+        throw Error(fmt::format("{}: {}", path_text(file.filename()), cause), error.kind());
     }
-    throw Error(
-        "its content is in no format that is read; use PNG, JPEG, BMP, TGA, PGM, EXR, GeoTIFF, HGT, ASC or OBJ, "
-        "or give --raw for a file with no header");
 }
 
 // Nothing where the format is no whole-number image, or is left to GDAL.
@@ -91,10 +59,23 @@ std::optional<Pixels> decode_image(const fs::path& path, Format format, const Si
     }
 }
 
+Raster decode_grid(const fs::path& path, Format format, const ReadOptions& options, const SizeCheck& check_size,
+                   Remarks& remarks) {
+    const std::vector<std::byte> bytes = read_file_bytes(path, limits::raster_file_bytes);
+    Raster raster = format == Format::asc   ? decode_asc(bytes, check_size, remarks)
+                    : format == Format::xyz ? decode_xyz(bytes, check_size, remarks)
+                    : format == Format::exr ? decode_exr(bytes, options.channel, check_size, remarks)
+                                            : decode_raw(bytes, extension_of(path), options.raw, check_size, remarks);
+    if (options.encoding != Encoding::grey) refuse_encoding(raster.source.sample_type);
+    if (options.channel == Channel::a && format != Format::exr) refuse_missing_alpha();
+    return raster;
+}
+
+// `check_size` is not for the formats that GDAL reads, since they can be read in part.
 Raster decode_raster(const fs::path& path, Format format, const ReadOptions& options, bool is_placed,
-                     Remarks& remarks) {
+                     const SizeCheck& check_size, Remarks& remarks) {
     Heightfield blank;
-    if (const std::optional<Pixels> pixels = decode_image(path, format, check_grid, &blank)) {
+    if (const std::optional<Pixels> pixels = decode_image(path, format, check_size, &blank)) {
         Raster raster{.source = heights_from_pixels(*pixels, options, remarks, std::move(blank)),
                       .is_packed = options.encoding != Encoding::grey,
                       .has_markers = options.encoding != Encoding::grey};
@@ -104,18 +85,30 @@ Raster decode_raster(const fs::path& path, Format format, const ReadOptions& opt
         return raster;
     }
     if (format == Format::unknown) refuse_format(path);
-    if (format == Format::gdal || format == Format::bmp) {
-        std::optional<Raster> raster = open_gdal_raster(path, options, is_placed, remarks);
-        if (!raster) refuse_format(path);
-        return std::move(*raster);
+    if (format != Format::gdal && format != Format::bmp) return decode_grid(path, format, options, check_size, remarks);
+    if (std::optional<Raster> raster = open_gdal_raster(path, options, is_placed, remarks)) return std::move(*raster);
+    // Last, since several of GDAL's formats are lines of numbers too.
+    if (!looks_like_points(head_of(path))) refuse_format(path);
+    return decode_grid(path, Format::xyz, options, check_size, remarks);
+}
+
+// Every decoder checks a size as soon as it knows it, and before it allocates. Throwing this ends it there.
+struct SizeFound {
+    std::int64_t columns;
+    std::int64_t rows;
+};
+
+Raster decode_size(const fs::path& path, Format format, const ReadOptions& options, bool is_placed) {
+    Remarks unheard;
+    const SizeCheck stop = [](std::int64_t columns, std::int64_t rows) { throw SizeFound{columns, rows}; };
+    try {
+        return decode_raster(path, format, options, is_placed, stop, unheard);
+    } catch (const SizeFound& size) {
+        if (std::min(size.columns, size.rows) < 1 || std::max(size.columns, size.rows) > 0x7FFFFFFF) {
+            check_grid(size.columns, size.rows);
+        }
+        return {.source = {.field = {static_cast<int>(size.columns), static_cast<int>(size.rows)}}};
     }
-    const auto bytes = [&] { return read_file_bytes(path, limits::raster_file_bytes); };
-    Raster raster = format == Format::asc   ? decode_asc(bytes())
-                    : format == Format::exr ? decode_exr(bytes(), options.channel, remarks)
-                                            : decode_raw(bytes(), extension_of(path), options.raw, remarks);
-    if (options.encoding != Encoding::grey) refuse_encoding(raster.source.sample_type);
-    if (options.channel == Channel::a && format != Format::exr) refuse_missing_alpha();
-    return raster;
 }
 
 // One set of options may serve many files of different kinds, so an option that does not apply is no error.
@@ -123,8 +116,7 @@ void warn_of_unused(bool is_given, const char* flag, const char* subject, Remark
     if (is_given) remarks.warnings.push_back(fmt::format("{} is for {}, and has no effect here", flag, subject));
 }
 
-Source read_any_source(const fs::path& path, const ReadOptions& options, Remarks& remarks) {
-    const Format format = identify(path, options);
+Source read_content(const fs::path& path, Format format, const ReadOptions& options, Remarks& remarks) {
     if (format == Format::obj) {
         if (options.window) throw Error("a mesh has no samples to take a window of; bake it whole");
         warn_of_unused(options.channel.has_value(), "--channel", "images", remarks);
@@ -135,9 +127,31 @@ Source read_any_source(const fs::path& path, const ReadOptions& options, Remarks
     }
     warn_of_unused(options.up.has_value(), "--up", "an OBJ", remarks);
     const Sidecars sidecars(path, remarks);
-    Raster raster = decode_raster(path, format, options, sidecars.give_coordinates(), remarks);
+    Raster raster = decode_raster(path, format, options, sidecars.give_coordinates(), check_grid, remarks);
     sidecars.apply(raster, remarks);
     return interpret_raster(std::move(raster), options.nodata, remarks, options.window);
+}
+
+RasterHeader read_content_header(const fs::path& path, Format format, const ReadOptions& options) {
+    if (format == Format::obj) throw Error("it is a mesh, where a raster is needed");
+    Remarks unheard;
+    const Sidecars sidecars(path, unheard);
+    const bool is_placed = sidecars.give_coordinates();
+    // Only its points can say where a list of points lies, and GDAL reads no sample unasked.
+    const bool is_decoded = format == Format::xyz || format == Format::gdal;
+    Raster raster = format == Format::asc ? decode_asc_header(head_of(path, limits::prj_file_bytes))
+                    : is_decoded          ? decode_raster(path, format, options, is_placed, check_grid, unheard)
+                                          : decode_size(path, format, options, is_placed);
+    sidecars.apply(raster, unheard);
+    return header_of(raster);
+}
+
+std::uint64_t content_samples(const fs::path& path, Format format, const ReadOptions& options) {
+    if (format == Format::obj) return fs::file_size(path) / 2;
+    const Raster raster = decode_size(path, format, options, false);
+    const Heightfield& field = raster.source.field;
+    const Window read = raster.read_part && options.window ? *options.window : Window{0, 0, field.columns, field.rows};
+    return std::min<std::uint64_t>(read.columns, field.columns) * std::min<std::uint64_t>(read.rows, field.rows);
 }
 
 template <class Read>
@@ -148,6 +162,8 @@ auto naming_errors(const fs::path& path, Read read) {
     } catch (const Error& error) {
         if (std::string_view(error.what()).starts_with(prefix)) throw;
         throw Error(prefix + error.what(), error.kind());
+    } catch (const fs::filesystem_error& error) {
+        throw Error(fmt::format("{}cannot read it: {}; check the path", prefix, error.code().message()));
     } catch (const std::bad_alloc&) {
         throw Error(prefix + "there is not enough memory to read it; free some, or cut it into tiles");
     }
@@ -162,36 +178,28 @@ Source read_source(const fs::path& path, const ReadOptions& options, Remarks& re
             "other",
             Error::Kind::usage);
     }
-    Source source = naming_errors(path, [&] { return read_any_source(path, options, remarks); });
+    const auto read = [&](const fs::path& file, Format format) { return read_content(file, format, options, remarks); };
+    Source source = naming_errors(path, [&] { return with_content(path, options, remarks, read); });
     source.name = path_text(path);
     if (!options.window) warn_of_towering_heights(source, remarks);
     return source;
 }
 
 RasterHeader read_header(const fs::path& path, const ReadOptions& options) {
-    return naming_errors(path, [&] {
-        const Format format = identify(path, options);
-        if (format == Format::obj) throw Error("it is a mesh, where a raster is needed");
-        Remarks unheard;
-        const Sidecars sidecars(path, unheard);
-        Raster raster = decode_raster(path, format, options, sidecars.give_coordinates(), unheard);
-        sidecars.apply(raster, unheard);
-        return header_of(raster);
-    });
+    Remarks unheard;
+    const auto read = [&](const fs::path& file, Format format) { return read_content_header(file, format, options); };
+    return naming_errors(path, [&] { return with_content(path, options, unheard, read); });
 }
 
 std::uint64_t estimate_samples(const fs::path& path, const ReadOptions& options) {
-    const std::string head = head_of(path);
-    std::error_code failure;
-    const std::uint64_t bytes = fs::file_size(path, failure);
-    if (failure || head.size() < 24) return 0;
-    const Bytes header = std::as_bytes(std::span(head));
-    const Format format = identify(path, options);
-    std::uint64_t samples = bytes;
-    if (format == Format::png) samples = std::uint64_t{big_endian_at(header, 16, 4)} * big_endian_at(header, 20, 4);
-    if (format == Format::jpeg) samples = bytes * 20;
-    if (format == Format::raw || format == Format::obj || format == Format::asc) samples = bytes / 2;
-    return std::min<std::uint64_t>(samples, limits::grid_samples);
+    Remarks unheard;
+    const auto count = [&](const fs::path& file, Format format) { return content_samples(file, format, options); };
+    try {
+        const std::uint64_t samples = naming_errors(path, [&] { return with_content(path, options, unheard, count); });
+        return std::min<std::uint64_t>(samples, limits::grid_samples);
+    } catch (const Error&) {
+        return 0;
+    }
 }
 
 Image read_picture(const fs::path& path, std::int64_t longest_side) {
@@ -200,14 +208,15 @@ Image read_picture(const fs::path& path, std::int64_t longest_side) {
         throw Error(fmt::format("it is {} x {} pixels, and a picture may have from 1 to {} on a side; resize it", width,
                                 height, longest_side));
     };
-    return naming_errors(path, [&] {
-        const Format format = identify(path, {});
-        std::optional<Pixels> pixels = decode_image(path, format, check_picture);
+    const auto read = [&](const fs::path& file, Format format) {
+        std::optional<Pixels> pixels = decode_image(file, format, check_picture);
         if (!pixels && (format == Format::gdal || format == Format::bmp))
-            pixels = read_gdal_pixels(path, check_picture);
+            pixels = read_gdal_pixels(file, check_picture);
         if (!pixels) throw Error("it is no picture of 8 or 16 bits; use PNG, JPEG, BMP, TGA, PGM or TIFF");
         return picture_from_pixels(*pixels);
-    });
+    };
+    Remarks unheard;
+    return naming_errors(path, [&] { return with_content(path, {}, unheard, read); });
 }
 
 Grass read_tuft(const fs::path& path) {

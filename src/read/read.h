@@ -69,7 +69,14 @@ void warn_of_towering_heights(const Source& source, Remarks& remarks);
 /// The files beside a source that reading it may draw on, such as its .prj, in a fixed order.
 std::vector<std::filesystem::path> companion_files(const std::filesystem::path& path);
 
-/// A rough count of a source's samples from its first bytes and its length, for budgeting memory. Zero if unreadable.
+/// Whether a file in a folder of tiles is one of them: by its name, or for an image by having a world file.
+bool is_survey_name(const std::filesystem::path& path);
+
+/// For a program that is being interrupted: removes the temporary files of the archives that are being read.
+void remove_unpacked_archives();
+
+/// The samples that reading a source will hold, from its header, for budgeting memory. For an OBJ it is a guess from
+/// the file's length. Zero if unreadable.
 std::uint64_t estimate_samples(const std::filesystem::path& path, const ReadOptions& options);
 
 /// A texture or a mask, in any image format that heights may have.

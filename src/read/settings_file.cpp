@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/file_bytes.h"
+#include "core/limits.h"
 #include "core/units.h"
 
 namespace terrabake {
@@ -96,6 +97,37 @@ SettingsTable table_from(const std::filesystem::path& path, const toml::table& t
     return result;
 }
 
+// The length of the string or comment that `text` begins with, or 1 for any other character.
+std::size_t token_length(std::string_view text) {
+    const char quote = text[0];
+    if (quote == '#') return std::min(text.find('\n'), text.size());
+    if (quote != '"' && quote != '\'') return 1;
+    const std::string delimiter(text.starts_with(std::string(3, quote)) ? 3 : 1, quote);
+    std::size_t end = delimiter.size();
+    while (end < text.size() && !text.substr(end).starts_with(delimiter))
+        end += quote == '"' && text[end] == '\\' ? 2 : 1;
+    end = std::min(end + delimiter.size(), text.size());
+    // A long string may end with two quotes of its own.
+    for (int extra = 0; extra < 2 && delimiter.size() == 3 && end < text.size() && text[end] == quote; ++extra) ++end;
+    return end;
+}
+
+// toml++ makes a table of each part of a dotted name, and walks and frees them by recursion.
+void check_depth(const std::filesystem::path& path, std::string_view text) {
+    int parts = 1;
+    int brackets = 0;
+    for (std::size_t at = 0; at < text.size(); at += token_length(text.substr(at))) {
+        const char c = text[at];
+        parts = c == '\n' || c == '=' || c == ',' ? 1 : parts + (c == '.');
+        brackets = std::max(brackets + (c == '[' || c == '{') - (c == ']' || c == '}'), 0);
+        if (std::max(parts, brackets) <= limits::settings_depth) continue;
+        throw Error(fmt::format("{}:{}: {} past the limit of {}; write it as the manual's examples do", path_text(path),
+                                std::ranges::count(text.substr(0, at), '\n') + 1,
+                                parts > brackets ? "a name has dotted parts" : "brackets are nested",
+                                limits::settings_depth));
+    }
+}
+
 }  // namespace
 
 std::filesystem::path Setting::path() const {
@@ -115,6 +147,7 @@ bool parse_switch(std::string_view text) {
 }
 
 SettingsTable parse_settings(const std::filesystem::path& path, std::string_view text, const SettingsSchema& schema) {
+    check_depth(path, text);
     try {
         return table_from(path, toml::parse(text), schema);
     } catch (const toml::parse_error& error) {

@@ -88,7 +88,7 @@ void read_sidecar(const std::optional<std::filesystem::path>& path, std::uint64_
     try {
         parse(text);
     } catch (const Error& error) {
-        remarks.warnings.push_back(fmt::format("{} is not used, as {}", path_text(*path), error.what()));
+        remarks.warnings.push_back(fmt::format("{} is not used, as {}", path_text(path->filename()), error.what()));
         if (remarks.warnings.back().find("; ") == std::string::npos) remarks.warnings.back() += "; export it again";
     }
 }

@@ -49,6 +49,37 @@ void TextLines::refuse(std::string_view cause_and_remedy) const {
     refuse_line(number_, cause_and_remedy);
 }
 
+double DecimalMarks::to_number(std::string_view word, const TextLines& lines) {
+    const std::optional<double> number = parse_decimal(word);
+    if (!number) return lines.to_number(word);
+    if (word.find(',') != std::string_view::npos) {
+        if (first_with_comma_.empty()) first_with_comma_ = word;
+        note(word);
+    }
+    has_point_ = has_point_ || word.find('.') != std::string_view::npos;
+    if (has_point_ && !first_with_comma_.empty()) {
+        lines.refuse(
+            fmt::format("{} has a comma, and other numbers have a decimal point; write decimals one way, and "
+                        "thousands with no mark",
+                        quoted_word(first_with_comma_)));
+    }
+    return *number;
+}
+
+void DecimalMarks::note(std::string_view word) {
+    if (word.starts_with('-') || word.starts_with('+')) word.remove_prefix(1);
+    const std::size_t comma = word.find(',');
+    if (comma == std::string_view::npos) return;
+    is_sure_ |= comma == 0 || comma > 3 || word[0] == '0' || word.size() != comma + 4;
+}
+
+void DecimalMarks::warn_if_unsure(Remarks& remarks) const {
+    if (first_with_comma_.empty() || is_sure_) return;
+    remarks.warnings.push_back(
+        fmt::format("the comma in {} is read as a decimal mark; if it parts thousands, save the file without it",
+                    quoted_word(first_with_comma_)));
+}
+
 void refuse_line(std::size_t number, std::string_view cause_and_remedy) {
     throw Error(fmt::format("line {}: {}", number, cause_and_remedy));
 }
@@ -67,6 +98,14 @@ std::string_view take_word(std::string_view& text) {
     const auto last = std::find_if(first, text.end(), is_blank);
     text = {last, text.end()};
     return {first, last};
+}
+
+std::string one_line(std::string_view text) {
+    constexpr std::size_t longest = 300;
+    std::string line(text.substr(0, longest));
+    std::replace_if(
+        line.begin(), line.end(), [](unsigned char c) { return c < ' '; }, ' ');
+    return line;
 }
 
 std::string quoted_word(std::string_view word) {

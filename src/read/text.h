@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/remarks.h"
 #include "read/bytes.h"
 
 namespace terrabake {
@@ -30,6 +31,24 @@ private:
     std::size_t number_ = 0;
 };
 
+/// Reads a file's numbers with a decimal point or a decimal comma, but not with both.
+class DecimalMarks {
+public:
+    /// As `TextLines::to_number`.
+    double to_number(std::string_view word, const TextLines& lines);
+
+    /// Takes a number that is read elsewhere as evidence of what a comma means.
+    void note(std::string_view word);
+
+    /// Where every comma stood as it would between thousands.
+    void warn_if_unsure(Remarks& remarks) const;
+
+private:
+    bool has_point_ = false;
+    bool is_sure_ = false;
+    std::string first_with_comma_;
+};
+
 [[noreturn]] void refuse_line(std::size_t number, std::string_view cause_and_remedy);
 
 /// A whole word as a number, with a decimal point or a decimal comma. It may be infinite or NaN.
@@ -37,6 +56,9 @@ std::optional<double> parse_decimal(std::string_view word);
 
 /// Takes the next run of characters other than blanks off the front of `text`. Empty at the end.
 std::string_view take_word(std::string_view& text);
+
+/// Text from a file or a library, cut to a length and to the one line that a message may have.
+std::string one_line(std::string_view text);
 
 /// Part of a file in quotes, short and printable enough for a message.
 std::string quoted_word(std::string_view word);

@@ -11,7 +11,7 @@ using namespace terrabake;
 
 namespace {
 
-enum Decoder : char { png, png_rows, pnm, bmp, tga, raw, asc, exr, decoder_count };
+enum Decoder : char { png, png_rows, pnm, bmp, tga, raw, asc, xyz, exr, decoder_count };
 
 void check_small(std::int64_t width, std::int64_t height) {
     check_grid(width, height);
@@ -27,9 +27,10 @@ std::string png_around(Bytes parts) {
 }
 
 Raster decode(int decoder, Bytes file, const ReadOptions& options, Remarks& remarks) {
-    if (decoder == raw) return decode_raw(file, ".raw", std::nullopt, remarks);
-    if (decoder == asc) return decode_asc(file);
-    if (decoder == exr) return decode_exr(file, options.channel, remarks);
+    if (decoder == raw) return decode_raw(file, ".raw", std::nullopt, check_small, remarks);
+    if (decoder == asc) return decode_asc(file, check_small, remarks);
+    if (decoder == xyz) return decode_xyz(file, check_small, remarks);
+    if (decoder == exr) return decode_exr(file, options.channel, check_small, remarks);
     const std::string wrapped = decoder == png_rows ? png_around(file) : "";
     if (decoder == png_rows) file = std::as_bytes(std::span(wrapped));
     std::optional<Pixels> pixels;
@@ -60,6 +61,8 @@ extern "C" int LLVMFuzzerInitialize(int*, char***) {
          seed(bmp, test::bmp_file(3, 2, "abcdefgh")), seed(tga, test::tga_file(3, 2, "\2abc\202d", true)),
          seed(raw, test::float_bytes(std::vector<float>(16, 1.5))), seed(raw, "abcdefghijklmnopqr"),
          seed(asc, "ncols 3\nnrows 2\nxllcorner 1\nyllcenter 2\ncellsize 0.05\nnodata_value 2\n1 2 3\n4 5 6.5\n"),
+         seed(asc, "ncols 2\nnrows 2\nxllcorner 204\nyllcorner 2\ncellsize 0,05\n1,5 2\n4 1,234\n"),
+         seed(xyz, "y;x;z\n0;0;1,5\n2;0;2\n0;1;3\n2;1;\n2;3;4\n"), seed(xyz, "0 0 1\n0.3 0 2\n0.7 0 3\n0 1 4\n"),
          seed(exr, test::exr_file(2, 2, {{"B", floats}, {"G", floats}, {"R", floats}})),
          seed(exr, test::exr_file(2, 2, {{"Y", floats}}, true, 1))});
     return 0;

@@ -120,7 +120,7 @@ TEST_F(Asc, IsReadAsPeopleSaveIt) {
 }
 
 TEST_F(Asc, NamesTheLineOfAMistake) {
-    EXPECT_TRUE(mentions(refusal("a.asc", asc_header + "1 2 3\n4 5 6,5\n"), {"line 7", "6,5", "point"}));
+    EXPECT_TRUE(mentions(refusal("a.asc", asc_header + "1 2.5 3\n4 5 6,5\n"), {"line 7", "6,5", "point"}));
     EXPECT_TRUE(mentions(refusal("a.asc", asc_header + "1 2 3\n4 S 6\n"), {"line 7"}));
     EXPECT_TRUE(mentions(refusal("a.asc", asc_header + "1 2 3\n4 5\n"), {"5 of its 6"}));
     EXPECT_TRUE(mentions(refusal("a.asc", asc_header + "1 2 3\n4 5 6\n7\n"), {"line 8", "more values"}));

@@ -1,0 +1,166 @@
+#include "read/netcdf.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "read/formats.h"
+#include "read/gdal_dataset.h"
+
+namespace terrabake {
+namespace {
+
+constexpr std::size_t longest_netcdf_header = 16 << 20;
+
+// The header of "The NetCDF File Format" in its classic, 64-bit offset and 64-bit data versions.
+class ClassicHeader {
+public:
+    explicit ClassicHeader(Bytes head) : head_(head), version_(big_endian_at(head, 3, 1)) {}
+
+    // In floating point, where no claim can overflow.
+    double file_bytes() {
+        const auto records = static_cast<double>(count());
+        const bool is_streamed = records == 0xFFFFFFFF || records > 1e19;
+        std::vector<std::uint64_t> dimensions;
+        for (std::uint64_t left = list(); left > 0; --left) {
+            skip(count());
+            dimensions.push_back(count());
+        }
+        skip_attributes();
+        double end = 0;
+        double end_of_first_record = 0;
+        double record_bytes = 0;
+        for (std::uint64_t left = list(); left > 0; --left) {
+            skip(count());
+            bool is_record = false;
+            double bytes = 1;
+            for (std::uint64_t rank = count(); rank > 0; --rank) {
+                const std::uint64_t dimension = count();
+                if (dimension >= dimensions.size()) refuse_damaged("its header is not valid");
+                is_record |= dimensions[dimension] == 0;
+                bytes *= static_cast<double>(std::max<std::uint64_t>(dimensions[dimension], 1));
+            }
+            skip_attributes();
+            bytes *= static_cast<double>(type_bytes());
+            count();
+            double& furthest = is_record ? end_of_first_record : end;
+            furthest = std::max(furthest, static_cast<double>(number(version_ == 1 ? 4 : 8)) + bytes);
+            if (is_record) record_bytes += bytes;
+        }
+        // Padding between records is left out, so that no sound file can fall short.
+        return records == 0 || is_streamed ? end : std::max(end, end_of_first_record + (records - 1) * record_bytes);
+    }
+
+private:
+    std::uint64_t number(int bytes) {
+        std::uint64_t value = 0;
+        for (; bytes > 0; bytes -= 4, offset_ += 4) value = value << 32 | big_endian_at(head_, offset_, 4);
+        return value;
+    }
+    std::uint64_t count() { return number(version_ == 5 ? 8 : 4); }
+    std::uint64_t list() {
+        number(4);
+        return count();
+    }
+    void skip(std::uint64_t items, std::uint64_t item_bytes = 1) {
+        offset_ += (part_of(head_, offset_, items).size() * item_bytes + 3) / 4 * 4;
+    }
+    std::uint64_t type_bytes() {
+        constexpr std::array<std::uint64_t, 11> sizes{1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8};
+        const std::uint64_t type = number(4);
+        if (type < 1 || type > sizes.size()) refuse_damaged("its header is not valid");
+        return sizes.at(type - 1);
+    }
+    void skip_attributes() {
+        for (std::uint64_t left = list(); left > 0; --left) {
+            skip(count());
+            const std::uint64_t item_bytes = type_bytes();
+            skip(count(), item_bytes);
+        }
+    }
+
+    Bytes head_;
+    std::uint32_t version_;
+    std::uint64_t offset_ = 4;
+};
+
+// The HDF5 library, 1.10 or later, that GDAL has loaded.
+struct Hdf5Library {
+    using Id = std::int64_t;
+    using Visitor = int (*)(Id group, const char* name, const int* link_type, void* context);
+
+    Hdf5Library() {
+        TERRABAKE_BIND_GDAL(*this, H5Eset_auto2);
+        TERRABAKE_BIND_GDAL(*this, H5Fopen);
+        TERRABAKE_BIND_GDAL(*this, H5Dopen2);
+        TERRABAKE_BIND_GDAL(*this, H5Dget_create_plist);
+        TERRABAKE_BIND_GDAL(*this, H5Pget_external_count);
+        TERRABAKE_BIND_GDAL(*this, H5Pget_layout);
+        TERRABAKE_BIND_GDAL(*this, H5Idec_ref);
+        void* visit = find_in_gdal("H5Lvisit2");
+        H5Lvisit = reinterpret_cast<decltype(H5Lvisit)>(visit ? visit : require_of_gdal("H5Lvisit"));
+    }
+
+    int (*H5Eset_auto2)(Id stack, void* printer, void* context){};
+    Id (*H5Fopen)(const char* name, unsigned flags, Id access){};
+    Id (*H5Dopen2)(Id group, const char* name, Id access){};
+    Id (*H5Dget_create_plist)(Id dataset){};
+    int (*H5Pget_external_count)(Id properties){};
+    int (*H5Pget_layout)(Id properties){};
+    int (*H5Idec_ref)(Id any){};
+    int (*H5Lvisit)(Id group, int index, int order, Visitor visitor, void* context){};
+};
+
+// 1 for an external link, external storage or a virtual dataset, each of which can name any file.
+int leads_elsewhere(Hdf5Library::Id group, const char* name, const int* link_type, void* context) {
+    constexpr int hard_link = 0;
+    constexpr int soft_link = 1;
+    constexpr int virtual_layout = 3;
+    if (*link_type != hard_link) return *link_type == soft_link ? 0 : 1;
+    const Hdf5Library& hdf5 = *static_cast<const Hdf5Library*>(context);
+    const Hdf5Library::Id dataset = hdf5.H5Dopen2(group, name, 0);
+    if (dataset < 0) return 0;
+    const Hdf5Library::Id properties = hdf5.H5Dget_create_plist(dataset);
+    const bool is_inside =
+        hdf5.H5Pget_external_count(properties) == 0 && hdf5.H5Pget_layout(properties) != virtual_layout;
+    hdf5.H5Idec_ref(properties);
+    hdf5.H5Idec_ref(dataset);
+    return is_inside ? 0 : 1;
+}
+
+void check_hdf5(const std::filesystem::path& path) {
+    Hdf5Library hdf5;
+    // It would print its errors, on each thread that has not said otherwise.
+    hdf5.H5Eset_auto2(0, nullptr, nullptr);
+    const Hdf5Library::Id file = hdf5.H5Fopen(name_for_gdal(path).c_str(), 0, 0);
+    if (file < 0) refuse_damaged("HDF5 cannot open it");
+    const int verdict = hdf5.H5Lvisit(file, 0, 0, leads_elsewhere, &hdf5);
+    hdf5.H5Idec_ref(file);
+    if (verdict < 0) refuse_damaged("HDF5 cannot list it");
+    if (verdict > 0) {
+        throw Error(
+            "it keeps data in other files, which are not followed; if you trust it, convert it with gdal_translate");
+    }
+}
+
+}  // namespace
+
+bool is_netcdf(std::string_view head) {
+    return head.starts_with("CDF\x01") || head.starts_with("CDF\x02") || head.starts_with("CDF\x05") ||
+           head.starts_with("\x89HDF\r\n\x1A\n");
+}
+
+void check_netcdf(const std::filesystem::path& path) {
+    if (!head_of(path).starts_with("CDF")) return check_hdf5(path);
+    // The library reads zeros past the end.
+    const std::string head = head_of(path, longest_netcdf_header);
+    const auto bytes = static_cast<double>(std::filesystem::file_size(path));
+    if (!(classic_netcdf_bytes(std::as_bytes(std::span(head))) <= bytes)) refuse_cut_file();
+}
+
+double classic_netcdf_bytes(Bytes head) {
+    return ClassicHeader(head).file_bytes();
+}
+
+}  // namespace terrabake
