@@ -43,7 +43,7 @@ float ShoreDistance::at(const glm::vec2& uv) const {
 
 Geography::Geography(const Terrain& terrain, const std::optional<Placement>& elevations)
     : floor_elevation_(imagined_floor),
-      elevation_per_y_(terrain.size[1] > 0 ? static_cast<float>(imagined_relief / terrain.size[1]) : 0),
+      elevation_per_y_(static_cast<float>(imagined_relief / (terrain.size[1] > 0 ? terrain.size[1] : 1))),
       exaggeration_(terrain.place ? static_cast<float>(terrain.place->exaggeration) : 1) {
     if (const std::optional<Placement>& known = terrain.place ? terrain.place : elevations) {
         floor_elevation_ = static_cast<float>(known->floor_elevation);

@@ -57,8 +57,9 @@ Heightfield wetness_of(const WaterBodies& bodies) {
             if (value * side <= 0) value = 0.3F * side;
             // Where the ground goes on under the water, it tells where between two samples the shore is.
             const float depth = deep_level_near(bodies, column, row) - bodies.ground.at(column, row);
-            if (!(depth * side > 0)) continue;
-            value = side * std::min(1.0F, edge_slope * std::abs(depth) / steepness_at(bodies.ground, column, row));
+            const float steepness = steepness_at(bodies.ground, column, row);
+            if (depth * side >= 0 && steepness > 0)
+                value = side * std::clamp(edge_slope * std::abs(depth) / steepness, 0.01F, 1.0F);
         }
     });
     return wetness;

@@ -16,10 +16,12 @@ std::string fault_in(const std::string& toml) {
 }
 
 TEST(MaterialSet, BuiltInSetsHaveTexturesAndNeedNoFile) {
-    EXPECT_EQ(builtin_material_names(), (std::vector<std::string>{"alpine", "desert", "island", "plain", "rain"}));
+    EXPECT_EQ(builtin_material_names(),
+              (std::vector<std::string>{"alpine", "desert", "island", "natural", "plain", "rain", "relief"}));
     for (const std::string& name : builtin_material_names()) {
         const MaterialSet set = load_material_set(name);
         EXPECT_TRUE(set.files.empty());
+        if (name == "relief") continue;  // It has tints alone.
         for (const MaterialLayer& material : set.layers) {
             EXPECT_EQ(material.layer.kind == LayerKind::rain, name == "rain");
             EXPECT_EQ(material.layer.colour.width, 1U << (material.layer.colour.levels.size() - 1));
@@ -40,7 +42,7 @@ TEST(MaterialSet, ImagesAreFoundBesideAFileThatWindowsSaved) {
         "\xEF\xBB\xBF[[layer]]\r\nname = \"Grass\"\r\ntexture = 'art\\clay.png'\r\nnormal = \"art/lean.png\"\r\n"
         "flip_green = true\r\nbump = 2\r\ntint = \"#FF8000\"\r\ntile = \"25cm\"\r\nsharpness = 8",
         folder);
-    const auto& [layer, tile, grass, rules] = set.layers.at(0);
+    const auto& [layer, tile, grass, rules, dry_tint, true_tile] = set.layers.at(0);
     EXPECT_EQ(set.files, (std::vector{folder / "set.toml", folder / "art/clay.png", folder / "art/lean.png"}));
     EXPECT_EQ(layer.tint, (std::array{1.0F, linear_of_byte(128), 0.0F}));
     EXPECT_EQ(layer.sharpness, 8);
