@@ -26,13 +26,6 @@ constexpr double least_height_share = 0.0012;
 
 constexpr std::size_t hololens_triangle_budget = 100'000;
 
-double tuft_height_for(const Terrain& terrain, const GrassOptions& options) {
-    if (options.height) return *options.height;
-    const double side = std::max(terrain.size[0], terrain.size[2]);
-    if (!terrain.place) return default_height_share * side;
-    return std::clamp(tree_height / terrain.place->scale, least_height_share * side, default_height_share * side);
-}
-
 Habitat habitat_of(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
                    const GrassAssets& assets) {
     Habitat habitat{terrain.geometry, suitability, std::nullopt, options.max_slope};
@@ -140,6 +133,13 @@ Grass plant_meadow(const Terrain& terrain, const GrassSuitability& suitability, 
 }
 
 }  // namespace
+
+double tuft_height_for(const Terrain& terrain, const GrassOptions& options) {
+    if (options.height) return *options.height;
+    const double side = std::max(terrain.size[0], terrain.size[2]);
+    if (!terrain.place) return default_height_share * side;
+    return std::clamp(tree_height / terrain.place->scale, least_height_share * side, default_height_share * side);
+}
 
 Grass grow_grass(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
                  const GrassAssets& assets, Remarks& remarks) {

@@ -37,6 +37,9 @@ struct GrassAssets {
 /// Of the tuft that these assets make.
 std::size_t tuft_triangle_count(const GrassAssets& assets);
 
+/// At scale 1, in metres.
+double tuft_height_for(const Terrain& terrain, const GrassOptions& options);
+
 /// From 0 to 1, at a position on this ground.
 using GrassSuitability = std::function<float(const glm::vec3& position, const Ground::Point& ground)>;
 

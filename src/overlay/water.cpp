@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <utility>
 
+#include "core/edge_loops.h"
 #include "core/geometry.h"
 #include "core/outline.h"
 #include "core/units.h"
@@ -71,24 +71,15 @@ std::vector<glm::dvec3> inner_rim(const Heightfield& grid) {
     return rim;
 }
 
+/// Wound as an outline's rings are.
 std::vector<std::vector<glm::dvec3>> edges_in_metres(const Geometry& geometry) {
-    const auto [low, high] = lattice_box(geometry.vertices);
-    std::map<std::pair<int, std::int32_t>, glm::dvec3> rim;
-    for (const Chunk& chunk : geometry.chunks) {
-        for (std::uint32_t i = 0; i < chunk.vertex_count && !chunk.is_base; ++i) {
-            const auto& at = geometry.vertices[chunk.first_vertex + i].position;
-            const std::array sides{at[2] == low[2], at[0] == high[0], at[2] == high[2], at[0] == low[0]};
-            const std::array along{at[0], at[2], -at[0], -at[2]};
-            for (int side = 0; side < 4; ++side) {
-                if (sides[side]) rim[{side, along[side]}] = to_metres(geometry.lattice, at);
-            }
-        }
+    std::vector<std::vector<glm::dvec3>> edges;
+    for (const EdgeLoop& loop : edge_loops(geometry)) {
+        std::vector<glm::dvec3>& edge = edges.emplace_back();
+        for (const auto& point : loop) edge.push_back(to_metres(geometry.lattice, point));
+        std::ranges::reverse(edge);
     }
-    std::vector<glm::dvec3> edge;
-    for (const auto& [order, point] : rim) {
-        if (edge.empty() || (point != edge.back() && point != edge.front())) edge.push_back(point);
-    }
-    return {edge};
+    return edges;
 }
 
 Outline outline_of_edges(const std::vector<std::vector<glm::dvec3>>& edges) {
@@ -148,8 +139,8 @@ Water fill_bodies(const Terrain& terrain, const WaterBodies& bodies) {
 
 WaterOptions parse_water(std::string_view text) {
     const std::string word = lower_case(text);
-    if (word == "auto") return {};
-    if (word == "off") return {WaterOptions::Kind::off};
+    if (word == "auto" || word == "true") return {};
+    if (word == "off" || word == "false") return {WaterOptions::Kind::off};
     try {
         if (text.ends_with('%'))
             return {WaterOptions::Kind::share, parse_number(text.substr(0, text.size() - 1), 0, 200) / 100};

@@ -11,6 +11,7 @@
 
 #include "material/geography.h"
 #include "mesh/mesher.h"
+#include "mesh/outlines.h"
 #include "mesh/pack.h"
 #include "support/remarks.h"
 #include "support/surfaces.h"
@@ -21,12 +22,14 @@
 namespace terrabake {
 namespace {
 
-Terrain flooded(ShapedField shaped, const std::string& level = "auto", const MaterialSet& materials = {}) {
+Terrain flooded(ShapedField shaped, const std::string& level = "auto", const MaterialSet& materials = {},
+                const Outline* outline = nullptr) {
     Remarks remarks;
     const WaterOptions options = parse_water(level);
     WaterBodies bodies = find_water(shaped, {}, options, remarks);
     MeshOptions meshing;
     meshing.max_triangles = 2000;
+    meshing.outline = outline;
     meshing.effort = Effort::fast;
     Terrain terrain = test::terrain_of(mesh_adaptive(shaped.field, shaped.height, meshing).mesh, MeshKind::adaptive);
     terrain.size = {shaped.field.width, shaped.height, shaped.field.depth};
@@ -104,6 +107,19 @@ TEST(Water, DeepWaterIsClosedByALevelSurfaceAndCutFaces) {
     EXPECT_GE(areas[0], 0.5 - 1e-6);
     EXPECT_NEAR(areas[1], 1.5 * level, 1e-4);  // One whole side, and two wedges.
     EXPECT_LT(terrain.water.indices.size(), 3 * 20);
+}
+
+TEST(Water, FollowsAnOutlineWithAHole) {
+    const OutlineRing diamond{{0.5, 0}, {0, 0.5}, {-0.5, 0}, {0, -0.5}};
+    const OutlineRing hole{{-0.3, -0.1}, {-0.1, -0.1}, {-0.1, 0.1}, {-0.3, 0.1}};
+    const std::vector<std::vector<OutlineRing>> polygons{{diamond, hole}};
+    const Outline outline = polygon_outline(polygons, 1, 1);
+    const Terrain terrain =
+        flooded(test::shaped_survey([](double u, double) { return 1000 * u; }), "auto", {}, &outline);
+    EXPECT_NEAR(terrain.water.share, 0.21 / 0.46, 0.005);
+    const glm::dvec2 areas = water_areas(terrain.water);
+    EXPECT_NEAR(areas[0], 0.21 + 0.015, 0.016);  // It runs on under the land for a few cells.
+    EXPECT_NEAR(areas[1], terrain.size[1] * (std::sqrt(0.5) / 2 + 0.8 * 0.2), 1e-3);
 }
 
 TEST(Water, TheSeaDoesNotCoverALakeThatLiesLower) {
