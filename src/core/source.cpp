@@ -48,7 +48,8 @@ void check_grid(std::int64_t columns, std::int64_t rows) {
     }
     if (!within_grid_limits(static_cast<double>(columns), static_cast<double>(rows))) {
         throw Error(
-            fmt::format("its {} x {} samples are past the limit of {} in all and {} on a side; cut it into tiles",
+            fmt::format("its {} x {} samples are past the limit of {} in all and {} on a side; "
+                        "cut it into tiles, or take a part of a GeoTIFF with --window or --crop",
                         columns, rows, limits::grid_samples, limits::grid_side));
     }
 }

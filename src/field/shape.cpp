@@ -96,10 +96,10 @@ void fill_rim_voids(Heightfield& field, Remarks& remarks) {
 
 void replace_voids(Heightfield& field, std::size_t count, const HeightCurve& curve, const ShapeOptions& options,
                    Remarks& remarks) {
-    const bool fills = options.voids == Voids::fill;
+    const bool fills = options.voids != Voids::floor;
+    const char* fate = options.voids == Voids::cut ? "cut away" : fills ? "filled smoothly" : "set to the floor";
     remarks.inferences.push_back({"voids", std::to_string(count),
-                                  fmt::format("{} of its {} samples are voids, {}", count, field.heights.size(),
-                                              fills ? "filled smoothly" : "set to the floor"),
+                                  fmt::format("{} of its {} samples are voids, {}", count, field.heights.size(), fate),
                                   "--voids"});
     if (fills) {
         if (options.range) fill_rim_voids(field, remarks);

@@ -22,7 +22,8 @@ struct SizeOption {
     double depth = 1;
 };
 
-enum class Voids { fill, floor };
+/// `cut` fills them too, and leaves it to an outline to take them off.
+enum class Voids { fill, floor, cut };
 
 /// Lengths are metres.
 struct ShapeOptions {

@@ -139,12 +139,14 @@ void warn_of_unlike_tiles(const MapExtent& tile, const Source& source, const Sha
     }
     if (!sizes_differ && !heights_differ) return;
     const auto millimetres = [](double metres) { return fmt::format("{:.10g}", std::round(metres * 1e5) / 100); };
-    remarks.warnings.push_back(fmt::format(
-        "its ground size depends on its latitude, so the tiles north and south of it will come out {} and not meet it; "
-        "give them all one --size WxD{}, such as --size {}x{}mm{}, or bake them together as a mosaic",
-        sizes_differ ? "another width" : "another height", options.height ? "" : " and one --height",
-        millimetres(own.x.length), millimetres(own.z.length),
-        options.height ? "" : fmt::format(" --height {}mm", millimetres(own.height / options.exaggeration))));
+    std::string flags = fmt::format("--size {}x{}mm", millimetres(own.x.length), millimetres(own.z.length));
+    if (!options.height) flags += fmt::format(" --height {}mm", millimetres(own.height / options.exaggeration));
+    remarks.warnings.push_back(
+        fmt::format("its ground size depends on its latitude, so neighbouring tiles will come out another {} and may "
+                    "not match at their edges; "
+                    "give them all one --size WxD{}, such as {}{}, or bake them together as a mosaic",
+                    sizes_differ ? "width" : "height", options.height ? "" : " and --height", flags,
+                    options.scale ? " in place of --scale" : ""));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <numeric>
 #include <string_view>
 #include <utility>
 
@@ -21,6 +22,9 @@ namespace {
 
 // GDAL's numbers for red, green and blue follow each other.
 constexpr int red_band = 3;
+
+constexpr std::int64_t sampled_rows = 128;
+constexpr std::int64_t sampled_columns = 1024;
 
 struct BandFunctions {
     const char* (*GDALGetDescription)(GdalLibrary::Handle object);
@@ -123,11 +127,25 @@ bool PictureBands::is_no_data(float red, float green, float blue) const {
     return (red == no_data_ && green == no_data_ && blue == no_data_) || !(std::abs(red + green + blue) < 1e30F);
 }
 
+// Aerial surveys have infrared as a fourth band, which TIFF writers mark as alpha unless they are told otherwise.
+void PictureBands::doubt_alpha(const Window& window, Remarks& remarks) {
+    std::array<std::int64_t, 256> counts{};
+    std::vector<std::uint8_t> shares(static_cast<std::size_t>(window.columns));
+    for (std::int64_t row = 0; row < window.rows; row += 1 + window.rows / sampled_rows) {
+        read_into(alpha_, {window.left, window.top + row, window.columns, 1}, GdalLibrary::byte, shares.data(), 1);
+        for (const std::uint8_t share : shares) ++counts[share];
+    }
+    const std::int64_t partial = std::accumulate(counts.begin() + 1, counts.end() - 1, std::int64_t{0});
+    if (partial < 9 * counts[255] || std::ranges::count(counts, 0) > 256 - 32) return;
+    alpha_ = nullptr;
+    remarks.inferences.push_back(
+        {"drape_alpha", "ignored", "the drape's alpha is hardly ever opaque, so it is taken for an infrared band"});
+}
+
 void PictureBands::expose_for(const Window& window, Remarks& remarks) {
+    if (alpha_ && colours_[0] != colours_[1] && dataset_.driver() == "GTiff") doubt_alpha(window, remarks);
     const int type = gdal_.GDALGetRasterDataType(colours_[0]);
     if (palette_ || type == GdalLibrary::byte) return;
-    constexpr std::int64_t sampled_rows = 128;
-    constexpr std::int64_t sampled_columns = 1024;
     Values samples;
     for (std::int64_t row = 0; row < window.rows; row += 1 + window.rows / sampled_rows) {
         const Window line{window.left, window.top + row, window.columns, 1};

@@ -30,6 +30,7 @@ private:
     using Values = std::array<std::vector<float>, 3>;
 
     void choose_bands(Remarks& remarks);
+    void doubt_alpha(const Window& window, Remarks& remarks);
     void read_into(GdalLibrary::Handle band, const Window& window, int type, void* buffer, int pixel_bytes);
     Values values_in(const Window& window);
     bool is_no_data(float red, float green, float blue) const;

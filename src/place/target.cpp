@@ -78,7 +78,7 @@ private:
         return MapBox{middle - reach, middle + reach};
     }
 
-    // Of those that the part touches. One that is finer by a hair does not displace an earlier one.
+    // The first of each spacing among those that the part touches. Spacings that differ by a hair count as one.
     std::vector<const Sheet*> sheets_by_fineness() {
         std::vector<const Sheet*> sheets;
         for (const Sheet& sheet : mosaic_.sheets()) {
@@ -93,7 +93,10 @@ private:
             ranked.emplace_back(area > 0 ? std::round(10 * std::log2(area)) : HUGE_VAL, sheet);
         }
         std::ranges::sort(ranked);
-        std::ranges::transform(ranked, sheets.begin(), [](const auto& entry) { return entry.second; });
+        sheets.clear();
+        for (std::size_t i = 0; i < ranked.size(); ++i) {
+            if (i == 0 || ranked[i].first != ranked[i - 1].first) sheets.push_back(ranked[i].second);
+        }
         return sheets;
     }
 

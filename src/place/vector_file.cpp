@@ -99,7 +99,8 @@ public:
             }
             if (points_ == before) continue;
             const std::optional<CoordinateSystem> system = coordinate_system_of(ogr_.OGR_L_GetSpatialRef(layer));
-            layers.push_back({system && !system->is_local ? system->crs : "", std::exchange(features_, {})});
+            layers.push_back({system && !system->is_local ? system->crs : "", std::exchange(features_, {}),
+                              dataset_.driver() == "GPX" || dataset_.driver() == "KML"});
         }
         return layers;
     }

@@ -12,6 +12,7 @@ namespace terrabake {
 struct VectorLayer {
     std::string crs;  ///< Empty where the file does not say.
     Features features;
+    bool is_surely_on_earth = false;  ///< As GPX and KML are, where GeoJSON only claims to be.
 };
 
 /// The layers that hold something. Errors leave the file's name to the caller.

@@ -106,6 +106,10 @@ private:
         takes_own_coordinates = true;
         const bool is_image = kind_ == Source::Kind::image;
         const double span = glm::length(box.size());
+        if (layer.is_surely_on_earth) {
+            throw Error(
+                "it is in degrees, and the source has no place on Earth; give the source a .prj and a world file");
+        }
         if (is_image && could_be_degrees && layer.crs == wgs84_degrees && span > 0 && span < 2) {
             throw Error(
                 "it is in degrees, and the source is an image with no place on Earth; give the image a world file, or "
