@@ -102,7 +102,7 @@ build_hlsl_compiler() (
 
 prepare_cross_build() {
     local package version
-    for package in meshoptimizer libzstd fmtlib; do debian_source bookworm "$package" || return; done
+    for package in meshoptimizer libzstd libwebp fmtlib; do debian_source bookworm "$package" || return; done
     for package in openxr-sdk-source libjsoncpp; do debian_source bookworm "$package" || return; done
     debian_source trixie wine libs/vkd3d include || return
     version=$(cksum <"$PROJECT_ROOT/cmake/windows/hlsl_compiler.c")

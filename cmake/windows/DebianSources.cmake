@@ -33,3 +33,9 @@ terrabake_debian_library(meshoptimizer::meshoptimizer ${sources}/meshoptimizer/s
 terrabake_debian_library(zstd::libzstd_static ${sources}/libzstd/lib
                          ${sources}/libzstd/lib/common/*.c ${sources}/libzstd/lib/decompress/*.c)
 target_compile_definitions(zstd__libzstd_static PRIVATE ZSTD_DISABLE_ASM)
+terrabake_debian_library(WebP::webp ${sources}/libwebp/src ${sources}/libwebp/src/dec/*.c ${sources}/libwebp/src/utils/*.c
+                         ${sources}/libwebp/src/dsp/*.c)
+target_include_directories(WebP__webp PRIVATE ${sources}/libwebp)
+get_target_property(webp_sources WebP__webp SOURCES)
+list(FILTER webp_sources EXCLUDE REGEX "(/cost|/enc|_enc|/ssim|_mips|_msa|huffman_encode|bit_writer)[^/]*$")
+set_target_properties(WebP__webp PROPERTIES SOURCES "${webp_sources}" UNITY_BUILD OFF)

@@ -19,6 +19,7 @@ struct TbkSummary {
     std::uint64_t map_bytes = 0;       ///< Maps, and layer weights in either form.
     std::uint64_t texture_bytes = 0;
     std::uint64_t grass_bytes = 0;
+    std::uint64_t overlay_bytes = 0;  ///< Water, the drape, contours and markings.
 };
 
 /// Verifies and decodes a whole file. Every index of the result is in range. Throws Error for any damage.

@@ -9,14 +9,20 @@
 
 #include "core/random.h"
 #include "field/resample.h"
-#include "material/mips.h"
-#include "material/occlusion.h"
-#include "material/weights.h"
+#include "tbk/encode/surface.h"
 
 namespace terrabake {
 namespace {
 
 constexpr int default_map_side = 1024;
+
+/// How far the occlusion map seeks the horizon, as a share of the longest side.
+constexpr double horizon_reach = 0.08;
+
+// The steps from bare to covered. The layers' relief hides those of a rule, and three masks, one over the other, still
+// come back within 8 of 255.
+constexpr std::uint8_t ruled_levels = 12;
+constexpr std::uint8_t painted_levels = 63;
 
 glm::ivec2 map_sides(const Heightfield& field, std::optional<int> longest_side) {
     const int samples = std::max(field.columns, field.rows);
@@ -74,30 +80,29 @@ Heightfield texel_corners(const Heightfield& field, const glm::ivec2& sides) {
 Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<int> longest_side) {
     const glm::ivec2 sides = map_sides(field, longest_side);
     const Heightfield corners = texel_corners(field, sides);
-    const glm::vec2 per_cell = 0.5 / glm::dvec2(corners.cell_width(), corners.cell_depth());
+    tbk::SurfaceEncoder surface(corners, horizon_reach * std::max(field.width, field.depth));
 
-    Image normals{sides.x, sides.y, std::vector<Rgba8>(static_cast<std::size_t>(sides.x) * sides.y)};
-    Image weights = normals;
+    std::vector<tbk::Cover> covers;
+    for (int layer = 1; layer < static_cast<int>(max_layers); ++layer) {
+        covers.push_back({rules.has_mask(layer) ? painted_levels : ruled_levels, {sides.x, sides.y}});
+    }
     tbb::parallel_for(0, sides.y, [&](int y) {
-        const double z = corners.z_of(y + 0.5);
         std::vector<SurfacePoint> points(sides.x);
         for (int x = 0; x < sides.x; ++x) {
-            const float left = corners.at(x, y) + corners.at(x, y + 1);
-            const float right = corners.at(x + 1, y) + corners.at(x + 1, y + 1);
-            const float back = corners.at(x, y) + corners.at(x + 1, y);
-            const float front = corners.at(x, y + 1) + corners.at(x + 1, y + 1);
-            const glm::vec3 normal =
-                glm::normalize(glm::vec3((left - right) * per_cell.x, 1, (back - front) * per_cell.y));
-            normals.at(x, y) = {signed_byte(normal.x), signed_byte(normal.z), 0, 255};
-            points[x] = {{corners.x_of(x + 0.5), (left + right) / 4, z}, normal.y};
+            points[x] = {{corners.x_of(x + 0.5), surface.height_at(x, y), corners.z_of(y + 0.5)},
+                         surface.normal_at(x, y).y};
         }
-        std::vector<glm::vec4> covers(sides.x);
-        rules.find_covers(points, covers);
-        std::ranges::transform(covers, &weights.at(0, y), weight_texel);
+        std::vector<glm::vec4> found(sides.x);
+        rules.find_covers(points, found);
+        for (int i = 0; i < static_cast<int>(covers.size()); ++i) {
+            const auto full = static_cast<float>(covers[i].full);
+            std::ranges::transform(found, covers[i].levels.row(y), [&](const glm::vec4& cover) {
+                return static_cast<std::uint8_t>((static_cast<int>(2 * full * cover[i + 1]) + 1) / 2);
+            });
+        }
     });
-    return {mipmapped_texture(std::move(normals), TextureFormat::bc5),
-            mipmapped_texture(bake_occlusion(corners), TextureFormat::bc4),
-            mipmapped_texture(std::move(weights), TextureFormat::bc3)};
+    while (!covers.empty() && std::ranges::max(covers.back().levels.values) == 0) covers.pop_back();
+    return std::move(surface).finish(std::move(covers));
 }
 
 }  // namespace terrabake

@@ -1,69 +1,13 @@
 #include "material/mips.h"
 
 #include <stb_image_resize.h>
-#include <tbb/parallel_for.h>
 
-#include <array>
 #include <bit>
-#include <glm/vec4.hpp>
 #include <new>
 #include <numbers>
 #include <vector>
 
-#include "core/colour.h"
-#include "tbk/picture/block_codec.h"
-
 namespace terrabake {
-namespace {
-
-/// The pixels of a line that one pixel of the next mip covers, and their shares. On an odd line there are three.
-struct MipTaps {
-    int count;
-    std::array<float, 3> shares;
-};
-
-MipTaps mip_taps(int at, int side) {
-    if (side == 1) return {1, {1}};
-    if (side % 2 == 0) return {2, {0.5F, 0.5F}};
-    const int half = side / 2;
-    const auto share = [side](int parts) { return static_cast<float>(parts) / static_cast<float>(side); };
-    return {3, {share(half - at), share(half), share(at + 1)}};
-}
-
-Image next_mip(const Image& image, bool is_srgb) {
-    std::array<float, 256> decoded;
-    for (int byte = 0; byte < 256; ++byte) decoded[byte] = is_srgb ? linear_of_byte(byte) : static_cast<float>(byte);
-    const auto rounded = [](float value) { return static_cast<std::uint8_t>(std::min(value + 0.5F, 255.0F)); };
-
-    Image mip{std::max(image.width / 2, 1), std::max(image.height / 2, 1)};
-    mip.pixels.resize(static_cast<std::size_t>(mip.width) * mip.height);
-    tbb::parallel_for(0, mip.height, [&](int y) {
-        const MipTaps rows = mip_taps(y, image.height);
-        for (int x = 0; x < mip.width; ++x) {
-            const MipTaps columns = mip_taps(x, image.width);
-            glm::vec4 sum(0);
-            for (int row = 0; row < rows.count; ++row) {
-                for (int column = 0; column < columns.count; ++column) {
-                    const Rgba8& pixel = image.at(2 * x + column, 2 * y + row);
-                    sum += rows.shares[row] * columns.shares[column] *
-                           glm::vec4(decoded[pixel[0]], decoded[pixel[1]], decoded[pixel[2]], pixel[3]);
-                }
-            }
-            for (int c = 0; c < 4; ++c) mip.at(x, y)[c] = is_srgb && c < 3 ? srgb_byte(sum[c]) : rounded(sum[c]);
-        }
-    });
-    return mip;
-}
-
-}  // namespace
-
-Texture mipmapped_texture(Image picture, TextureFormat format) {
-    const bool is_srgb = format == TextureFormat::bc1_srgb || format == TextureFormat::bc3_srgb;
-    std::vector<Image> levels;
-    levels.push_back(std::move(picture));
-    while (levels.back().pixels.size() > 1) levels.push_back(next_mip(levels.back(), is_srgb));
-    return compress_texture(levels, format);
-}
 
 Image square_tile(const Image& picture, bool is_srgb) {
     const int shorter = std::min(picture.width, picture.height);

@@ -1,4 +1,5 @@
-// The order of the plain fields in the file. `io` is a ByteReader, or a ByteWriter with a const value.
+// The order of the plain fields in the container and the geometry. `io` is a ByteReader, or a ByteWriter with a const
+// value.
 #pragma once
 
 #include <cstdint>
@@ -14,16 +15,8 @@ void transfer_header(auto& io, auto& header) {
 }
 
 void transfer_table_entry(auto& io, auto& entry) {
-    io(entry.type, entry.item, entry.compression, entry.stored_bytes, entry.content_bytes, entry.checksum);
-}
-
-void transfer_description(auto& io, auto& terrain) {
-    io(terrain.mesh_kind, terrain.size, terrain.grid, terrain.height_step);
-    io(terrain.max_error, terrain.rms_error, terrain.error_is_estimate, terrain.base_colour, terrain.turf_colour);
-    io.records(terrain.layers, max_layers, [&](auto& layer) {
-        io.list(layer.name);
-        io(layer.kind, layer.tint, layer.tile_size, layer.sharpness);
-    });
+    io(entry.type, entry.item, entry.compression, entry.if_unknown, entry.stored_bytes, entry.content_bytes,
+       entry.checksum);
 }
 
 /// Chunks follow one another in the vertex and index buffers, so their offsets are not stored.
@@ -34,23 +27,9 @@ void transfer_chunk_list(auto& io, auto& geometry) {
     });
 }
 
-void transfer_tuft(auto& io, auto& grass) {
-    io.list(grass.vertices);
-    io.list(grass.indices);
-    io(grass.roots, grass.scale_range);
-}
-
-/// Calls `visit(type, item, texture)` for each place that may hold a texture.
-void for_each_texture(auto& terrain, auto visit) {
-    visit(SectionType::map, 0, terrain.maps.normal);
-    visit(SectionType::map, 1, terrain.maps.occlusion);
-    visit(SectionType::map, 2, terrain.maps.weights);
-    for (std::size_t layer = 0; layer < terrain.layers.size(); ++layer) {
-        visit(SectionType::layer_colour, layer, terrain.layers[layer].colour);
-        visit(SectionType::layer_normal, layer, terrain.layers[layer].normal);
-    }
-    visit(SectionType::tuft_texture, 0, terrain.grass.texture);
-}
+inline constexpr SectionType chunk_list_section = section_type("GEOM");
+inline constexpr SectionType chunk_section = section_type("CHNK");
+inline constexpr SectionType normals_section = section_type("NORM");
 
 /// A vertex whose normal is not the one that its faces give.
 struct NormalOverride {

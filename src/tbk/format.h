@@ -1,17 +1,20 @@
 // The constants of the .tbk format. docs/format.md describes it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
 
+#include "tbk/bytes.h"
+
 namespace terrabake::tbk {
 
 /// As in PNG, the first and last four bytes show up a transfer that took the file for text.
 inline constexpr std::array<std::uint8_t, 8> magic{0x89, 'T', 'B', 'K', '\r', '\n', 0x1A, '\n'};
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;
 inline constexpr std::size_t header_bytes = 40;
 inline constexpr std::size_t table_entry_bytes = 28;
 
@@ -25,26 +28,17 @@ inline constexpr std::uint32_t max_texture_side = 16384;
 /// Long tables are cut into sections of this many rows, which compress on separate threads.
 inline constexpr std::size_t rows_per_section = 65536;
 
-constexpr std::uint32_t four_letters(std::string_view name) {
-    return static_cast<std::uint32_t>(name[0] | name[1] << 8 | name[2] << 16 | name[3] << 24);
+/// Four letters. section_table.h lists them.
+enum class SectionType : std::uint32_t {};
+
+constexpr SectionType section_type(std::string_view name) {
+    return SectionType{static_cast<std::uint32_t>(name[0] | name[1] << 8 | name[2] << 16 | name[3] << 24)};
 }
 
-enum class SectionType : std::uint32_t {
-    description = four_letters("INFO"),
-    chunk_list = four_letters("GEOM"),
-    chunk = four_letters("CHNK"),
-    normals = four_letters("NORM"),
-    vertex_weights = four_letters("WGHT"),
-    map = four_letters("MAPS"),
-    layer_colour = four_letters("LCOL"),
-    layer_normal = four_letters("LNRM"),
-    tuft = four_letters("TUFT"),
-    tuft_texture = four_letters("TTEX"),
-    grass_instances = four_letters("GRAS"),
-    padding = four_letters("FILL"),
-};
+enum class Compression : std::uint16_t { none, zstd };
 
-enum class Compression : std::uint32_t { none, zstd };
+/// What a reader that does not know a section's type must do. Format 1 has only the first.
+enum class IfUnknown : std::uint16_t { skip, refuse };
 
 enum class ChunkCoding : std::uint8_t { meshopt, predicted };
 
@@ -63,7 +57,24 @@ struct TableEntry {
     std::uint32_t stored_bytes = 0;
     std::uint32_t content_bytes = 0;
     std::uint64_t checksum = 0;
+    IfUnknown if_unknown = IfUnknown::skip;
 };
+
+struct StoredSection {
+    TableEntry entry;
+    Bytes bytes;
+};
+
+/// What decoding something takes.
+struct Memory {
+    std::uint64_t kept = 0;
+    std::uint64_t scratch = 0;  ///< Given back before the next thing is decoded.
+};
+
+/// The most that a file of this size may take to decode.
+constexpr std::uint64_t decoded_bytes_allowed(std::uint64_t file_bytes) {
+    return std::min(max_decoded_bytes, free_decoded_bytes + max_expansion * file_bytes);
+}
 
 std::uint64_t checksum(std::span<const std::byte> bytes);
 

@@ -2,7 +2,8 @@
 #include <cmath>
 
 #include "core/colour.h"
-#include "material/weights.h"
+#include "core/texture.h"
+#include "core/weights.h"
 #include "tbk/picture/block_codec.h"
 #include "terrabake/error.h"
 #include "write/exports.h"
@@ -31,7 +32,7 @@ Image normal_map_image(const Terrain& terrain) {
 }
 
 Image weight_map_image(const Terrain& terrain) {
-    Image image = decompress_map(terrain.maps.weights);
+    Image image = decompress_map(weight_map(terrain.maps));
     for (Rgba8& pixel : image.pixels) {
         std::fill(pixel.begin() + static_cast<std::ptrdiff_t>(terrain.layers.size()), pixel.end(), 0);
         pixel = quantise_weights(weights_of_texel(glm::vec4(pixel[0], pixel[1], pixel[2], pixel[3]) / 255.0F));

@@ -4,33 +4,14 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <string>
 
-#include "tbk/accounts.h"
 #include "tbk/fields.h"
 #include "terrabake/error.h"
 
 namespace terrabake::tbk {
 namespace {
-
-bool holds_content(SectionType type) {
-    switch (type) {
-        case SectionType::description:
-        case SectionType::chunk_list:
-        case SectionType::chunk:
-        case SectionType::normals:
-        case SectionType::vertex_weights:
-        case SectionType::map:
-        case SectionType::layer_colour:
-        case SectionType::layer_normal:
-        case SectionType::tuft:
-        case SectionType::tuft_texture:
-        case SectionType::grass_instances:
-            return true;
-        default:
-            return false;
-    }
-}
 
 std::string section_name(SectionType type, std::size_t item) {
     std::string letters;
@@ -53,8 +34,9 @@ Header read_header(std::span<const std::byte> file) {
     require(in.next<std::uint64_t>() == checksum(file.first(header_bytes - sizeof(std::uint64_t))),
             "the header's checksum is wrong");
     if (header.version > format_version) {
-        throw Error(fmt::format("the file has format version {} and this program reads version {}; update the program",
-                                header.version, format_version));
+        throw Error(
+            fmt::format("the file has format version {} and this program reads up to version {}; update the program",
+                        header.version, format_version));
     }
     require(header.version != 0, "its format version is 0");
     if (file.size() != header.file_bytes) {
@@ -67,27 +49,42 @@ Header read_header(std::span<const std::byte> file) {
 
 }  // namespace
 
-Container::Container(std::span<const std::byte> file) : file_bytes_(file.size()) {
+Container::Container(std::span<const std::byte> file, Knows knows) : file_bytes_(file.size()) {
     const Header header = read_header(file);
+    version_ = header.version;
     ByteReader body(file.subspan(header_bytes));
     const std::span<const std::byte> table = body.take(std::uint64_t{header.section_count} * table_entry_bytes);
     require(checksum(table) == header.table_checksum, "the section table's checksum is wrong");
 
     ByteReader entries(table);
     table_.resize(header.section_count);
+    stored_.reserve(table_.size());
     for (TableEntry& entry : table_) {
         transfer_table_entry(entries, entry);
-        const std::span<const std::byte> stored = body.take(entry.stored_bytes);
-        if (checksum(stored) != entry.checksum) {
-            damaged(fmt::format("the checksum of {} is wrong", section_name(entry.type, entry.item)));
+        stored_.push_back(body.take(entry.stored_bytes));
+        if (!knows(entry.type, version_)) {
+            if (version_ == 1 || entry.if_unknown == IfUnknown::skip) continue;
+            throw Error(fmt::format("the file needs {}, which this program does not know; update the program",
+                                    section_name(entry.type, entry.item)));
         }
-        if (!holds_content(entry.type)) continue;
-        claim(entry.content_bytes);
-        if (!unopened_.try_emplace({entry.type, entry.item}, Section{entry, stored}).second) {
+        require(entry.if_unknown <= (version_ == 1 ? IfUnknown::skip : IfUnknown::refuse),
+                "a section's flag is unknown");
+        if (!unopened_.try_emplace({entry.type, entry.item}, stored_.size() - 1).second) {
             damaged(fmt::format("{} comes twice", section_name(entry.type, entry.item)));
         }
     }
     body.finish();
+}
+
+void Container::verify(std::size_t place) const {
+    const TableEntry& entry = table_[place];
+    if (checksum(stored_[place]) == entry.checksum) return;
+    damaged(fmt::format("the checksum of {} is wrong", section_name(entry.type, entry.item)));
+}
+
+void Container::verify_all() {
+    for (std::size_t place = 0; place < table_.size(); ++place) verify(place);
+    is_verified_ = true;
 }
 
 bool Container::has(SectionType type, std::size_t item) const {
@@ -97,7 +94,10 @@ bool Container::has(SectionType type, std::size_t item) const {
 ByteReader Container::open(SectionType type, std::size_t item) {
     const auto node = unopened_.extract({type, item});
     if (!node) damaged(fmt::format("{} is missing", section_name(type, item)));
-    const auto& [entry, stored] = node.mapped();
+    if (!is_verified_) verify(node.mapped());
+    const TableEntry& entry = table_[node.mapped()];
+    const std::span<const std::byte> stored = stored_[node.mapped()];
+    claim({entry.content_bytes});
     if (entry.compression == Compression::none) {
         require(entry.content_bytes == stored.size(), "an uncompressed section has two sizes");
         return ByteReader(stored);
@@ -109,12 +109,12 @@ ByteReader Container::open(SectionType type, std::size_t item) {
     return ByteReader(content_);
 }
 
-void Container::claim(std::uint64_t bytes) {
-    claimed_bytes_ += bytes;
+void Container::claim(Memory memory) {
+    claimed_bytes_ += memory.kept;
     const std::uint64_t allowed = decoded_bytes_allowed(file_bytes_);
-    if (claimed_bytes_ > allowed) {
+    if (claimed_bytes_ + memory.scratch > allowed) {
         damaged(fmt::format("it claims to hold {} bytes or more, and the limit for a file of {} bytes is {}",
-                            claimed_bytes_, file_bytes_, allowed));
+                            claimed_bytes_ + memory.scratch, file_bytes_, allowed));
     }
 }
 

@@ -14,31 +14,40 @@ namespace terrabake::tbk {
 
 class Container {
 public:
-    /// Verifies every byte of `file`, which must outlive this.
-    explicit Container(std::span<const std::byte> file);
+    using Knows = bool (*)(SectionType type, std::uint32_t version);
 
+    /// Touches only the header and the table of `file`, which must outlive this.
+    Container(std::span<const std::byte> file, Knows knows);
+
+    std::uint32_t version() const { return version_; }
     std::span<const TableEntry> table() const { return table_; }
+
+    /// By its place in the table.
+    std::span<const std::byte> stored_bytes(std::size_t place) const { return stored_[place]; }
+
+    /// Otherwise a section is verified when it is opened.
+    void verify_all();
 
     /// A section's content, which lasts until the next is opened. A section can be opened once.
     ByteReader open(SectionType type, std::size_t item = 0);
     bool has(SectionType type, std::size_t item = 0) const;
 
     /// Throws if the file has no right to this much more memory.
-    void claim(std::uint64_t bytes);
+    void claim(Memory memory);
 
     /// Throws if a section of a known type was never opened.
     void finish() const;
 
 private:
-    struct Section {
-        TableEntry entry;
-        std::span<const std::byte> stored;
-    };
+    void verify(std::size_t place) const;
 
+    std::uint32_t version_ = 0;
     std::vector<TableEntry> table_;
-    std::map<std::pair<SectionType, std::size_t>, Section> unopened_;
+    std::vector<std::span<const std::byte>> stored_;
+    std::map<std::pair<SectionType, std::size_t>, std::size_t> unopened_;
     std::uint64_t file_bytes_;
     std::uint64_t claimed_bytes_ = 0;
+    bool is_verified_ = false;
     Bytes content_;
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 Geometry read_chunk_list(Container& container) {
     Geometry geometry;
-    ByteReader in = container.open(SectionType::chunk_list);
+    ByteReader in = container.open(chunk_list_section);
     transfer_chunk_list(in, geometry);
     in.finish();
     if (const char* fault = lattice_fault(geometry.lattice)) damaged(fault);
@@ -27,7 +27,7 @@ Geometry read_chunk_list(Container& container) {
         vertices += chunk.vertex_count;
         indices += chunk.index_count;
     }
-    container.claim(vertices * sizeof(Vertex) + indices * sizeof(std::uint16_t));
+    container.claim({vertices * sizeof(Vertex) + indices * sizeof(std::uint16_t)});
     require(indices <= std::numeric_limits<std::uint32_t>::max(), "there are too many indices");
     geometry.vertices.reserve(static_cast<std::size_t>(vertices));
     geometry.strips.reserve(static_cast<std::size_t>(indices));
@@ -53,7 +53,7 @@ Geometry read_geometry(Container& container) {
     Geometry geometry = read_chunk_list(container);
 
     NormalHints hints;
-    ByteReader normals = container.open(SectionType::normals);
+    ByteReader normals = container.open(normals_section);
     transfer_normal_hints(normals, hints);
     normals.finish();
     require(hints.gaps.size() == hints.groups.size(), "the lists of shared normals differ in length");
@@ -68,7 +68,7 @@ Geometry read_geometry(Container& container) {
         geometry.strips.resize(geometry.strips.size() + chunk.index_count);
         const auto vertices = std::span(geometry.vertices).last(chunk.vertex_count);
         const auto strips = std::span(geometry.strips).last(chunk.index_count);
-        read_chunk(container.open(SectionType::chunk, item), chunk, vertices, strips);
+        read_chunk(container.open(chunk_section, item), chunk, vertices, strips);
 
         const std::vector<FaceSum> faces = derive_normals(geometry.lattice, vertices, strips);
         for (; hint < hints.gaps.size() && unlisted + hints.gaps[hint] < geometry.vertices.size(); ++hint) {

@@ -51,7 +51,7 @@ StoredChunk store_chunk(const Geometry& geometry, std::size_t item) {
     std::optional<Bytes> content;
     if (vertices.size() >= fewest_vertices_to_predict) content = encode_predicted_chunk(vertices, strips, open);
     if (!content) content = encode_meshopt_chunk({vertices.begin(), vertices.end()}, strips);
-    StoredChunk stored{store_section(SectionType::chunk, item, std::move(*content))};
+    StoredChunk stored{store_section(chunk_section, item, std::move(*content))};
 
     std::vector<Vertex> derived(vertices.begin(), vertices.end());
     const std::vector<FaceSum> faces = derive_normals(geometry.lattice, derived, strips);
@@ -138,8 +138,8 @@ std::vector<StoredSection> store_geometry(const Geometry& geometry) {
     const NormalHints hints = find_normal_hints(geometry, chunks);
     transfer_normal_hints(normals, hints);
     std::vector<StoredSection> sections;
-    sections.push_back(store_section(SectionType::chunk_list, 0, chunk_list.finish()));
-    sections.push_back(store_section(SectionType::normals, 0, normals.finish()));
+    sections.push_back(store_section(chunk_list_section, 0, chunk_list.finish()));
+    sections.push_back(store_section(normals_section, 0, normals.finish()));
     for (StoredChunk& chunk : chunks) sections.push_back(std::move(chunk.section));
     return sections;
 }

@@ -11,7 +11,7 @@
 namespace terrabake::tbk {
 namespace {
 
-// Texture blocks seldom repeat, so higher levels find next to nothing more.
+// Coded pictures and texture blocks seldom repeat, so higher levels find next to nothing more.
 constexpr int zstd_level = 1;
 
 }  // namespace
@@ -35,8 +35,8 @@ StoredSection store_section(SectionType type, std::size_t item, Bytes content) {
     return {entry, std::move(content)};
 }
 
-Bytes assemble_file(std::span<const StoredSection> sections) {
-    Header header{magic, format_version, static_cast<std::uint32_t>(sections.size()), header_bytes};
+Bytes assemble_file(std::span<const StoredSection> sections, std::uint32_t version) {
+    Header header{magic, version, static_cast<std::uint32_t>(sections.size()), header_bytes};
     ByteWriter entries;
     for (const StoredSection& section : sections) {
         transfer_table_entry(entries, section.entry);

@@ -9,14 +9,9 @@
 
 namespace terrabake::tbk {
 
-struct StoredSection {
-    TableEntry entry;
-    Bytes bytes;
-};
-
 /// Compresses `content` where that makes it smaller.
 StoredSection store_section(SectionType type, std::size_t item, Bytes content);
 
-Bytes assemble_file(std::span<const StoredSection> sections);
+Bytes assemble_file(std::span<const StoredSection> sections, std::uint32_t version = format_version);
 
 }  // namespace terrabake::tbk

@@ -1,108 +1,77 @@
 #include "tbk/writer.h"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
-#include <tbb/parallel_invoke.h>
 
 #include <algorithm>
-#include <functional>
 #include <iterator>
 
-#include "tbk/accounts.h"
-#include "tbk/block_planes.h"
-#include "tbk/encode/geometry.h"
-#include "tbk/encode/meshopt_streams.h"
-#include "tbk/encode/sections.h"
-#include "tbk/fields.h"
-#include "tbk/rules.h"
+#include "tbk/section_table.h"
+#include "tbk/stored_form.h"
 
 namespace terrabake {
 namespace tbk {
 namespace {
 
-struct PlannedSection {
-    SectionType type;
-    std::size_t item;
-    std::function<void(ByteWriter&)> write;
-};
-
-void write_texture(ByteWriter& out, const Texture& texture) {
-    out(texture.format, static_cast<std::uint8_t>(texture.levels.size()), texture.width, texture.height);
-    for (const std::vector<std::uint8_t>& level : texture.levels) {
-        split_blocks(texture.format, level, out.grow(level.size()));
+std::vector<StoredSection> carry_out(const Plan& plan) {
+    std::vector<std::vector<StoredSection>> results(plan.jobs.size());
+    tbb::parallel_for(std::size_t{0}, results.size(), [&](std::size_t job) { results[job] = plan.jobs[job](); });
+    std::vector<StoredSection> sections;
+    for (std::vector<StoredSection>& result : results) std::ranges::move(result, std::back_inserter(sections));
+    for (StoredSection& section : sections) {
+        const std::optional<SectionKind> kind = kind_of(section.entry.type);
+        if (kind && plan.version > 1) section.entry.if_unknown = kind->if_unknown;
     }
-}
-
-template <class Row>
-void plan_table(std::vector<PlannedSection>& plan, SectionType type, const std::vector<Row>& rows) {
-    for (std::size_t first = 0; first < rows.size(); first += rows_per_section) {
-        const auto part = std::span(rows).subspan(first, std::min(rows_per_section, rows.size() - first));
-        plan.push_back({type, first / rows_per_section,
-                        [part](ByteWriter& out) { write_rows(out, std::as_bytes(part), sizeof(Row)); }});
-    }
-}
-
-// Everything but the geometry.
-std::vector<StoredSection> store_dressing(const Terrain& terrain) {
-    std::vector<PlannedSection> plan;
-    plan.push_back({SectionType::description, 0, [&](ByteWriter& out) { transfer_description(out, terrain); }});
-    for_each_texture(terrain, [&](SectionType type, std::size_t item, const Texture& texture) {
-        if (texture != Texture{}) plan.push_back({type, item, [&](ByteWriter& out) { write_texture(out, texture); }});
-    });
-    plan_table(plan, SectionType::vertex_weights, terrain.vertex_weights);
-    if (terrain.grass != Grass{}) {
-        plan.push_back({SectionType::tuft, 0, [&](ByteWriter& out) {
-                            transfer_tuft(out, terrain.grass);
-                            out(static_cast<std::uint32_t>(terrain.grass.instances.size()));
-                        }});
-    }
-    plan_table(plan, SectionType::grass_instances, terrain.grass.instances);
-
-    std::vector<StoredSection> sections(plan.size());
-    tbb::parallel_for(std::size_t{0}, plan.size(), [&](std::size_t i) {
-        ByteWriter out;
-        plan[i].write(out);
-        sections[i] = store_section(plan[i].type, plan[i].item, out.finish());
-    });
     return sections;
 }
 
-std::vector<TableEntry> table_of(std::span<const StoredSection> sections) {
+TbkSummary summary_of(std::span<const StoredSection> sections, std::uint32_t version) {
     std::vector<TableEntry> table;
     for (const StoredSection& section : sections) table.push_back(section.entry);
-    return table;
+    return summarise(table, version);
 }
 
 // A huge, featureless terrain can compress past what a reader will believe. Filler keeps such a file readable.
-void pad_to_earn_its_memory(const Terrain& terrain, std::vector<StoredSection>& sections) {
-    const auto bytes_of = [](const auto& rows) { return std::uint64_t{std::span(rows).size_bytes()}; };
-    std::uint64_t decoded = bytes_of(terrain.geometry.vertices) + bytes_of(terrain.geometry.strips) +
-                            bytes_of(terrain.vertex_weights) + bytes_of(terrain.grass.instances);
+void pad_to_expansion_limit(const Plan& plan, std::vector<StoredSection>& sections) {
+    std::uint64_t decoded = plan.memory.kept + plan.memory.scratch;
     for (const StoredSection& section : sections) decoded += section.entry.content_bytes;
     if (decoded > max_decoded_bytes)
         refuse_to_store("it takes more than 16 GiB; lower --resolution or --max-triangles");
 
-    const std::uint64_t allowed = decoded_bytes_allowed(summarise(table_of(sections)).total_bytes);
+    const std::uint64_t allowed = decoded_bytes_allowed(summary_of(sections, plan.version).total_bytes);
     if (decoded <= allowed) return;
     const auto size = static_cast<std::uint32_t>((decoded - allowed) / max_expansion);
     Bytes filler(size);
-    const TableEntry entry{SectionType::padding, 0, Compression::none, size, size, checksum(filler)};
+    const TableEntry entry{padding_section, 0, Compression::none, size, size, checksum(filler)};
     sections.push_back({entry, std::move(filler)});
 }
 
 }  // namespace
 }  // namespace tbk
 
-std::vector<std::byte> encode_tbk(const Terrain& terrain, TbkSummary* summary) {
+const char* format_1_obstacle(const Terrain& terrain) {
+    if (terrain.water != Water{}) return "water";
+    if (!terrain.drape.levels.empty()) return "a drape";
+    if (terrain.contours != Contours{}) return "contours";
+    return terrain.markings != Markings{} ? "routes, labels or a legend" : nullptr;
+}
+
+std::vector<std::byte> encode_tbk(const Terrain& terrain, TbkSummary* summary, std::uint32_t version) {
     using namespace tbk;
     refuse_to_store(terrain_fault(terrain));
-    std::vector<StoredSection> sections;
-    std::vector<StoredSection> geometry;
-    tbb::parallel_invoke([&] { sections = store_dressing(terrain); },
-                         [&] { geometry = store_geometry(terrain.geometry); });
-    std::move(geometry.begin(), geometry.end(), std::back_inserter(sections));
-    pad_to_earn_its_memory(terrain, sections);
-    if (summary != nullptr) *summary = summarise(table_of(sections));
-    return assemble_file(sections);
+    if (const char* obstacle = version == 1 ? format_1_obstacle(terrain) : nullptr) {
+        throw Error(fmt::format("the terrain has {}, which format 1 cannot hold; use --format 2, or bake it without",
+                                obstacle));
+    }
+    Plan plan{version};
+    for_each_row([&](const auto& row) { row.store(terrain, row.type, plan); });
+    std::vector<StoredSection> sections = carry_out(plan);
+    pad_to_expansion_limit(plan, sections);
+    if (const auto& kept = terrain.unknown_sections.content) {
+        sections.insert(sections.end(), kept->unknown_sections.begin(), kept->unknown_sections.end());
+    }
+    if (summary != nullptr) *summary = summary_of(sections, version);
+    return assemble_file(sections, version);
 }
 
 }  // namespace terrabake

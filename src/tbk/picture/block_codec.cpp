@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "core/texture.h"
 
@@ -21,16 +22,81 @@ using Block = std::array<Rgba8, 16>;
 /// A level smaller than a block repeats its last row and column.
 Block gather_block(const Image& image, int left, int top) {
     Block block;
+    if (left + 4 <= image.width && top + 4 <= image.height) {
+        for (int y = 0; y < 4; ++y) std::memcpy(&block[4 * y], &image.at(left, top + y), 4 * sizeof(Rgba8));
+        return block;
+    }
     for (int i = 0; i < 16; ++i) {
         block[i] = image.at(std::min(left + i % 4, image.width - 1), std::min(top + i / 4, image.height - 1));
     }
     return block;
 }
 
-void encode_channel(const Block& block, int channel, std::uint8_t* out) {
-    std::array<std::uint8_t, 16> values;
+ChannelBlock channel_of(const Block& block, int channel) {
+    ChannelBlock values;
     for (int i = 0; i < 16; ++i) values[i] = block[i][channel];
-    stb_compress_bc4_block(out, values.data());
+    return values;
+}
+
+void encode_channel(const Block& block, int channel, std::uint8_t* out) {
+    stb_compress_bc4_block(out, channel_of(block, channel).data());
+}
+
+using Rungs = std::array<std::int16_t, 16>;
+
+/// For each value, the nearest of eight rungs from `low` to `high`. Ends are in sixteenths.
+Rungs nearest_rungs(const Rungs& values, int low, int high) {
+    const float per_value = 7 * 16.0F / static_cast<float>(high - low);
+    const float start = 0.5F - per_value * static_cast<float>(low) / 16;
+    Rungs rungs;
+    for (int i = 0; i < 16; ++i)
+        rungs[i] = static_cast<std::int16_t>(static_cast<float>(values[i]) * per_value + start);
+    for (std::int16_t& rung : rungs) rung = std::min<std::int16_t>(std::max<std::int16_t>(rung, 0), 7);
+    return rungs;
+}
+
+/// Tries several ways to share the values among the rungs, and fits the ends to the best by least squares. That leaves
+/// a fifth less error than ends at the extremes, which is what lets heights be stored coarsely.
+void encode_channel_closely(const ChannelBlock& bytes, std::uint8_t* out) {
+    Rungs values;
+    std::int16_t least = 255;
+    std::int16_t most = 0;
+    int sum = 0;
+    for (int i = 0; i < 16; ++i) {
+        values[i] = bytes[i];
+        least = std::min(least, values[i]);
+        most = std::max(most, values[i]);
+        sum += values[i];
+    }
+    int low = std::min<int>(least, 248);
+    int high = low + 7;
+    if (const int range = most - least; range > 7) {
+        double best = -1;
+        // Sixteenths of the range by which each end starts inside its extreme.
+        for (const auto& [raise, lower] : {std::pair(0, 0), {1, 1}, {1, 0}, {0, 1}, {-1, 0}, {0, -1}}) {
+            const Rungs rungs = nearest_rungs(values, 16 * least + raise * range, 16 * most - lower * range);
+            int count = 0;
+            int squares = 0;
+            int products = 0;
+            for (int i = 0; i < 16; ++i) {
+                count += rungs[i];
+                squares += rungs[i] * rungs[i];
+                products += rungs[i] * values[i];
+            }
+            const double covariance = 16 * products - count * sum;
+            const double rise = covariance / (16 * squares - count * count);
+            if (rise * covariance <= best) continue;
+            best = rise * covariance;
+            const double foot = (sum - rise * count) / 16;
+            low = std::clamp(static_cast<int>(foot + 0.5), 0, 254);
+            high = std::clamp(static_cast<int>(foot + 7 * rise + 0.5), low + 1, 255);
+        }
+    }
+    constexpr std::array<std::uint8_t, 8> pick_of_rung{1, 7, 6, 5, 4, 3, 2, 0};
+    const Rungs rungs = nearest_rungs(values, 16 * low, 16 * high);
+    auto bits = static_cast<std::uint64_t>(high | low << 8);
+    for (int i = 0; i < 16; ++i) bits |= std::uint64_t{pick_of_rung[rungs[i]]} << (16 + 3 * i);
+    std::memcpy(out, &bits, sizeof bits);
 }
 
 void encode_colours(Block block, std::uint8_t* out) {
@@ -51,8 +117,8 @@ void encode_block(const Block& block, TextureFormat format, std::uint8_t* out) {
         case TextureFormat::bc4:
             return encode_channel(block, 0, out);
         case TextureFormat::bc5:
-            encode_channel(block, 0, out);
-            return encode_channel(block, 1, out + 8);
+            encode_channel_closely(channel_of(block, 0), out);
+            return encode_channel_closely(channel_of(block, 1), out + 8);
         case TextureFormat::rgba8:
             break;
     }
@@ -123,32 +189,48 @@ Block decode_block(const std::uint8_t* in, TextureFormat format) {
 
 /// Calls `visit(left, top, offset)` for each block of a level, with the offset of its bytes.
 template <class Visit>
-void for_each_block(const Texture& texture, std::size_t level, const Image& image, Visit visit) {
+void for_each_block(const Texture& texture, std::size_t level, const Image& image, tbk::ForEach for_each, Visit visit) {
     const int across = (image.width + 3) / 4;
     const std::size_t row_bytes = level_row_bytes(texture, level);
     const std::size_t block_bytes = row_bytes / across;
-    for (int row = 0; row < (image.height + 3) / 4; ++row) {
+    for_each((image.height + 3) / 4, [&](int row) {
         for (int column = 0; column < across; ++column) {
             visit(4 * column, 4 * row, row * row_bytes + column * block_bytes);
         }
-    }
+    });
 }
 
 }  // namespace
 
-Texture compress_texture(const std::vector<Image>& levels, TextureFormat format) {
+Texture compress_texture(const std::vector<Image>& levels, TextureFormat format, tbk::ForEach for_each) {
     if (levels.empty()) return {};
     Texture texture{format, static_cast<std::uint32_t>(levels[0].width), static_cast<std::uint32_t>(levels[0].height)};
     for (std::size_t level = 0; level < levels.size(); ++level) {
         std::vector<std::uint8_t>& bytes = texture.levels.emplace_back(level_bytes(texture, level));
-        for_each_block(texture, level, levels[level], [&](int left, int top, std::size_t offset) {
+        if (format == TextureFormat::rgba8) {
+            std::memcpy(bytes.data(), levels[level].pixels.data(), bytes.size());
+            continue;
+        }
+        for_each_block(texture, level, levels[level], for_each, [&](int left, int top, std::size_t offset) {
             encode_block(gather_block(levels[level], left, top), format, &bytes[offset]);
         });
     }
     return texture;
 }
 
-Image decompress_level(const Texture& texture, std::size_t level) {
+ChannelBlock after_compression(const ChannelBlock& values, TextureFormat format) {
+    std::array<std::uint8_t, 8> bytes;
+    if (format == TextureFormat::bc5) {
+        encode_channel_closely(values, bytes.data());
+    } else {
+        stb_compress_bc4_block(bytes.data(), values.data());
+    }
+    Block block;
+    decode_channel(bytes.data(), 0, block);
+    return channel_of(block, 0);
+}
+
+Image decompress_level(const Texture& texture, std::size_t level, tbk::ForEach for_each) {
     Image image{std::max(static_cast<int>(texture.width >> level), 1),
                 std::max(static_cast<int>(texture.height >> level), 1)};
     image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
@@ -156,7 +238,7 @@ Image decompress_level(const Texture& texture, std::size_t level) {
         std::memcpy(image.pixels.data(), texture.levels[level].data(), texture.levels[level].size());
         return image;
     }
-    for_each_block(texture, level, image, [&](int left, int top, std::size_t offset) {
+    for_each_block(texture, level, image, for_each, [&](int left, int top, std::size_t offset) {
         const Block block = decode_block(&texture.levels[level][offset], texture.format);
         for (int y = top; y < std::min(top + 4, image.height); ++y) {
             std::copy_n(&block[4 * (y - top)], std::min(4, image.width - left), &image.at(left, y));

@@ -1,8 +1,6 @@
 // Horizon mapping (Max, 1988). The sky is lost below the horizon in each of 16 directions; what a plane of the same
 // slope would lose is not counted, since the shader's sky light already follows the normal.
-#include "material/occlusion.h"
-
-#include <tbb/parallel_for.h>
+#include "tbk/picture/occlusion.h"
 
 #include <algorithm>
 #include <array>
@@ -11,21 +9,17 @@
 #include <glm/vec2.hpp>
 #include <vector>
 
-#include "core/colour.h"
-
-namespace terrabake {
+namespace terrabake::tbk {
 namespace {
 
 /// Whole steps on the grid, so that a row of samples reads a row of heights. Each is used both ways.
 constexpr std::array<glm::ivec2, 8> horizon_lines{{{1, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 1}, {-1, 2}, {-1, 1}, {-2, 1}}};
 
-/// How far the horizon is sought, as a share of the longest side.
-constexpr double horizon_reach = 0.08;
-
 /// For each cell of a row, the steepest rise per metre in one direction. Nothing stands beyond the rim.
-void find_horizons(const Heightfield& cells, int row, const glm::ivec2& direction, std::vector<float>& rises) {
+void find_horizons(const Heightfield& cells, int row, const glm::ivec2& direction, double reach,
+                   std::vector<float>& rises) {
     const double run = glm::length(glm::dvec2(direction) * glm::dvec2(cells.cell_width(), cells.cell_depth()));
-    const double most = std::max(horizon_reach * std::max(cells.width, cells.depth) / run, 1.0);
+    const double most = std::max(reach / run, 1.0);
     std::ranges::fill(rises, -1e6F);
     const float* here = &cells.heights[cells.index(0, row)];
     for (int steps = 1; steps <= std::min<double>(most, cells.columns + cells.rows); steps *= 2) {
@@ -59,29 +53,31 @@ Heightfield cell_centres(const Heightfield& corners) {
 
 }  // namespace
 
-Image bake_occlusion(const Heightfield& corners) {
+Image occlusion_of(const Heightfield& corners, double reach, ForEach for_each) {
     const Heightfield cells = cell_centres(corners);
     Image image{cells.columns, cells.rows, std::vector<Rgba8>(cells.heights.size())};
-    tbb::parallel_for(0, cells.rows, [&](int row) {
+    for_each(cells.rows, [&](int row) {
         std::vector<float> ahead(cells.columns);
         std::vector<float> behind(cells.columns);
         std::vector<float> lost(cells.columns);
         for (const glm::ivec2& line : horizon_lines) {
-            find_horizons(cells, row, line, ahead);
-            find_horizons(cells, row, -line, behind);
+            find_horizons(cells, row, line, reach, ahead);
+            find_horizons(cells, row, -line, reach, behind);
             for (int x = 0; x < cells.columns; ++x) {
                 // On a plane the sines of two opposite horizons cancel. In a hollow they do not.
                 const float sines = sine_of_rise(ahead[x]) + sine_of_rise(behind[x]);
                 lost[x] += (sines + std::abs(sines)) / 2;
             }
         }
-        for (int x = 0; x < cells.columns; ++x) {
+        for (float& share : lost) {
             // Like a relief painter's wash, the square root brings out shallow hollows too.
-            const float share = lost[x] / (2 * horizon_lines.size());
-            image.at(x, row)[0] = to_byte(1 - 0.95F * share / std::sqrt(share + 0.004F));
+            share /= 2 * horizon_lines.size();
+            share = 0.95F * share / std::sqrt(share + 0.004F);
         }
+        Rgba8* pixels = &image.at(0, row);
+        for (const float share : lost) (*pixels++)[0] = static_cast<std::uint8_t>(255.5F - 255 * std::min(share, 1.0F));
     });
     return image;
 }
 
-}  // namespace terrabake
+}  // namespace terrabake::tbk

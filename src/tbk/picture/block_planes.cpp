@@ -1,4 +1,4 @@
-#include "tbk/block_planes.h"
+#include "tbk/picture/block_planes.h"
 
 #include <cstring>
 #include <initializer_list>

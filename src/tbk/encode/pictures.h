@@ -1,0 +1,22 @@
+// Pictures on their way into a terrain. Each is coded as the file will hold it, and its texture is made from what comes
+// back, so that a bake and a reading of its file agree to the bit.
+#pragma once
+
+#include <vector>
+
+#include "core/image.h"
+#include "terrabake/terrain.h"
+
+namespace terrabake {
+
+/// Colours keep the quality of a good JPEG, and their alpha is exact. The channels of BC4 and BC5 come back within
+/// about 1 of 255.
+Texture mipmapped_texture(Image picture, TextureFormat format);
+
+/// The same for a picture whose first mips, or all of them, have been made in some other way.
+Texture mipmapped_texture(std::vector<Image> levels, TextureFormat format);
+
+/// Fills the two textures of a layer that is not `rain`. Either picture may be empty.
+void set_layer_textures(Layer& layer, Image colour_and_relief, Image normal);
+
+}  // namespace terrabake

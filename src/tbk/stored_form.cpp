@@ -1,0 +1,30 @@
+#include "tbk/stored_form.h"
+
+#include <span>
+
+#include "core/random.h"
+
+namespace terrabake::tbk {
+namespace {
+
+std::uint64_t digest_of(TextureList textures) {
+    std::uint64_t digest = 0;
+    for (const Texture* texture : textures) {
+        digest = hash_of(digest, texture->format, texture->width, texture->height);
+        for (const auto& level : texture->levels) digest = hash_of(digest, checksum(std::as_bytes(std::span(level))));
+    }
+    return digest;
+}
+
+}  // namespace
+
+StoredForm stored_form(Bytes picture, Memory memory, TextureList textures) {
+    return {
+        std::make_shared<StoredForm::Content>(StoredForm::Content{std::move(picture), memory, digest_of(textures)})};
+}
+
+const StoredForm::Content* current_form(const StoredForm& form, TextureList textures) {
+    return form.content && form.content->digest == digest_of(textures) ? form.content.get() : nullptr;
+}
+
+}  // namespace terrabake::tbk
