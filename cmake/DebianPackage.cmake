@@ -20,7 +20,7 @@ endif()
 
 # What a program that links terrabake::terrabake needs. The first three are enough for terrabake::tbk.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS libfmt-dev libmeshoptimizer-dev libzstd-dev libdeflate-dev libhwy-dev
-       libstb-dev libtbb-dev libtinyexr-dev libtinygltf-dev libtinyobjloader-dev libtomlplusplus-dev libxxhash-dev
+       libstb-dev libtbb-dev libopenexr-dev libtinygltf-dev libtinyobjloader-dev libtomlplusplus-dev libxxhash-dev
        pkg-config)
 
 include(CPack)

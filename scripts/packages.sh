@@ -5,7 +5,7 @@
 BUILD_PACKAGES=(
     cmake ninja-build g++ pkg-config
     libcli11-dev libfmt-dev libglm-dev libhwy-dev libtbb-dev
-    libstb-dev libtinyobjloader-dev libtinyexr-dev libtinygltf-dev libgdal32
+    libstb-dev libtinyobjloader-dev libopenexr-dev libtinygltf-dev libgdal32
     libmeshoptimizer-dev libzstd-dev libxxhash-dev libdeflate-dev zlib1g-dev libwebp-dev libminizip-dev
     libpolyclipping-dev libharfbuzz-dev libfribidi-dev fonts-dejavu-core
     libtomlplusplus-dev nlohmann-json3-dev libcurl4-openssl-dev
