@@ -23,9 +23,11 @@ constexpr int tile_side = band_rows;
 constexpr int cell_side = 4;
 constexpr int cells_along = tile_side / cell_side;
 
-// By the longer side of a card's box. A tiny one is not worth sorting, and a large one is shaded once a pixel.
+// By the longer side of a card's box. A tiny one is not worth sorting, and a small one has no clear part to skip.
 constexpr int tiny_card_pixels = 16;
 constexpr int large_card_pixels = 48;
+/// In a tile with more cards than this, large ones are textured once a pixel rather than at every sample.
+constexpr std::size_t crowd_of_cards = 48;
 
 float least_over(const glm::dvec3& plane, const PixelBox& box) {
     return static_cast<float>(plane.x * (plane.x > 0 ? box.first.x : box.end.x) +
@@ -173,6 +175,7 @@ void TuftPainter::draw_tile(Tile& tile, const std::vector<Card>& cards, BandBuff
         cells[i] = {first, glm::min(first + cell_side, tile.box.end)};
         farthest[i] = farthest_in(buffer, cells[i]);
     }
+    const bool is_crowded = tile.cards.size() > crowd_of_cards;
     // A heap, since most are never reached.
     auto& waiting = tile.cards;
     std::ranges::make_heap(waiting, std::greater{});
@@ -180,11 +183,13 @@ void TuftPainter::draw_tile(Tile& tile, const std::vector<Card>& cards, BandBuff
         const Card& card = cards[waiting.front().second];
         std::ranges::pop_heap(waiting, std::greater{});
         waiting.pop_back();
-        if (is_clear(card, tile.box)) continue;
+        const bool is_hasty = is_crowded && card.is_large;
+        if (is_hasty && is_clear(card, tile.box)) continue;
         for (std::size_t i = 0; i < cells.size(); ++i) {
             const PixelBox box{glm::max(cells[i].first, card.box.first), glm::min(cells[i].end, card.box.end)};
-            if (box.empty() || least_over(card.depth_plane, box) >= farthest[i] || is_clear(card, box)) continue;
-            if (card.is_large ? draw_by_pixel(card, box, buffer) : draw_by_sample(card, box, buffer)) {
+            if (box.empty() || least_over(card.depth_plane, box) >= farthest[i]) continue;
+            if (is_hasty && is_clear(card, box)) continue;
+            if (is_hasty ? draw_by_pixel(card, box, buffer) : draw_by_sample(card, box, buffer)) {
                 farthest[i] = farthest_in(buffer, cells[i]);
             }
         }
@@ -192,7 +197,6 @@ void TuftPainter::draw_tile(Tile& tile, const std::vector<Card>& cards, BandBuff
 }
 
 bool TuftPainter::is_clear(const Card& card, const PixelBox& box) const {
-    if (!card.is_large) return false;
     glm::dvec2 low(HUGE_VAL);
     glm::dvec2 high(-HUGE_VAL);
     // Half a pixel more each way, for the reach of the filter.
@@ -248,7 +252,7 @@ bool TuftPainter::draw_by_pixel(const Card& card, const PixelBox& box, BandBuffe
             // Alpha is taken as linear across the pixel. Its slope matters only where it may pass one half.
             const glm::vec2 texels = (glm::abs(uv[1]) + glm::abs(uv[2])) * texture_side;
             glm::vec2 slope(0);
-            if (std::abs(texel.a - 0.5F) < std::min(0.4F, (texels.x + texels.y) / 2)) {
+            if (std::abs(texel.a - 0.5F) < std::min(0.3F, (texels.x + texels.y) / 2)) {
                 for (int i = 0; i < 2; ++i)
                     slope[i] = 2 * (blades_.sample(uv[0] + uv[i + 1] / 2.0F, uv[1], uv[2]).a - texel.a);
             } else if (texel.a < 0.5F) {
