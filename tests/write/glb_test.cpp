@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <tiny_gltf.h>
 
+#include <algorithm>
 #include <cstring>
 #include <glm/geometric.hpp>
 #include <sstream>
@@ -10,6 +11,7 @@
 #include "core/shading_constants.h"
 #include "grass/grass.h"
 #include "mesh/base.h"
+#include "preview/overlaid.h"
 #include "support/surfaces.h"
 #include "support/terrains.h"
 #include "tbk/picture/block_codec.h"
@@ -38,6 +40,23 @@ struct LoadedGlb : tinygltf::Model {
         std::vector<Value> values(view.byteLength / sizeof(Value));
         std::memcpy(values.data(), &buffers[0].data[view.byteOffset], values.size() * sizeof(Value));
         return values;
+    }
+
+    const std::vector<tinygltf::Primitive>& part(const std::string& name) const {
+        return meshes.at(std::ranges::find(meshes, name, &tinygltf::Mesh::name) - meshes.begin()).primitives;
+    }
+
+    int colour_texture(const tinygltf::Primitive& primitive) const {
+        return materials.at(primitive.material).pbrMetallicRoughness.baseColorTexture.index;
+    }
+
+    std::size_t triangles() const {
+        std::size_t count = 0;
+        for (const tinygltf::Mesh& mesh : meshes) {
+            for (const tinygltf::Primitive& primitive : mesh.primitives)
+                count += accessors.at(primitive.indices).count / 3;
+        }
+        return count;
     }
 
     glm::vec3 texel(int texture, const glm::vec2& uv) const {
@@ -165,6 +184,103 @@ TEST(GlbExport, AKeptMeshHasVertexColours) {
     const auto colours = glb.read<glm::vec3>(glb.meshes.at(0).primitives.at(0).attributes.at("COLOR_0"));
     ASSERT_EQ(colours.size(), 8);
     for (const glm::vec3& colour : colours) EXPECT_LT(glm::distance(colour, glm::vec3(0.1F, 0.2F, 0.3F)), 1e-3);
+}
+
+/// A sixteenth as deep, which keeps its textures small.
+Terrain narrowed(Terrain terrain) {
+    terrain.size[2] /= 16;
+    terrain.geometry.lattice.origin[2] /= 16;
+    terrain.geometry.lattice.step[2] /= 16;
+    for (Chunk& chunk : terrain.geometry.chunks)
+        chunk.bounds = bounds_of(terrain.geometry.lattice, terrain.geometry.vertices);
+    for (WaterVertex& vertex : terrain.water.vertices) vertex.position[2] /= 16;
+    return terrain;
+}
+
+TEST(GlbExport, PlainIsSingleSidedWithSmallTexturesAndGrassHasBacksWhileTheyFit) {
+    Terrain terrain = grassy_strip(100);
+    terrain.drape =
+        mipmapped_texture(test::painted(8192, 4, [](int, int) { return test::grey(90); }), TextureFormat::bc1_srgb);
+    const LoadedGlb glb(terrain, true);
+    for (const tinygltf::Material& material : glb.materials) EXPECT_FALSE(material.doubleSided) << material.name;
+    for (const tinygltf::Image& image : glb.images) EXPECT_LE(std::max(image.width, image.height), 4096);
+    EXPECT_EQ(glb.triangles(), 256 + 2 * 500);
+
+    terrain = grassy_strip((10'000 - 256) / 5);
+    terrain.markings = test::square_label({0, 1, 0});
+    terrain.markings.indices.insert(terrain.markings.indices.end(), {0, 1, 2, 0, 2, 3});
+    const LoadedGlb full(terrain, true);
+    EXPECT_NEAR(full.triangles(), 9'998, 2);
+    EXPECT_TRUE(full.remarks.warnings.empty() && full.extensionsUsed.empty());
+}
+
+TEST(GlbExport, ALargeDrapeKeepsEveryTexel) {
+    Terrain terrain = grassy_strip(0);
+    terrain.layers[0].tint = {1, 0, 0};
+    const auto stripes = [](int x, int y) { return y < 8 ? test::grey(x % 2 * 255) : Rgba8{}; };
+    terrain.drape = mipmapped_texture(test::painted(3000, 16, stripes), TextureFormat::bc3_srgb);
+    const LoadedGlb glb(terrain, false);
+    const int texture = glb.colour_texture(glb.part("terrain").at(0));
+    for (int x = 0; x < 3000; ++x) ASSERT_NEAR(glb.texel(texture, {(x + 0.5) / 3000, 0.2}).g, x % 2, 0.1) << x;
+    EXPECT_LT(glm::distance(glb.texel(texture, {0.5, 0.8}), glm::vec3(1, 0, 0)), 0.05);
+}
+
+TEST(GlbExport, TexturesHaveNoFringeBeyondAnOutline) {
+    const LoadedGlb glb(narrowed(test::red_triangle()), false);
+    for (const float along : {0.4F, 0.51F, 0.99F}) {
+        const glm::vec3 colour = glb.texel(glb.colour_texture(glb.part("terrain").at(0)), glm::vec2(along));
+        EXPECT_LT(glm::distance(colour, glm::vec3(linear_to_srgb(0.5F), 0, 0)), 0.03);
+    }
+}
+
+TEST(GlbExport, WaterIsGlossyAndContoursAreLinesOnDryLand) {
+    Terrain terrain = narrowed(test::flooded_ramp());
+    terrain.contours = {.spacing = 0.04F, .origin = 0.01F};
+    const LoadedGlb glb(terrain, false);
+    const tinygltf::Primitive& ground = glb.part("terrain").at(0);
+    const int roughness = glb.materials[ground.material].pbrMetallicRoughness.metallicRoughnessTexture.index;
+    EXPECT_LT(glb.texel(roughness, {0.3, 0.5}).g, 0.3);
+    EXPECT_GT(glb.texel(roughness, {0.7, 0.5}).g, 0.95);
+    ASSERT_EQ(glb.part("water").size(), 2);
+    const glm::vec3 water = glb.texel(glb.colour_texture(glb.part("water")[0]), {0.3, 0.5});
+    EXPECT_GT(water.b, 2 * water.r);
+    EXPECT_LT(glm::distance(water, glb.texel(glb.colour_texture(ground), {0.3, 0.5})), 0.05);
+
+    ASSERT_EQ(glb.part("contours").size(), 1);
+    const tinygltf::Primitive& lines = glb.part("contours")[0];
+    EXPECT_EQ(lines.mode, TINYGLTF_MODE_LINE);
+    const auto ends = glb.read<glm::vec3>(lines.attributes.at("POSITION"));
+    double length = 0;
+    for (std::size_t i = 0; i < ends.size(); i += 2) {
+        ASSERT_NEAR(std::abs(ends[i].y - 0.15), 0.02, 5e-4);
+        length += glm::distance(ends[i], ends[i + 1]);
+    }
+    EXPECT_NEAR(length, 2 * terrain.size[2], 1e-4);
+
+    const LoadedGlb plain(terrain, true);
+    const int painted = plain.colour_texture(plain.part("terrain").at(0));
+    EXPECT_LT(plain.texel(painted, {0.65, 0.5}).r, plain.texel(painted, {0.7, 0.5}).r - 0.08);
+}
+
+TEST(GlbExport, ALabelReadsFromLeftToRightOnBothSides) {
+    Terrain terrain = grassy_strip(0);
+    terrain.markings = test::square_label({0, 1, 0});
+    const LoadedGlb glb(terrain, false);
+    const tinygltf::Primitive& label = glb.part("markings").at(0);
+    const auto positions = glb.read<glm::vec3>(label.attributes.at("POSITION"));
+    const auto coordinates = glb.read<glm::vec2>(label.attributes.at("TEXCOORD_0"));
+    const auto indices = glb.read<std::uint16_t>(label.indices);
+    ASSERT_EQ(indices.size(), 12);
+    float sides = 0;
+    for (std::size_t i = 0; i < indices.size(); i += 3) {
+        const glm::vec3& first = positions[indices[i]];
+        const float side =
+            glm::sign(glm::cross(positions[indices[i + 1]] - first, positions[indices[i + 2]] - first).z);
+        const glm::vec3 colour = glb.texel(glb.colour_texture(label), coordinates[indices[i]]);
+        EXPECT_EQ(colour, first.x * side < 0 ? glm::vec3(0, 1, 0) : glm::vec3(0, 0, 1));
+        sides += side;
+    }
+    EXPECT_EQ(sides, 0);
 }
 
 }  // namespace
