@@ -52,6 +52,8 @@ public:
     PreviewRenderer(const Terrain& terrain, const ViewOptions& options, const View& view)
         : terrain_(terrain),
           mode_(options.mode),
+          has_sharp_lines_(mode_ == ViewMode::colour || terrain.contours.spacing > 0 || !terrain.drape.levels.empty() ||
+                           !terrain.water.map.levels.empty()),
           screen_(screen_of(view, options)),
           from_pixels_(glm::inverse(screen_.to_pixels)),
           shader_(terrain, options, view),
@@ -193,10 +195,10 @@ private:
             done[i] = true;
             ++count;
         }
-        const glm::mat3 shares =
-            ScreenTriangle(corners_of(face)).shares_at(centre + middle / static_cast<double>(count));
+        const glm::dvec2 own_middle = middle / static_cast<double>(count);
+        const glm::mat3 shares = ScreenTriangle(corners_of(face)).shares_at(centre + own_middle);
         const bool is_water = face.kind == Face::Kind::level_water || face.kind == Face::Kind::cut_water;
-        const auto [fragment, below] =
+        auto [fragment, below] =
             is_water ? water_fragment(face, shares) : std::pair(ground_fragment(face, shares), 0.0F);
         if (face.kind == Face::Kind::base) return shader_.base_colour(fragment) * static_cast<float>(count);
         if (!face.is_surface()) return shader_.cut_water_colour(fragment, below) * static_cast<float>(count);
@@ -206,7 +208,14 @@ private:
             if (done[i] || pixel.shows[i] < 0 || !faces[pixel.shows[i]].is_surface()) continue;
             const glm::vec3 position = unproject(centre + sample_offsets[i], pixel.depth[i]);
             done[i] = glm::distance(position, fragment.position) < reach;
-            count += done[i] ? 1 : 0;
+            if (!done[i]) continue;
+            middle += sample_offsets[i];
+            ++count;
+        }
+        if (has_sharp_lines_) {
+            // They would wobble if pixels on a triangle's edge were shaded off centre.
+            const glm::vec2 shift = middle / static_cast<double>(count) - own_middle;
+            fragment.position += shift.x * fragment.dx + shift.y * fragment.dy;
         }
         return shader_.terrain_colour(fragment) * static_cast<float>(count);
     }
@@ -244,6 +253,7 @@ private:
 
     const Terrain& terrain_;
     ViewMode mode_;
+    bool has_sharp_lines_;
     Screen screen_;
     glm::dmat4 from_pixels_;
     Shader shader_;
