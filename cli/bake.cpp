@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "bake/depfile.h"
+#include "bake/files_read.h"
 #include "bake/outputs.h"
 #include "bake/pipeline.h"
 #include "bake/threads.h"
@@ -56,6 +57,7 @@ BakeRequest read_bake_request(const Arguments& arguments) {
         for (const Setting& setting : table.lists[flag.name])
             request.outputs.push_back(output_from(flag.name, setting));
     }
+    check_split(request.outputs, request.recipe.write);
     check_outputs(request.outputs, request.recipe);
     return request;
 }
@@ -82,7 +84,7 @@ BakeReport bake_and_publish(const BakeRequest& request, std::shared_mutex& inter
     if (request.depfile) {
         files.add(*request.depfile);
         std::ranges::copy(folders_to_watch(request), std::back_inserter(files_read));
-        files.write(*request.depfile, depfile_text(paths_of(request.outputs), files_read));
+        depfile_text(paths_of(request.outputs), files_read);  // Refuses a name before the long work.
     }
 
     ProgressLine line(!request.quiet);
@@ -90,10 +92,13 @@ BakeReport bake_and_publish(const BakeRequest& request, std::shared_mutex& inter
     BakeReport report;
     MaterialCache materials;
     // JSON always has the figures of a whole .tbk, even where only the mesh is written.
-    const bool is_dressed = request.json || needs_dressing(request.outputs);
+    const bool is_dressed = request.json || needs_dressing(request.outputs, recipe.write);
     const Terrain terrain = bake_terrain(request.inputs, recipe, is_dressed ? &materials : nullptr, report, progress);
+    warn_of_unseen_overlays(request.outputs, recipe, report.remarks);
     write_outputs(terrain, request.outputs, recipe.write, files, report, progress);
     if (request.json) measure_tbk(terrain, recipe.write, report);
+    if (request.depfile)
+        files.write(*request.depfile, depfile_text(files_written(request.outputs, report.pieces), files_read));
     files.publish(&interrupts);
     return report;
 }
@@ -129,21 +134,27 @@ Command bake_command() {
     std::vector<Flag> flags = output_flags();
     flags.push_back({"depfile", "FILE", "Lists every file that the bake read, for Make and Ninja.", "Output"});
     std::ranges::move(recipe_flags(), std::back_inserter(flags));
-    flags.insert(flags.end(), {{"config", "FILE.toml", "Takes these same names as keys. Flags win."},
+    flags.insert(flags.end(), {{"config", "FILE.toml", "Takes these same names as keys, and input. Flags win."},
                                threads_flag(),
                                json_flag(),
                                quiet_flag()});
     return {
         "bake",
-        "INPUT",
-        "Bakes a heightmap or an OBJ",
-        "Bakes a heightmap (PNG, JPEG, BMP, TGA, PGM, EXR, raw, GeoTIFF, HGT, ASC) or an OBJ into a mesh with "
-        "normals, materials and grass. With no -o it writes INPUT's name with .tbk in the current folder. A length "
-        "carries its unit: 1m, 60cm, 0.2mm, 2km, 12in. Counts take 80k and 2M.",
+        "INPUT...",
+        "Bakes a heightmap, surveys or an OBJ",
+        "Bakes a heightmap (PNG, JPEG, BMP, TGA, PGM, EXR, raw), a survey (GeoTIFF, HGT, ASC, XYZ, netCDF and others, "
+        "also zipped) or an OBJ "
+        "into a mesh with normals, materials and grass. Several surveys, or a folder of them, make one mosaic, in "
+        "which the later one wins. With no -o it writes the first INPUT's name with .tbk in the current folder. A "
+        "length carries its unit: 1m, 60cm, 0.2mm, 2km, 12in. Counts take 80k and 2M.",
         std::move(flags),
         {{"A one-metre model for HoloLens, with a picture of it", "bake mountain.png -o mountain.tbk -o look.png"},
          {"The fewest triangles within 0.1% of the height", "bake mountain.png --max-error 0.1% -o mountain.obj"},
          {"A full grid of 401 x 241 vertices", "bake mountain.png --size 100x60cm --resolution 4 --mesh grid"},
+         {"A park for a visitor centre",
+          "bake dem.tif --drape photo.tif --outline park.geojson --scale 1:50000 --base 1cm --legend Zion"},
+         {"A round model of a summit, from a folder of tiles",
+          "bake tiles/ --around 35.36,138.73 --radius 12km --outline circle --contours auto"},
          {"A solid for a 3D printer", "bake N57E011.hgt --size 15cm --base 3mm -o fjord.stl"},
          {"A scan as it is, overhangs and all", "bake cave.obj --mesh keep --size source --materials desert"}},
         run_bake,

@@ -10,6 +10,7 @@
 
 #include "platform/process.h"
 #include "platform/terminal.h"
+#include "read/read.h"
 #include "terrabake/error.h"
 
 namespace terrabake::cli {
@@ -31,6 +32,7 @@ std::shared_mutex& defer_interrupts() {
     static std::shared_mutex publishing;
     platform::on_interrupt([] {
         publishing.lock();
+        remove_unpacked_archives();
         if (platform::stderr_is_terminal()) std::fputs(erase_line, stderr);
     });
     return publishing;

@@ -1,9 +1,13 @@
+#include <algorithm>
+#include <iterator>
+
 #include "bake/outputs.h"
 #include "bake/recipe.h"
 #include "bake/stopwatch.h"
 #include "bake/threads.h"
 #include "command.h"
 #include "console.h"
+#include "core/units.h"
 #include "shared_flags.h"
 #include "summary.h"
 
@@ -17,7 +21,9 @@ int run_export(const Arguments& arguments) {
     }
     if (outputs.empty()) throw Error("export needs an output, as in -o terrain.glb", Error::Kind::usage);
 
+    arguments.parsed("water", [](const std::string& text) { return parse_choice(text, {"auto", "off"}); });
     const WriteOptions options = recipe_from_flags(arguments).write;
+    check_split(outputs, options);
 
     std::shared_mutex& interrupts = defer_interrupts();
     BakeReport report{.input = arguments.operand, .inputs = {arguments.operand}};
@@ -45,12 +51,10 @@ int run_export(const Arguments& arguments) {
 
 Command export_command() {
     std::vector<Flag> flags = output_flags();
-    flags.insert(flags.end(),
-                 {{"glb-plain", "",
-                   "Writes a .glb with no extensions and its grass merged in, for HoloLens's 3D Viewer.", "Output"},
-                  threads_flag(),
-                  json_flag(),
-                  quiet_flag()});
+    std::ranges::move(recipe_flags(output_group), std::back_inserter(flags));
+    flags.push_back({"water", "auto|off",
+                     "With auto, an STL has the water's level surface. Default: off, the ground under it.", "Output"});
+    flags.insert(flags.end(), {threads_flag(), json_flag(), quiet_flag()});
     return {
         "export",
         "FILE.tbk",

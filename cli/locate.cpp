@@ -52,7 +52,7 @@ std::optional<glm::dvec3> point_on_mesh(const Terrain& terrain, glm::dvec2 point
 
 glm::dvec3 locate_coordinates(const Terrain& terrain, const glm::dvec2& coordinates, const std::string& file) {
     if (!terrain.place || !is_on_earth(*terrain.place)) {
-        throw Error(file + ": it has no place on Earth; bake it from a survey with a coordinate system, in format 2");
+        throw Error(file + ": it has no place on Earth; bake it from a survey with a coordinate system");
     }
     const std::optional<glm::dvec2> uv = uv_of_coordinates(*terrain.place, coordinates);
     if (const auto position = uv ? point_on_mesh(terrain, (*uv - 0.5) * plan_size(terrain)) : std::nullopt) {

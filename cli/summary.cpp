@@ -7,6 +7,7 @@
 #include "console.h"
 #include "core/placement.h"
 #include "core/units.h"
+#include "overlay/contours.h"
 
 namespace terrabake::cli {
 namespace {
@@ -28,6 +29,13 @@ std::string layers_in_words(const Figures& figures) {
     std::string names;
     for (const std::string& layer : figures.layers) names += (names.empty() ? "" : ", ") + layer;
     return figures.maps[0] == 0 ? names : fmt::format("{}; maps of {} x {}", names, figures.maps[0], figures.maps[1]);
+}
+
+std::string bytes_in_words(const TbkSummary& file) {
+    return fmt::format("{} as .tbk of format {}: geometry {}, maps {}, textures {}, grass {}{}",
+                       format_bytes(file.total_bytes), file.format_version, format_bytes(file.geometry_bytes),
+                       format_bytes(file.map_bytes), format_bytes(file.texture_bytes), format_bytes(file.grass_bytes),
+                       file.overlay_bytes > 0 ? ", overlays " + format_bytes(file.overlay_bytes) : "");
 }
 
 std::string degrees_in_words(double degrees, char positive, char negative) {
@@ -56,7 +64,7 @@ std::string overlay_lines(const Figures& figures) {
     }
     if (figures.contour_spacing > 0) {
         const double real = figures.place ? figures.place->scale / figures.place->exaggeration : 1;
-        text += summary_line("contours", "every " + format_length(figures.contour_spacing * real));
+        text += summary_line("contours", "every " + format_interval(figures.contour_spacing * real));
     }
     if (figures.marking_triangles > 0) text += summary_line("markings", counted(figures.marking_triangles, "triangle"));
     return text;
@@ -100,13 +108,7 @@ std::string summarise(const Figures& figures) {
     if (figures.water_triangles + figures.marking_triangles > 0) {
         text += summary_line("in all", counted(figures.drawn_triangles(), "triangle"));
     }
-    if (const TbkSummary& file = figures.file; file.total_bytes > 0) {
-        text +=
-            summary_line("bytes", fmt::format("{} as .tbk of format {}: geometry {}, maps {}, textures {}, grass {}",
-                                              format_bytes(file.total_bytes), file.format_version,
-                                              format_bytes(file.geometry_bytes), format_bytes(file.map_bytes),
-                                              format_bytes(file.texture_bytes), format_bytes(file.grass_bytes)));
-    }
+    if (figures.file.total_bytes > 0) text += summary_line("bytes", bytes_in_words(figures.file));
     return text;
 }
 

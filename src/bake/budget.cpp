@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "core/geometry.h"
+#include "overlay/markings.h"
+
 namespace terrabake {
 namespace {
 
@@ -9,19 +12,43 @@ constexpr std::size_t default_cap = 80'000;
 constexpr std::size_t plain_glb_budget = 10'000;
 constexpr std::size_t plain_grass_share = 2'000;
 constexpr std::size_t least_plain_cap = 2'000;
+constexpr std::size_t plain_marking_share = 2'500;
+
+/// Tufts would hide the picture, and their green is not its green.
+bool is_bare_under_drape(const Recipe& recipe) {
+    return recipe.drape && !recipe.grass_count_given && !recipe.grass_mask;
+}
 
 }  // namespace
 
-std::optional<std::size_t> triangle_cap(const Recipe& recipe, std::size_t tuft_triangles) {
-    if (recipe.max_triangles || recipe.max_error || recipe.mesh != MeshKind::adaptive) return recipe.max_triangles;
-    if (!recipe.write.glb_plain) return default_cap;
-    const std::size_t tufts = recipe.grass_count_given ? recipe.grass.count : plain_grass_share / tuft_triangles;
-    return plain_glb_budget - std::min(tufts * tuft_triangles, plain_glb_budget - least_plain_cap);
+bool has_default_cap(const Recipe& recipe) {
+    return !recipe.max_triangles && !recipe.max_error && recipe.mesh == MeshKind::adaptive;
 }
 
-std::size_t tuft_count(const Recipe& recipe, std::size_t tuft_triangles, std::size_t terrain_triangles) {
+std::size_t marking_allowance(const Recipe& recipe) {
+    return recipe.write.glb_plain ? plain_marking_share : Overlays{}.max_triangles;
+}
+
+std::optional<std::size_t> triangle_cap(const Recipe& recipe, std::size_t tuft_triangles, std::size_t reserved) {
+    if (!has_default_cap(recipe)) return recipe.max_triangles;
+    if (!recipe.write.glb_plain) return default_cap - std::min(reserved, default_cap / 2);
+    const std::size_t tufts = recipe.grass_count_given ? recipe.grass.count : plain_grass_share / tuft_triangles;
+    if (!is_bare_under_drape(recipe)) reserved += tufts * tuft_triangles;
+    return plain_glb_budget - std::min(reserved, plain_glb_budget - least_plain_cap);
+}
+
+std::size_t tuft_count(const Recipe& recipe, std::size_t tuft_triangles, const Terrain& terrain, Remarks& remarks) {
+    if (is_bare_under_drape(recipe)) {
+        remarks.inferences.push_back({"grass", "0", "no grass grows on a drape", "--grass"});
+        return 0;
+    }
     if (recipe.grass_count_given || !recipe.write.glb_plain) return recipe.grass.count;
-    const std::size_t room = plain_glb_budget - std::min(terrain_triangles, plain_glb_budget);
+    const std::size_t taken =
+        triangle_count(terrain.geometry) + (terrain.water.indices.size() + terrain.markings.indices.size()) / 3;
+    const std::size_t room = plain_glb_budget - std::min(taken, plain_glb_budget);
+    if (room < tuft_triangles) {
+        remarks.inferences.push_back({"grass", "0", "a plain GLB has no triangles left for grass", "--grass"});
+    }
     return std::min(recipe.grass.count, room / tuft_triangles);
 }
 

@@ -1,4 +1,5 @@
-// How the defaults share a HoloLens's triangles between terrain and grass. What the user sets is never changed.
+// How the defaults share a HoloLens's triangles between terrain, grass, water and markings. What the user sets is never
+// changed.
 #pragma once
 
 #include <cstddef>
@@ -8,10 +9,16 @@
 
 namespace terrabake {
 
-/// The cap that the mesher works to, if there is one.
-std::optional<std::size_t> triangle_cap(const Recipe& recipe, std::size_t tuft_triangles);
+/// Whether the recipe leaves the mesh's fineness to us.
+bool has_default_cap(const Recipe& recipe);
 
-/// The tufts to scatter, once the terrain is meshed.
-std::size_t tuft_count(const Recipe& recipe, std::size_t tuft_triangles, std::size_t terrain_triangles);
+/// The most that routes, pins and labels may take.
+std::size_t marking_allowance(const Recipe& recipe);
+
+/// The cap that the mesher works to, if there is one. A default one leaves `reserved` for water and markings.
+std::optional<std::size_t> triangle_cap(const Recipe& recipe, std::size_t tuft_triangles, std::size_t reserved);
+
+/// The tufts to scatter, once all else is on the terrain. Says why if the default has fallen to none.
+std::size_t tuft_count(const Recipe& recipe, std::size_t tuft_triangles, const Terrain& terrain, Remarks& remarks);
 
 }  // namespace terrabake

@@ -6,6 +6,7 @@
 
 #include "core/file_bytes.h"
 #include "core/units.h"
+#include "mesh/fill_water.h"
 #include "tbk/writer.h"
 #include "write/exports.h"
 #include "write/preview/preview.h"
@@ -48,13 +49,14 @@ void write_format(std::ostream& out, Format format, const Terrain& terrain, cons
                   Remarks& remarks) {
     switch (format) {
         case Format::tbk:
-            return write_bytes(out, encode_tbk(terrain));
+            return write_bytes(out, encode_tbk(terrain, nullptr, options.tbk_version));
         case Format::glb:
             return write_glb(out, terrain, options.glb_plain, remarks);
         case Format::obj:
             return write_obj(out, terrain);
         case Format::stl:
-            return write_stl(out, terrain);
+            if (!options.level_water || terrain.water.indices.empty()) return write_stl(out, terrain);
+            return write_stl(out, Terrain{.geometry = fill_water(terrain)});
         case Format::csv:
             return write_csv(out, terrain);
         case Format::png:

@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <ostream>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/remarks.h"
@@ -22,6 +24,8 @@ struct Output {
 struct WriteOptions {
     bool glb_plain = false;
     std::uint32_t tbk_version = 2;
+    bool level_water = false;                      ///< An STL has the water's surface, and not the ground under it.
+    std::optional<std::pair<double, double>> bed;  ///< Width and depth. An STL is then written as pieces that fit it.
 };
 
 /// By extension, in any letter case. Throws a usage Error for an unknown one.

@@ -23,18 +23,60 @@ Enum parse_enum(std::string_view text, const std::vector<std::string_view>& name
 constexpr std::string_view size_group = "Size";
 constexpr std::string_view mesh_group = "Mesh";
 constexpr std::string_view surface_group = "Surface";
+constexpr std::string_view overlay_group = "Overlays";
 constexpr std::string_view grass_group = "Grass";
 
 constexpr Option option_table[] = {
+    {"format", "1|2", output_group,
+     "The version of the .tbk. 1 is for viewers and readers already installed, and holds no water, drape or "
+     "overlay. Default: 2.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.write.tbk_version = static_cast<std::uint32_t>(parse_choice(value.text, {"1", "2"})) + 1;
+     }},
+    {"glb-plain", "", output_group,
+     "Writes a .glb with no extensions and its grass merged in, for HoloLens's 3D Viewer. The defaults of a bake "
+     "then come to 10,000 triangles.",
+     [](Recipe& recipe, const Setting& value) { recipe.write.glb_plain = parse_switch(value.text); }},
+    {"split", "WxD", output_group,
+     "Writes NAME.stl as closed pieces NAME-A1.stl, NAME-A2.stl, ... that fit a printer's bed, such as 22x22cm.",
+     [](Recipe& recipe, const Setting& value) {
+         if (!is_off(value.text)) recipe.write.bed = parse_width_by_depth(value.text);
+     }},
+
+    {"crop", "W,S,E,N", place_group, "Bakes this part of a survey, in degrees of longitude and latitude.",
+     [](Recipe& recipe, const Setting& value) { recipe.region.crop = parse_bounds(value.text); }},
+    {"around", "LAT,LON", place_group, "Bakes the square round this point. Give --radius too.",
+     [](Recipe& recipe, const Setting& value) {
+         const glm::dvec2 point = parse_coordinates(value.text);
+         recipe.region.around = {point.y, point.x};
+     }},
+    {"radius", "LEN", place_group, "On the ground, from --around to each side of the square.",
+     [](Recipe& recipe, const Setting& value) { recipe.region.radius = parse_extent(value.text); }},
+    {"window", "X,Y,W,H", place_group, "Bakes this part of any source, in samples from its top left.",
+     [](Recipe& recipe, const Setting& value) { recipe.region.window = parse_window(value.text); }},
+    {"crs", "EPSG:N|local", place_group,
+     "Reprojects a survey. local is conformal and centred on the model. Default: the source's own.",
+     [](Recipe& recipe, const Setting& value) { recipe.region.crs = parse_crs(value.text); }},
+    {"outline", "circle|hexagon|FILE", place_group,
+     "The model ends at this shape, or at the polygons of a GeoJSON or similar file.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.outline = parse_outline(value);
+         if (recipe.outline == OutlineKind::file) recipe.region.outline = value.path();
+     }},
+
     {"size", "LEN|WxD|source", size_group,
      "The longest side, such as 1m; width by depth, such as 100x60cm; or the source's own size. Default: 1m.",
      [](Recipe& recipe, const Setting& value) { recipe.shape.size = parse_size(value.text); }},
-    {"height", "LEN|true", size_group,
-     "From the lowest sample to the highest, or true to scale. Default: 15% of the longest side for an image, true "
-     "for an OBJ, and true but at least 5% for a survey raster.",
+    {"scale", "1:N", size_group, "In place of --size, such as 1:25000. Heights are true to it, times --exaggeration.",
+     [](Recipe& recipe, const Setting& value) { recipe.shape.scale = parse_scale(value.text); }},
+    {"height", "LEN|true|natural", size_group,
+     "From the lowest sample to the highest; true to scale; or raised as far as the land still looks like land. "
+     "Default: 15% of the longest side for an image, true for an OBJ, and true but at least 5% for a survey raster.",
      [](Recipe& recipe, const Setting& value) {
-         recipe.shape.true_height = lower_case(value.text) == "true";
-         if (!recipe.shape.true_height) recipe.shape.height = parse_extent(value.text);
+         ShapeOptions& shape = recipe.shape;
+         shape.true_height = lower_case(value.text) == "true";
+         shape.natural_height = lower_case(value.text) == "natural";
+         if (!shape.true_height && !shape.natural_height) shape.height = parse_extent(value.text);
      }},
     {"exaggeration", "X", size_group, "Multiplies the height. Default: 1.",
      [](Recipe& recipe, const Setting& value) { recipe.shape.exaggeration = parse_factor(value.text); }},
@@ -66,14 +108,18 @@ constexpr Option option_table[] = {
      [](Recipe& recipe, const Setting& value) {
          if (!is_off(value.text)) recipe.base = parse_extent(value.text);
      }},
-    {"glb-plain", "", mesh_group,
-     "Writes a .glb with no extensions and its grass merged in, for HoloLens's 3D Viewer. The defaults of terrain and "
-     "grass then come to 10,000 triangles.",
-     [](Recipe& recipe, const Setting& value) { recipe.write.glb_plain = parse_switch(value.text); }},
 
     {"materials", "NAME|FILE.toml", surface_group,
-     "Layers and their rules: alpine, desert, island, plain, rain or a file of your own. Default: alpine.",
+     "Layers and their rules: natural, relief, alpine, desert, island, plain, rain or a file of your own. Default: "
+     "natural for a survey with a place on Earth, and otherwise alpine.",
      [](Recipe& recipe, const Setting& value) { recipe.materials = parse_materials(value); }},
+    {"water", "auto|off|LEVEL", surface_group,
+     "Finds the seas and lakes of a survey, or floods up to an elevation such as 120m or a share of the height such "
+     "as 30%. If it is given, an STL has a level sea too. Default: auto.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.water = parse_water(is_off(value.text) ? "off" : value.text);
+         recipe.write.level_water = recipe.water.kind != WaterOptions::Kind::off;
+     }},
     {"maps", "N|off", surface_group,
      "The longest side of the baked normal, occlusion and weight maps. Default: the grid's, at most 1024.",
      [](Recipe& recipe, const Setting& value) {
@@ -83,7 +129,32 @@ constexpr Option option_table[] = {
     {"seed", "N", surface_group, "For everything random. Default: 0.",
      [](Recipe& recipe, const Setting& value) { recipe.dress.seed = recipe.grass.seed = parse_count(value.text); }},
 
-    {"grass", "N|off", grass_group, "The number of tufts. Default: 4000.",
+    {"drape", "IMAGE", overlay_group,
+     "A picture in place of the materials, placed by its own georeference or else lying as the heightmap does.",
+     [](Recipe& recipe, const Setting& value) { recipe.drape = value.path(); }},
+    {"contours", "LEN|auto", overlay_group, "Contour lines this far apart in real elevation.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.contours = !is_off(value.text);
+         if (recipe.contours && lower_case(value.text) != "auto") recipe.contour_interval = parse_extent(value.text);
+     }},
+    {"overlay", "FILE", overlay_group,
+     "GPX, GeoJSON and the like: lines lie on the ground, and named points get a pin and a label. May be repeated.",
+     [](Recipe& recipe, const Setting& value) { recipe.overlays.push_back(value.path()); }, true},
+    {"legend", "TITLE", overlay_group, "The title, a scale bar and a north arrow, on the base.",
+     [](Recipe& recipe, const Setting& value) {
+         if (value.text != "false") recipe.legend = value.text;
+     }},
+    {"letter-height", "LEN", overlay_group,
+     "Of a label's capitals. Lines, pins and the legend keep in step. Default: to suit the model's size.",
+     [](Recipe& recipe, const Setting& value) { recipe.letter_height = parse_extent(value.text); }},
+    {"font", "FILE.ttf", overlay_group, "Tried before the built-in font, for other scripts. May be repeated.",
+     [](Recipe& recipe, const Setting& value) { recipe.fonts.push_back(value.path()); }, true},
+    {"emboss", "LEN", overlay_group, "Raises the overlays by this much in the mesh itself, for printing.",
+     [](Recipe& recipe, const Setting& value) {
+         if (!is_off(value.text)) recipe.emboss = parse_extent(value.text);
+     }},
+
+    {"grass", "N|off", grass_group, "The number of tufts. Default: 4000, or none under a drape.",
      [](Recipe& recipe, const Setting& value) {
          recipe.grass.count = is_off(value.text) ? 0 : parse_count(value.text, 0, limits::grass_instances);
          recipe.grass_count_given = true;
@@ -131,10 +202,11 @@ constexpr Option option_table[] = {
          if (lower_case(value.text) != "nan") recipe.read.nodata = parse_number(value.text);
      }},
 
-    {"voids", "fill|floor", filter_group,
-     "Fills unknown samples smoothly, or drops them to the lowest height. Default: fill.",
+    {"voids", "fill|floor|cut", filter_group,
+     "Fills unknown samples smoothly, drops them to the lowest height, or ends the model at them. Default: fill.",
      [](Recipe& recipe, const Setting& value) {
-         recipe.shape.voids = parse_enum<Voids>(value.text, {"fill", "floor"});
+         recipe.shape.voids = parse_enum<Voids>(value.text, {"fill", "floor", "cut"});
+         recipe.region.trims_voids = recipe.shape.voids == Voids::cut;
      }},
     {"deterrace", "", filter_group, "Smooths the steps of an 8-bit source, moving no sample more than half a level.",
      [](Recipe& recipe, const Setting& value) { recipe.shape.deterrace = parse_switch(value.text); }},

@@ -69,6 +69,12 @@ double parse_longitude(std::string_view text, std::string_view form) {
     return degrees;
 }
 
+/// A plain word that names no file is more likely a misspelt choice.
+bool is_no_path(const Setting& setting) {
+    std::error_code unreadable;
+    return setting.text.find_first_of("./") == std::string::npos && !is_regular_file(setting.path(), unreadable);
+}
+
 /// Maps print their scale in groups of three digits.
 double parse_grouped_factor(std::string_view text) {
     std::string digits;
@@ -180,19 +186,38 @@ std::array<double, 4> parse_bounds(std::string_view text) {
     return bounds;
 }
 
-std::array<int, 4> parse_window(std::string_view text) {
+std::array<std::int64_t, 4> parse_window(std::string_view text) {
     const auto [x, y, width, height] = split_numbers<4>(text, "X,Y,W,H, as in 0,0,512,512");
     const auto samples = [](std::string_view part, int least) {
-        return static_cast<int>(parse_count(part, least, 1'000'000'000));
+        return static_cast<std::int64_t>(parse_count(part, least, 1'000'000'000));
     };
     return {samples(x, 0), samples(y, 0), samples(width, 2), samples(height, 2)};
+}
+
+std::string parse_crs(std::string_view text) {
+    const std::string word = lower_case(text);
+    if (word == "local") return word;
+    const std::string code = word.substr(word.starts_with("epsg:") ? 5 : 0);
+    if (code.empty() || code.find_first_not_of("0123456789") != std::string::npos) {
+        refuse_value(text, "is not a coordinate system; write local, or a code such as EPSG:32612");
+    }
+    return "EPSG:" + code;
+}
+
+OutlineKind parse_outline(const Setting& setting) {
+    const std::string word = lower_case(setting.text);
+    if (is_off(word)) return OutlineKind::none;
+    if (word == "circle") return OutlineKind::circle;
+    if (word == "hexagon") return OutlineKind::hexagon;
+    if (is_no_path(setting))
+        refuse_value(setting.text, "is not an outline; use circle, hexagon or the path of a file of polygons");
+    return OutlineKind::file;
 }
 
 std::string parse_materials(const Setting& setting) {
     const std::vector<std::string> names = builtin_material_names();
     if (std::ranges::count(names, lower_case(setting.text)) != 0) return lower_case(setting.text);
-    std::error_code unreadable;
-    if (setting.text.find_first_of("./") == std::string::npos && !is_regular_file(setting.path(), unreadable)) {
+    if (is_no_path(setting)) {
         std::vector<std::string_view> choices(names.begin(), names.end());
         choices.emplace_back("the path of a TOML file");
         refuse_value(setting.text, "is not a built-in set; use " + list_alternatives(choices));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <glm/vec2.hpp>
 #include <string>
 #include <string_view>
@@ -41,7 +42,13 @@ glm::dvec2 parse_coordinates(std::string_view text);
 std::array<double, 4> parse_bounds(std::string_view text);
 
 /// `X,Y,W,H` in samples.
-std::array<int, 4> parse_window(std::string_view text);
+std::array<std::int64_t, 4> parse_window(std::string_view text);
+
+/// `EPSG:32612` or `local`.
+std::string parse_crs(std::string_view text);
+
+/// `circle`, `hexagon` or `off`; anything else is a file.
+OutlineKind parse_outline(const Setting& setting);
 
 /// A built-in name or a path.
 std::string parse_materials(const Setting& setting);

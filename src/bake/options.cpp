@@ -55,7 +55,25 @@ void refuse_contradictions(const Recipe& recipe, const SettingsTable& table) {
         refuse_if(given_setting(table, other) != nullptr, one,
                   fmt::format("it stands in place of --{}; give one of the two", other));
     }
+    const RegionOptions& region = recipe.region;
+    refuse_if(!region.radius, "around", "it needs --radius too, as in --radius 5km");
+    refuse_if(!region.around, "radius", "it needs --around too, as in --around 37.3,-113.05");
+    refuse_if(recipe.emboss && !recipe.has_markings() && !recipe.contours, "emboss",
+              "there is nothing to raise; add --overlay, --contours or --legend");
+    if (recipe.write.tbk_version == 1) {
+        constexpr std::string_view reason = "a .tbk of format 1 cannot hold it; leave it out, or use --format 2";
+        refuse_if(recipe.water.kind != WaterOptions::Kind::off, "water", reason);
+        refuse_if(true, "drape", reason);
+        refuse_if(recipe.contours, "contours", reason);
+        refuse_if(true, "overlay", reason);
+        refuse_if(recipe.legend.has_value(), "legend", reason);
+    }
     if (recipe.mesh == MeshKind::keep) {
+        constexpr std::string_view no_grid = "--mesh keep has no grid for it; leave it out, or use --mesh adaptive";
+        refuse_if(recipe.outline != OutlineKind::none, "outline", no_grid);
+        refuse_if(region.trims_voids, "voids", no_grid);
+        refuse_if(recipe.emboss.has_value(), "emboss", no_grid);
+        refuse_if(recipe.write.bed.has_value(), "split", no_grid);
         refuse_if(recipe.max_error.has_value(), "max-error",
                   "--mesh keep has no grid to measure an error on; use --max-triangles, or --mesh adaptive");
         refuse_if(recipe.base.has_value(), "base",
@@ -74,8 +92,9 @@ SettingsSchema recipe_schema() {
 
 bool option_needs_grid(std::string_view name) {
     const Option* option = find_option(name);
-    const bool is_filter = option != nullptr && option->group == filter_group;
-    return is_filter || name == "resolution" || name == "max-error" || name == "base";
+    const bool is_in_group = option != nullptr && (option->group == filter_group || option->group == place_group);
+    constexpr std::string_view others[] = {"resolution", "max-error", "base", "emboss", "split"};
+    return is_in_group || std::ranges::count(others, name) != 0;
 }
 
 void inherit_settings(SettingsTable& table, const SettingsTable& defaults) {

@@ -19,6 +19,8 @@ struct Option {
     bool repeats = false;  ///< It stands among a table's lists, and `apply` is called for each value.
 };
 
+inline constexpr std::string_view place_group = "Place";
+inline constexpr std::string_view output_group = "Output";
 inline constexpr std::string_view reading_group = "Reading";
 inline constexpr std::string_view filter_group = "Height filters";
 

@@ -140,6 +140,13 @@ void OutputFiles::add(const fs::path& path) {
     files_.push_back({path, std::move(target), std::move(file)});
 }
 
+void OutputFiles::replace(const fs::path& path, const std::vector<fs::path>& others) {
+    const auto place = std::ranges::find(files_, path, &Pending::path) - files_.begin();
+    files_.erase(files_.begin() + place);
+    for (const fs::path& other : others) add(other);
+    std::rotate(files_.begin() + place, files_.end() - std::ssize(others), files_.end());
+}
+
 OutputFiles::~OutputFiles() = default;
 
 const OutputFiles::Pending& OutputFiles::pending_at(const fs::path& path) const {

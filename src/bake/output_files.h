@@ -23,8 +23,11 @@ public:
     OutputFiles(const OutputFiles&) = delete;
     OutputFiles& operator=(const OutputFiles&) = delete;
 
-    /// One more path, under the same rules, for a name that only the work could tell.
+    /// One more path, under the same rules.
     void add(const std::filesystem::path& path);
+
+    /// Gives up `path` for others, whose names only the work could tell.
+    void replace(const std::filesystem::path& path, const std::vector<std::filesystem::path>& others);
 
     /// Gives one of the paths its content, once, and returns its length.
     std::uint64_t write(const std::filesystem::path& path, const std::function<void(std::ostream&)>& produce);

@@ -4,14 +4,13 @@
 
 #include <algorithm>
 
-#include "bake/naming_file.h"
+#include "bake/printing.h"
 #include "bake/recipe.h"
 #include "bake/stopwatch.h"
 #include "core/file_bytes.h"
-#include "core/geometry.h"
+#include "core/naming_file.h"
 #include "core/units.h"
 #include "tbk/writer.h"
-#include "write/weld.h"
 
 namespace terrabake {
 namespace {
@@ -20,40 +19,15 @@ bool has_format(const std::vector<Output>& outputs, Format format) {
     return std::ranges::count(outputs, format, &Output::format) != 0;
 }
 
-/// Whether as many faces run each edge one way as the other.
-bool is_closed_solid(const Geometry& geometry) {
-    const Weld weld = weld_vertices(geometry, WeldBy::position);
-    std::vector<std::uint64_t> forward;
-    std::vector<std::uint64_t> backward;
-    for (const Triangle& face : list_triangles(geometry)) {
-        for (std::size_t i = 0; i < 3; ++i) {
-            const std::uint64_t from = weld.number_of[face[i]];
-            const std::uint64_t to = weld.number_of[face[(i + 1) % 3]];
-            if (from < to) forward.push_back(from << 32 | to);
-            if (from > to) backward.push_back(to << 32 | from);
-        }
-    }
-    std::ranges::sort(forward);
-    std::ranges::sort(backward);
-    return forward == backward;
-}
-
-void warn_if_unprintable(const Terrain& terrain, Remarks& remarks) {
-    if (std::ranges::any_of(terrain.geometry.chunks, &Chunk::is_base)) return;
-    const bool is_kept = terrain.mesh_kind == MeshKind::keep;
-    if (is_kept && is_closed_solid(terrain.geometry)) return;
-    remarks.warnings.push_back(
-        fmt::format("the STL is an open surface with no thickness, which cannot be printed; bake with {}--base 3mm "
-                    "for a closed solid",
-                    is_kept ? "--mesh adaptive " : ""));
+bool shows_surface(const std::vector<Output>& outputs) {
+    return std::ranges::any_of(
+        outputs, [](const Output& output) { return output.format != Format::obj && output.format != Format::stl; });
 }
 
 std::vector<std::byte> encode_for_report(const Terrain& terrain, const WriteOptions& options, BakeReport& report) {
     Stopwatch clock;
-    std::vector<std::byte> encoded = naming_file(report.input, [&] {
-        return encode_tbk(terrain, &report.figures.file);
-        (void)options;
-    });
+    std::vector<std::byte> encoded =
+        naming_file(report.input, [&] { return encode_tbk(terrain, &report.figures.file, options.tbk_version); });
     report.seconds.encode += clock.lap();
     return encoded;
 }
@@ -72,9 +46,27 @@ std::filesystem::path default_name(const std::filesystem::path& input) {
     return is_packed ? name.stem() : name;
 }
 
-bool needs_dressing(const std::vector<Output>& outputs) {
-    return std::ranges::any_of(
-        outputs, [](const Output& output) { return output.format != Format::obj && output.format != Format::stl; });
+bool needs_dressing(const std::vector<Output>& outputs, const WriteOptions& options) {
+    return shows_surface(outputs) || (has_format(outputs, Format::stl) && (options.level_water || options.bed));
+}
+
+std::vector<std::filesystem::path> files_written(const std::vector<Output>& outputs,
+                                                 const std::vector<std::string>& pieces) {
+    std::vector<std::filesystem::path> paths;
+    for (const Output& output : outputs) {
+        if (output.format != Format::stl || pieces.empty()) {
+            paths.push_back(output.path);
+            continue;
+        }
+        for (const std::string& label : pieces) paths.push_back(piece_path(output.path, label));
+    }
+    return paths;
+}
+
+void check_split(const std::vector<Output>& outputs, const WriteOptions& options) {
+    if (options.bed && !has_format(outputs, Format::stl)) {
+        throw Error("--split writes pieces of an STL; add an output such as -o model.stl", Error::Kind::usage);
+    }
 }
 
 void check_outputs(const std::vector<Output>& outputs, const Recipe& recipe) {
@@ -84,6 +76,16 @@ void check_outputs(const std::vector<Output>& outputs, const Recipe& recipe) {
         throw Error(fmt::format("{}: {} bakes no maps; leave out one or the other", path_text(output.path),
                                 recipe.dress.maps ? "--mesh keep" : "--maps off"),
                     Error::Kind::usage);
+    }
+}
+
+void warn_of_unseen_overlays(const std::vector<Output>& outputs, const Recipe& recipe, Remarks& remarks) {
+    if (shows_surface(outputs)) return;
+    if (recipe.drape)
+        remarks.warnings.emplace_back("an STL or an OBJ has no colour for --drape; write a .glb or a .tbk");
+    if ((recipe.has_markings() || recipe.contours) && !recipe.emboss) {
+        remarks.warnings.emplace_back(
+            "contours, overlays and the legend do not show in an STL or an OBJ; raise them with --emboss 0.6mm");
     }
 }
 
@@ -97,9 +99,13 @@ void write_outputs(const Terrain& terrain, const std::vector<Output>& outputs, c
 
     Stopwatch clock;
     report.figures = measure_terrain(terrain, report.figures.file);
-    if (has_format(outputs, Format::stl)) warn_if_unprintable(terrain, report.remarks);
+    if (has_format(outputs, Format::stl)) remark_on_stl(terrain, options, report.remarks);
     for (const Output& output : outputs) {
         if (progress) progress("Writing " + path_text(output.path.filename()), 0);
+        if (output.format == Format::stl && options.bed) {
+            write_pieces(terrain, output.path, *options.bed, files, report);
+            continue;
+        }
         const std::uint64_t bytes = files.write(output.path, [&](std::ostream& out) {
             if (output.format == Format::tbk) return write_bytes(out, encoded);
             naming_file(report.input, [&] { write_format(out, output.format, terrain, options, report.remarks); });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "bake/formats.h"
@@ -16,11 +17,21 @@ struct Recipe;
 /// What outputs are called where nobody says: a file's name without its extension, or a folder's name.
 std::filesystem::path default_name(const std::filesystem::path& input);
 
-/// Whether any of them shows more than the mesh.
-bool needs_dressing(const std::vector<Output>& outputs);
+/// Whether any of them takes more than the mesh.
+bool needs_dressing(const std::vector<Output>& outputs, const WriteOptions& options);
+
+/// Their paths, with those of the `pieces` in place of an STL that was split.
+std::vector<std::filesystem::path> files_written(const std::vector<Output>& outputs,
+                                                 const std::vector<std::string>& pieces);
+
+/// Throws a usage Error if there is a bed and nothing to split.
+void check_split(const std::vector<Output>& outputs, const WriteOptions& options);
 
 /// Throws a usage Error for an output that the recipe cannot give.
 void check_outputs(const std::vector<Output>& outputs, const Recipe& recipe);
+
+/// Warns of overlays that none of the outputs can show.
+void warn_of_unseen_overlays(const std::vector<Output>& outputs, const Recipe& recipe, Remarks& remarks);
 
 /// Writes each output into `files`, unpublished, and completes `report`.
 void write_outputs(const Terrain& terrain, const std::vector<Output>& outputs, const WriteOptions& options,

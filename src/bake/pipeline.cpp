@@ -1,215 +1,232 @@
 #include "bake/pipeline.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <glm/common.hpp>
 #include <iterator>
+#include <new>
+#include <optional>
+#include <string>
+#include <utility>
 
 #include "bake/budget.h"
-#include "bake/naming_file.h"
+#include "bake/meshing.h"
+#include "bake/outline_choice.h"
 #include "bake/stopwatch.h"
 #include "core/file_bytes.h"
-#include "core/geometry.h"
-#include "core/units.h"
+#include "core/naming_file.h"
 #include "mesh/base.h"
 #include "mesh/keep.h"
 #include "mesh/pack.h"
+#include "overlay/clearing.h"
+#include "overlay/contours.h"
+#include "overlay/emboss.h"
+#include "overlay/markings.h"
+#include "overlay/water.h"
+#include "place/drape.h"
+#include "place/earth.h"
+#include "place/vectors.h"
 
 namespace terrabake {
 namespace {
 
+glm::dvec3 extent_of(const SourceMesh& mesh) {
+    glm::dvec3 low = mesh.positions.at(mesh.triangles.at(0)[0]);
+    glm::dvec3 high = low;
+    for (const Triangle& triangle : mesh.triangles) {
+        for (const std::uint32_t corner : triangle) {
+            low = glm::min(low, mesh.positions[corner]);
+            high = glm::max(high, mesh.positions[corner]);
+        }
+    }
+    return high - low;
+}
+
 /// One terrain on its way through the stages. Each stage gives up what the later ones do not need.
 class Bake {
 public:
-    Bake(const Recipe& recipe, MaterialCache* materials, BakeReport& report, const Progress& progress)
-        : recipe_(recipe),
+    Bake(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe, MaterialCache* materials,
+         BakeReport& report, const Progress& progress)
+        : inputs_(inputs),
+          recipe_(recipe),
           materials_(materials),
+          report_(report),
           remarks_(report.remarks),
-          seconds_(report.seconds),
           progress_(progress) {}
 
-    Terrain run(const std::vector<std::filesystem::path>& inputs) {
-        read_assets();
-        Source source = read(inputs);
-        return naming_file(path_text(inputs.front()), [&] {
-            MeshResult mesh = recipe_.mesh == MeshKind::keep ? keep(std::move(source)) : triangulate(std::move(source));
-            if (materials_ == nullptr) field_.reset();
-            pack(std::move(mesh));
-            if (materials_ != nullptr) {
-                const MaterialSet& materials = materials_->get(recipe_.materials.value_or("alpine"));
-                dress(materials);
-                grow(materials);
-            }
-            return std::move(terrain_);
+    Terrain run() {
+        StageSeconds& seconds = report_.seconds;
+        stage("Reading", &Bake::read, seconds.read);
+        naming_file(report_.input, [&] { stage("Resampling", &Bake::shape, seconds.resample); });
+        stage("Reading", &Bake::read_overlays, seconds.read);
+        naming_file(report_.input, [&] {
+            stage("Finding water", &Bake::find_seas_and_lakes, seconds.resample);
+            stage("Resampling", &Bake::raise_overlays, seconds.resample);
+            stage("Meshing", &Bake::mesh, seconds.mesh);
+            stage("Making strips", &Bake::pack, seconds.pack);
+            if (materials_ == nullptr) return;
+            stage("Baking materials", &Bake::dress, seconds.materials);
+            stage("Marking", &Bake::mark, seconds.materials);
+            stage("Growing grass", &Bake::grow, seconds.grass);
         });
+        return std::move(terrain_);
     }
 
 private:
-    void announce(std::string_view activity, double fraction = 0) const {
-        if (progress_) progress_(activity, fraction);
+    void stage(std::string_view activity, void (Bake::*work)(), double& seconds) {
+        if (progress_) progress_(activity, 0);
+        Stopwatch clock;
+        (this->*work)();
+        seconds += clock.lap();
     }
 
-    /// The small files come first, so that a mistake in one is found before the long work.
-    void read_assets() {
-        announce("Reading");
+    void read() {
+        // The small files come first, so that a mistake in one is found before the long work.
         if (materials_ != nullptr && recipe_.materials) materials_->get(*recipe_.materials);
-        seconds_.materials += clock_.lap();
-        if (recipe_.grass.count == 0) return;
-        if (recipe_.grass_mask) assets_.mask = read_picture(*recipe_.grass_mask);
-        if (recipe_.grass_mesh) assets_.tuft = read_tuft(*recipe_.grass_mesh);
-        if (recipe_.grass_texture) assets_.texture = read_picture(*recipe_.grass_texture);
-    }
-
-    Source read(const std::vector<std::filesystem::path>& inputs) {
-        Source source =
-            naming_file(path_text(inputs.front()), [&] { return read_source(inputs.front(), recipe_.read, remarks_); });
-        seconds_.read += clock_.lap();
-        return source;
-    }
-
-    MeshResult keep(Source source) {
-        const SourceMesh shaped = shape_mesh(std::move(source), recipe_.shape, remarks_);
-        seconds_.resample += clock_.lap();
-
-        announce("Meshing");
-        MeshResult mesh = mesh_keep(shaped, recipe_.max_triangles);
-        seconds_.mesh += clock_.lap();
-
-        glm::dvec3 low = shaped.positions.at(shaped.triangles.at(0)[0]);
-        glm::dvec3 high = low;
-        for (const Triangle& triangle : shaped.triangles) {
-            for (const std::uint32_t corner : triangle) {
-                low = glm::min(low, shaped.positions[corner]);
-                high = glm::max(high, shaped.positions[corner]);
-            }
+        if (recipe_.grass.count > 0) {
+            if (recipe_.grass_mask) assets_.mask = read_picture(*recipe_.grass_mask);
+            if (recipe_.grass_mesh) assets_.tuft = read_tuft(*recipe_.grass_mesh);
+            if (recipe_.grass_texture) assets_.texture = read_picture(*recipe_.grass_texture);
         }
-        terrain_.size = {high.x - low.x, high.y - low.y, high.z - low.z};
-        return mesh;
+        for (const std::filesystem::path& font : recipe_.fonts) overlays_.fonts.push_back(read_font(font));
+        source_ = read_region(inputs_, recipe_.read, region_to_read(recipe_), remarks_);
     }
 
-    MeshResult triangulate(Source source) {
-        announce("Resampling");
-        ShapedField shaped = shape_field(std::move(source), recipe_.shape, remarks_);
-        const Heightfield& field = field_.emplace(std::move(shaped.field));
-        terrain_.place = std::move(shaped.place);
-        terrain_.size = {field.width, shaped.height, field.depth};
+    void shape() {
+        if (is_kept()) {
+            kept_ = shape_mesh(std::move(source_), recipe_.shape, remarks_, &shaped_.frame);
+            const glm::dvec3 extent = extent_of(kept_);
+            terrain_.size = {extent.x, extent.y, extent.z};
+            return;
+        }
+        shaped_ = shape_on_earth(std::move(source_), recipe_.shape, remarks_);
+        const Heightfield& field = shaped_.field;
+        terrain_.size = {field.width, shaped_.height, field.depth};
         terrain_.grid = {static_cast<std::uint32_t>(field.columns), static_cast<std::uint32_t>(field.rows)};
-        seconds_.resample += clock_.lap();
-
-        announce("Meshing");
-        const MeshOptions options = mesh_options(shaped.height);
-        warn_of_tile_seams(options);
-        MeshResult mesh = recipe_.mesh == MeshKind::grid ? mesh_grid(field, shaped.height, options)
-                                                         : mesh_adaptive(field, shaped.height, options);
-        if (const double bound = options.max_error.value_or(0); bound > 0 && mesh.max_error > bound) {
-            throw Error(
-                fmt::format("--max-error {} is finer than heights are stored, which leaves up to {}; allow more than "
-                            "that, or give --max-error 0mm for the finest there is",
-                            format_length(bound), format_length(mesh.max_error)));
-        }
-        seconds_.mesh += clock_.lap();
-        return mesh;
+        terrain_.place = shaped_.place;
     }
 
-    MeshOptions mesh_options(double height) const {
-        MeshOptions options;
-        if (recipe_.max_error) options.max_error = recipe_.max_error->metres(height);
-        options.max_triangles = triangle_cap(recipe_, tuft_triangles());
-        options.with_base = recipe_.base.has_value();
-        options.shared_rim = recipe_.shape.range.has_value();
-        options.effort = recipe_.effort;
-        if (progress_) options.progress = [this](double fraction) { announce("Meshing", fraction); };
-        return options;
+    void read_overlays() {
+        outline_ = choose_outline(recipe_, shaped_, report_.input, remarks_);
+        for (const std::filesystem::path& file : recipe_.overlays) {
+            overlays_.files.push_back(read_features(file, shaped_.frame, remarks_));
+        }
+        overlays_.legend = recipe_.legend;
+        overlays_.letter_height = recipe_.letter_height;
+        overlays_.max_triangles = marking_allowance(recipe_);
+        if (recipe_.drape && materials_ != nullptr)
+            terrain_.drape = read_drape(*recipe_.drape, shaped_.frame, remarks_);
     }
 
-    void warn_of_tile_seams(const MeshOptions& options) {
-        if (!recipe_.shape.range) return;
-        if (recipe_.mesh == MeshKind::adaptive && options.max_triangles) {
-            remarks_.warnings.push_back(fmt::format(
-                "neighbouring tiles may not match at their edges under {} triangle cap; give them one --max-error "
-                "and no --max-triangles",
-                recipe_.max_triangles ? "a" : "the default"));
+    /// Even for a bare mesh, since it levels a sea that was stored as voids.
+    void find_seas_and_lakes() {
+        if (recipe_.write.tbk_version == 1 && terrain_.place && water_.kind == WaterOptions::Kind::automatic) {
+            water_.kind = WaterOptions::Kind::off;
+            remarks_.inferences.push_back(
+                {"water", "off", "format 1 holds no water, so none is looked for", "--format 2"});
         }
-        if (recipe_.shape.blur > 0) {
-            remarks_.warnings.emplace_back(
-                "neighbouring tiles may not match at their edges with --blur; blur the whole map before cutting it");
-        }
+        if (!is_kept()) bodies_ = find_water(shaped_, recipe_.shape, water_, remarks_);
     }
 
-    void pack(MeshResult mesh) {
-        announce("Making strips");
+    void raise_overlays() {
+        const bool is_tile = recipe_.shape.range.has_value();
+        if (recipe_.contours) {
+            const Terrain measured{.size = terrain_.size, .place = shaped_.elevations};
+            terrain_.contours =
+                choose_contours(recipe_.contour_interval, measured, is_tile ? nullptr : field(), remarks_);
+        }
+        if (!recipe_.emboss) return;
+        const double top = emboss(shaped_.field, *recipe_.emboss, overlays_, terrain_, outline(), remarks_);
+        if (!is_tile) terrain_.size[1] = shaped_.height = std::max(shaped_.height, top);
+    }
+
+    void mesh() {
+        if (is_kept()) {
+            mesh_ = mesh_keep(std::exchange(kept_, {}), recipe_.max_triangles);
+            return;
+        }
+        const std::size_t reserved =
+            water_triangle_allowance(bodies_, outline_.has_value()) + marking_triangles(overlays_, terrain_);
+        const std::optional<std::size_t> cap = triangle_cap(recipe_, tuft_triangles(), reserved);
+        mesh_ = mesh_field(shaped_, outline(), recipe_, cap, remarks_, progress_);
+        if (materials_ == nullptr) shaped_ = {};
+    }
+
+    void pack() {
         terrain_.mesh_kind = recipe_.mesh;
-        terrain_.height_step = mesh.height_step;
-        terrain_.max_error = mesh.max_error;
-        terrain_.rms_error = mesh.rms_error;
-        terrain_.error_is_estimate = mesh.error_is_estimate;
-        terrain_.geometry = pack_geometry(std::move(mesh.mesh));
+        terrain_.height_step = mesh_.height_step;
+        terrain_.max_error = mesh_.max_error;
+        terrain_.rms_error = mesh_.rms_error;
+        terrain_.error_is_estimate = mesh_.error_is_estimate;
+        terrain_.geometry = pack_geometry(std::move(mesh_.mesh));
         if (recipe_.base) add_base(terrain_.geometry, *recipe_.base);
-        seconds_.pack += clock_.lap();
+        if (recipe_.emboss) check_embossed_mesh(terrain_, *recipe_.emboss, remarks_);
     }
 
-    void dress(const MaterialSet& materials) {
-        announce("Baking materials");
-        dress_terrain(terrain_, field(), materials, recipe_.dress);
-        seconds_.materials += clock_.lap();
+    void dress() {
+        DressOptions options = recipe_.dress;
+        options.elevations = shaped_.elevations;
+        terrain_.water = make_water(terrain_, field(), std::move(bodies_), water_, material_set(), options, remarks_);
+        dress_terrain(terrain_, field(), material_set(), options, &remarks_);
     }
 
-    void grow(const MaterialSet& materials) {
+    void mark() { terrain_.markings = make_markings(overlays_, terrain_, remarks_); }
+
+    void grow() {
         GrassOptions options = recipe_.grass;
-        options.count = tuft_count(recipe_, tuft_triangles(), triangle_count(terrain_.geometry));
-        if (options.count == 0 && recipe_.grass.count > 0) {
-            remarks_.inferences.push_back({"grass", "0", "a plain GLB has no triangles left for grass", "--grass"});
-        }
-        announce("Growing grass");
-        const GrassSuitability suitability =
-            grass_suitability(terrain_, field(), materials, options.seed, recipe_.dress.shared_scale);
+        options.count = tuft_count(recipe_, tuft_triangles(), terrain_, remarks_);
+        const GrassSuitability by_materials = grass_suitability(terrain_, field(), material_set(), options.seed,
+                                                                recipe_.dress.shared_scale, shaped_.elevations);
+        const Clearing clearing(terrain_, tuft_height_for(terrain_, options));
+        const auto suitability = [&](const glm::vec3& position, const Ground::Point& ground) {
+            return clearing.covers(position.x, position.z) ? 0 : by_materials(position, ground);
+        };
         terrain_.grass = grow_grass(terrain_, suitability, options, assets_, remarks_);
         if (assets_.texture || options.colours != GrassOptions{}.colours) match_turf_to_tufts(terrain_);
-        seconds_.grass += clock_.lap();
+        // A set's own sea is painted by one of its layers too, which is all that format 1 can show.
+        if (recipe_.write.tbk_version == 1) terrain_.water = {};
     }
 
-    const Heightfield* field() const { return field_ ? &*field_ : nullptr; }
+    const MaterialSet& material_set() const {
+        if (recipe_.materials) return materials_->get(*recipe_.materials);
+        return materials_->get(default_material_set(shaped_.has_true_elevations ? shaped_.place : std::nullopt));
+    }
+
+    bool is_kept() const { return recipe_.mesh == MeshKind::keep; }
+    const Heightfield* field() const { return is_kept() ? nullptr : &shaped_.field; }
+    const Outline* outline() const { return outline_ ? &*outline_ : nullptr; }
     std::size_t tuft_triangles() const { return tuft_triangle_count(assets_); }
 
+    const std::vector<std::filesystem::path>& inputs_;
     const Recipe& recipe_;
     MaterialCache* materials_;
+    BakeReport& report_;
     Remarks& remarks_;
-    StageSeconds& seconds_;
     const Progress& progress_;
-    Stopwatch clock_;
+
     GrassAssets assets_;
-    std::optional<Heightfield> field_;
+    Source source_;
+    SourceMesh kept_;
+    ShapedField shaped_;  ///< Of a kept mesh, only the frame.
+    std::optional<Outline> outline_;
+    Overlays overlays_;
+    WaterOptions water_ = recipe_.water;
+    WaterBodies bodies_;
+    MeshResult mesh_;
     Terrain terrain_;
 };
 
 }  // namespace
 
-std::vector<std::filesystem::path> material_files_of(const Recipe& recipe) {
-    return recipe.materials ? material_set_files(*recipe.materials) : std::vector<std::filesystem::path>{};
-}
-
-std::vector<std::filesystem::path> files_read_by(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe,
-                                                 const std::vector<std::filesystem::path>& material_files) {
-    std::vector<std::filesystem::path> files;
-    const auto add_with_companions = [&](const std::filesystem::path& file) {
-        files.push_back(file);
-        std::ranges::copy(companion_files(file), std::back_inserter(files));
-    };
-    std::ranges::for_each(inputs, add_with_companions);
-    files.insert(files.end(), material_files.begin(), material_files.end());
-    for (const auto& file : {recipe.grass_mask, recipe.grass_mesh, recipe.grass_texture}) {
-        if (file) files.push_back(*file);
-    }
-    return files;
-}
-
 Terrain bake_terrain(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe, MaterialCache* materials,
                      BakeReport& report, const Progress& progress) {
     if (inputs.empty()) throw Error("a bake needs an input; give a heightmap or an OBJ", Error::Kind::usage);
     report.input = path_text(inputs.front());
-    std::ranges::transform(inputs, std::back_inserter(report.inputs), path_text);
-    return Bake(recipe, materials, report, progress).run(inputs);
+    std::ranges::transform(list_inputs(inputs), std::back_inserter(report.inputs), path_text);
+    try {
+        return Bake(inputs, recipe, materials, report, progress).run();
+    } catch (const std::bad_alloc&) {
+        throw out_of_memory(report.input);
+    }
 }
 
 }  // namespace terrabake

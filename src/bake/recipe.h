@@ -5,12 +5,15 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "bake/formats.h"
 #include "field/shape.h"
 #include "grass/grass.h"
 #include "material/dress.h"
 #include "mesh/mesher.h"
+#include "overlay/water.h"
+#include "place/region.h"
 #include "read/read.h"
 
 namespace terrabake {
@@ -22,10 +25,14 @@ struct ErrorBound {
     double metres(double height) const { return is_of_height ? amount * height : amount; }
 };
 
+enum class OutlineKind { none, circle, hexagon, file };
+
 /// Everything that decides a bake's bytes, other than its input. `make_recipe` in options.h fills it.
 struct Recipe {
     ReadOptions read;
+    RegionOptions region;  ///< It holds the outline's file, and whether voids are cut away.
     ShapeOptions shape;
+    OutlineKind outline = OutlineKind::none;
 
     MeshKind mesh = MeshKind::adaptive;
     std::optional<ErrorBound> max_error;
@@ -35,6 +42,16 @@ struct Recipe {
 
     std::optional<std::string> materials;  ///< A built-in name or a path. By default it suits the source.
     DressOptions dress;
+    WaterOptions water;
+
+    std::optional<std::filesystem::path> drape;
+    bool contours = false;
+    std::optional<double> contour_interval;
+    std::vector<std::filesystem::path> overlays;
+    std::optional<std::string> legend;
+    std::vector<std::filesystem::path> fonts;
+    std::optional<double> letter_height;
+    std::optional<double> emboss;
 
     GrassOptions grass;
     bool grass_count_given = false;
@@ -43,6 +60,8 @@ struct Recipe {
     std::optional<std::filesystem::path> grass_texture;
 
     WriteOptions write;
+
+    bool has_markings() const { return !overlays.empty() || legend.has_value(); }
 };
 
 }  // namespace terrabake

@@ -77,6 +77,7 @@ struct BakeReport {
     Remarks remarks;
     StageSeconds seconds;
     std::vector<std::string> inputs;  ///< Every file of a mosaic, or else the one input.
+    std::vector<std::string> pieces;  ///< The labels of a split STL's.
 };
 
 /// Each is a whole JSON document with its final newline.

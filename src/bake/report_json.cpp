@@ -34,6 +34,7 @@ void for_each_figure(SomeFigures& figures, Visit visit) {
     visit("/bytes/maps", figures.file.map_bytes);
     visit("/bytes/textures", figures.file.texture_bytes);
     visit("/bytes/grass", figures.file.grass_bytes);
+    visit("/bytes/overlays", figures.file.overlay_bytes);
 }
 
 Json place_json(const Placement& place) {

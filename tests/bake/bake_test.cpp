@@ -48,6 +48,7 @@ TEST(Options, ChoicesMeanTheEnumeratorsOfTheirNames) {
 
 TEST(Options, EveryOptionRefusesAnEmptyValue) {
     for (const Option& option : recipe_options()) {
+        if (option.name == "legend") continue;  // A legend needs no title.
         EXPECT_THROW(recipe_with(std::string(option.name), ""), Error) << option.name;
     }
     EXPECT_THROW(recipe_with("sise", "1m"), Error);

@@ -16,7 +16,7 @@ GRID = ["--mesh", "grid", "--materials", "plain", "--grass", "off"]
 GRID_TRIANGLES = f"{2 * 16 * 8}\n"
 WITHOUT_THE_BAKERS_LIBRARIES = [
     f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
-    for name in ["CLI11", "CURL", "hwy", "nlohmann_json", "PkgConfig", "TBB", "tinyexr", "TinyGLTF", "tomlplusplus"]
+    for name in ["CLI11", "CURL", "hwy", "nlohmann_json", "PkgConfig", "TBB", "TinyGLTF", "tomlplusplus"]
 ]
 
 

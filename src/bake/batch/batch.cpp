@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
+#include <iterator>
 #include <mutex>
 #include <set>
 
@@ -33,7 +35,7 @@ std::string reason_to_bake(const Job& job, const CacheKey& key, const std::optio
     std::error_code ignored;
     if (!record) return exists(job.outputs.front().path, ignored) ? "its record is missing or damaged" : "it is new";
     if (std::string change = describe_change(record->key, key); !change.empty()) return change;
-    const std::vector<Fingerprint> outputs = fingerprint_files(paths_of(job.outputs));
+    const std::vector<Fingerprint> outputs = fingerprint_files(files_written(job.outputs, record->pieces));
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         if (outputs[i].digest.empty()) return outputs[i].name + " is missing";
         if (outputs[i].digest != record->outputs.at(i).digest) return outputs[i].name + " is damaged or was changed";
@@ -122,8 +124,10 @@ private:
 
         entry.record = std::move(*earlier);
         BakeReport report{entry.outcome.input, {}, entry.record.figures, entry.record.remarks};
-        for (const Output& output : job.outputs)
-            report.outputs.push_back({path_text(output.path), file_size(output.path)});
+        std::ranges::transform(list_inputs(job.inputs), std::back_inserter(report.inputs), path_text);
+        for (const std::filesystem::path& path : files_written(job.outputs, entry.record.pieces)) {
+            report.outputs.push_back({path_text(path), file_size(path)});
+        }
         judge(entry, Status::skipped, std::move(report));
     }
 
@@ -156,6 +160,7 @@ private:
 
         BakeReport report;
         const Terrain terrain = bake_terrain(job.inputs, job.recipe, &materials_, report);
+        warn_of_unseen_overlays(job.outputs, job.recipe, report.remarks);
         write_outputs(terrain, job.outputs, job.recipe.write, files, report);
         measure_tbk(terrain, job.recipe.write, report);
         drop_input_name(report.remarks, job.inputs.front());
@@ -164,9 +169,10 @@ private:
         if (fingerprint_files(job.files_read) != record.key.files) {
             throw Error(entry.outcome.input + ": it, or a file that it draws on, changed during the bake; run again");
         }
-        for (const Output& output : job.outputs) {
-            record.outputs.push_back({path_text(output.path.filename()), files.digest(output.path)});
+        for (const std::filesystem::path& path : files_written(job.outputs, report.pieces)) {
+            record.outputs.push_back({path_text(path.filename()), files.digest(path)});
         }
+        record.pieces = report.pieces;
         record.figures = report.figures;
         record.remarks = report.remarks;
         // Without a .tbk, a later contact sheet would have nothing to draw from.

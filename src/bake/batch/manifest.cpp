@@ -9,8 +9,9 @@
 
 #include "bake/batch/pattern.h"
 #include "bake/digest.h"
+#include "bake/files_read.h"
 #include "bake/outputs.h"
-#include "bake/pipeline.h"
+#include "bake/printing.h"
 #include "core/file_bytes.h"
 #include "core/units.h"
 
@@ -200,6 +201,18 @@ std::set<std::filesystem::path> resolved_inputs(const Manifest& manifest) {
     return inputs;
 }
 
+/// How many pieces a split gives is not known yet, so any name that it could give counts.
+void check_piece_collisions(const Job& job, const std::map<std::filesystem::path, const Job*>& makers) {
+    const auto stl = std::ranges::find(job.outputs, Format::stl, &Output::format);
+    if (!job.recipe.write.bed || stl == job.outputs.end()) return;
+    const std::filesystem::path whole = resolved_path(stl->path);
+    for (const auto& [target, maker] : makers) {
+        if (maker->recipe.write.bed || !is_piece_of(target, whole)) continue;
+        throw Error(fmt::format("{}: a piece of {} may take the name of {} ({}); give one another name", job.origin,
+                                path_text(stl->path), path_text(target.filename()), maker->origin));
+    }
+}
+
 void check_collisions(const Manifest& manifest) {
     const std::set<std::filesystem::path> inputs = resolved_inputs(manifest);
     std::map<std::filesystem::path, const Job*> makers;
@@ -218,6 +231,7 @@ void check_collisions(const Manifest& manifest) {
                 maker->second->origin, path_text(output.path)));
         }
     }
+    for (const Job& job : manifest.jobs) check_piece_collisions(job, makers);
 }
 
 }  // namespace

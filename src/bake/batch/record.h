@@ -32,6 +32,7 @@ struct CacheKey {
 struct Record {
     CacheKey key;
     std::vector<Fingerprint> outputs;
+    std::vector<std::string> pieces;  ///< The labels of a split STL's.
     Figures figures;
     Remarks remarks;
     std::string picture;  ///< For the contact sheet, once one has needed it.

@@ -65,10 +65,17 @@ private:
 double grid_samples_of(const ShapeOptions& shape, double source_samples) {
     if (!shape.resolution) return source_samples;
     const auto most = static_cast<double>(limits::grid_samples);
-    if (shape.size.kind == SizeOption::Kind::source) return most;
+    if (shape.size.kind == SizeOption::Kind::source || shape.scale) return most;
     const double depth = shape.size.kind == SizeOption::Kind::width_by_depth ? shape.size.depth : shape.size.width;
     const double per_metre = *shape.resolution * 100;
     return std::min((shape.size.width * per_metre + 1) * (depth * per_metre + 1), most);
+}
+
+double samples_read(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe) {
+    double samples = 0;
+    for (const auto& input : list_inputs(inputs)) samples += static_cast<double>(estimate_samples(input, recipe.read));
+    // A larger source can only be cropped, or refused.
+    return std::min(samples, static_cast<double>(limits::grid_samples));
 }
 
 }  // namespace
@@ -79,16 +86,18 @@ std::uint64_t estimate_memory(const std::vector<std::filesystem::path>& inputs, 
     constexpr double bytes_a_triangle = 100;
     constexpr double bytes_a_texel = 32;
     constexpr double bytes_a_tuft = 100;
+    constexpr double bytes_a_drape_pixel = 24;
 
-    double source_samples = 0;
-    for (const auto& input : inputs) source_samples += static_cast<double>(estimate_samples(input, recipe.read));
+    const double source_samples = samples_read(inputs, recipe);
     const double samples = grid_samples_of(recipe.shape, source_samples);
     // An error bound alone may need any number; rough ground at 0.1% takes about one for every two samples.
     const double uncapped = samples * (recipe.mesh == MeshKind::adaptive ? 0.5 : 2);
-    const auto cap = recipe.mesh == MeshKind::adaptive ? triangle_cap(recipe, 1) : std::nullopt;
+    const auto cap = recipe.mesh == MeshKind::adaptive ? triangle_cap(recipe, 1, 0) : std::nullopt;
     const double triangles = cap ? std::min(static_cast<double>(*cap), 2 * samples) : uncapped;
     const double map_side = recipe.dress.maps ? recipe.dress.map_size.value_or(1024) : 0;
-    return static_cast<std::uint64_t>(fixed_bytes + bytes_a_sample * std::max(samples, source_samples) +
+    const auto drape_pixels = static_cast<double>(recipe.drape ? estimate_samples(*recipe.drape, {}) : 0);
+    return static_cast<std::uint64_t>(fixed_bytes + bytes_a_drape_pixel * drape_pixels +
+                                      bytes_a_sample * std::max(samples, source_samples) +
                                       bytes_a_triangle * triangles + bytes_a_texel * map_side * map_side +
                                       bytes_a_tuft * static_cast<double>(recipe.grass.count));
 }

@@ -8,6 +8,10 @@
 
 namespace terrabake {
 
+inline Error out_of_memory(const std::string& file) {
+    return Error(file + ": out of memory; use a smaller input, a lower --resolution or fewer triangles");
+}
+
 /// Runs `work`, and names `file` in an Error from a stage that knows nothing of files.
 template <class Work>
 auto naming_file(const std::string& file, Work work) {
@@ -17,7 +21,7 @@ auto naming_file(const std::string& file, Work work) {
         if (std::string_view(error.what()).starts_with(file + ":")) throw;
         throw Error(file + ": " + error.what(), error.kind());
     } catch (const std::bad_alloc&) {
-        throw Error(file + ": out of memory; use a smaller input, a lower --resolution or fewer triangles");
+        throw out_of_memory(file);
     }
 }
 
