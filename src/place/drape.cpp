@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "core/file_bytes.h"
+#include "core/naming_file.h"
 #include "material/mips.h"
-#include "place/naming.h"
 #include "place/picture_file.h"
 #include "place/picture_filters.h"
 #include "place/projections.h"
@@ -116,7 +116,7 @@ Image draped(const std::filesystem::path& path, const ModelFrame& frame, Remarks
 }  // namespace
 
 Image drape_picture(const std::filesystem::path& path, const ModelFrame& frame, Remarks& remarks) {
-    return with_name_in_errors(path_text(path), [&] { return draped(path, frame, remarks); });
+    return naming_file(path_text(path), [&] { return draped(path, frame, remarks); });
 }
 
 Texture read_drape(const std::filesystem::path& path, const ModelFrame& frame, Remarks& remarks) {

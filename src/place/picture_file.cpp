@@ -17,13 +17,20 @@ namespace {
 
 constexpr std::int64_t longest_decoded_side = 21600;
 
+// Empty for anything but a regular file, so that a pipe is never waited on.
+std::string head_of_picture(const std::filesystem::path& path) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(path, ignored)) return {};
+    std::string head(512, '\0');
+    std::ifstream(path, std::ios::binary).read(head.data(), static_cast<std::streamsize>(head.size()));
+    return head;
+}
+
 // Plain pictures go through the program's own decoders, so that they need no GDAL. Sixteen bits need a stretch, which
 // those do not give, but GDAL misreads an interlaced PNG of that depth.
 bool is_plain_picture(const std::filesystem::path& path) {
-    std::error_code ignored;
-    if (!std::filesystem::is_regular_file(path, ignored)) return true;
-    std::string head(32, '\0');
-    std::ifstream(path, std::ios::binary).read(head.data(), static_cast<std::streamsize>(head.size()));
+    const std::string head = head_of_picture(path);
+    if (head.empty()) return true;
     if (head.starts_with("\x89PNG")) return head[24] != 16 || head[28] != 0;
     return head.starts_with("\xFF\xD8\xFF") || head.starts_with("BM") ||
            is_one_of(extension_of(path), {".tga", ".pgm", ".ppm", ".pnm"});
@@ -53,12 +60,12 @@ Image blank_picture(std::int64_t columns, std::int64_t rows) {
 
 }  // namespace
 
-PictureFile::PictureFile(const std::filesystem::path& path, Remarks& remarks) {
+PictureFile::PictureFile(const std::filesystem::path& given, Remarks& remarks) {
+    if (archive_kind(head_of_picture(given))) archive_.emplace(given, remarks);
+    const std::filesystem::path& path = archive_ ? archive_->file() : given;
     if (is_plain_picture(path)) {
         decoded_ = read_picture(path, longest_decoded_side);
-        columns = decoded_.width;
-        rows = decoded_.height;
-        if (companion_files(path).empty()) return;
+
     } else {
         bands_.emplace(path, remarks);
     }

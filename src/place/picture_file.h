@@ -8,6 +8,7 @@
 #include "core/remarks.h"
 #include "core/source.h"
 #include "place/picture_bands.h"
+#include "read/archive.h"
 #include "read/read.h"
 
 namespace terrabake {
@@ -15,7 +16,7 @@ namespace terrabake {
 /// A picture of any format and size, in the file's own order of rows and columns.
 class PictureFile {
 public:
-    PictureFile(const std::filesystem::path& path, Remarks& remarks);
+    PictureFile(const std::filesystem::path& given, Remarks& remarks);
 
     /// A window, shrunk `block` times. With a `turn` of that many columns it may run on round the Earth.
     Image take(const Window& window, int block, double turn, Remarks& remarks) &&;
@@ -27,6 +28,7 @@ public:
 private:
     Image strip_of(const Window& window, double turn);
 
+    std::optional<UnpackedArchive> archive_;
     std::optional<PictureBands> bands_;
     Image decoded_;  ///< Of a format that cannot be read in part.
 };

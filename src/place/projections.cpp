@@ -30,18 +30,6 @@ const ProjectionFunctions& projection_functions() {
     return functions;
 }
 
-GdalOwner reference_of_crs(const std::string& crs) {
-    const GdalLibrary& gdal = load_gdal();
-    GdalOwner reference(gdal.OSRNewSpatialReference(nullptr), gdal.OSRDestroySpatialReference);
-    const char* text = crs.c_str();
-    const int failure = crs.starts_with("EPSG:") ? gdal.OSRImportFromEPSG(reference.get(), std::stoi(crs.substr(5)))
-                        : crs.starts_with('+')   ? gdal.OSRImportFromProj4(reference.get(), text)
-                                                 : gdal.OSRImportFromWkt(reference.get(), &text);
-    if (failure != 0) reference.reset();
-    if (reference) gdal.OSRSetAxisMappingStrategy(reference.get(), GdalLibrary::easting_first);
-    return reference;
-}
-
 // With a `turn`, longitudes come out within half of it from `near`.
 void project_points(GdalLibrary::Handle transformation, MapPoints& points, double turn, double near) {
     std::vector<double> x(points.size());
@@ -65,7 +53,7 @@ void project_points(GdalLibrary::Handle transformation, MapPoints& points, doubl
 GdalLibrary::Handle Projections::reference(const std::string& crs) {
     const GdalSession session;
     auto known = references_.find(crs);
-    if (known == references_.end()) known = references_.emplace(crs, reference_of_crs(crs)).first;
+    if (known == references_.end()) known = references_.emplace(crs, import_reference(crs)).first;
     if (!known->second) throw Error("GDAL does not understand its coordinate system; assign one, such as EPSG:4326");
     return known->second.get();
 }

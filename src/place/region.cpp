@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <string_view>
+#include <string>
 #include <system_error>
 #include <utility>
 
@@ -21,10 +21,6 @@
 
 namespace terrabake {
 namespace {
-
-constexpr std::array<std::string_view, 19> survey_extensions{".tif", ".tiff", ".hgt",  ".asc", ".bil", ".flt", ".dem",
-                                                             ".dt0", ".dt1",  ".dt2",  ".img", ".nc",  ".grd", ".bt",
-                                                             ".hf2", ".xyz",  ".gpkg", ".zip", ".gz"};
 
 void require_of_region(bool holds, const std::string& message) {
     if (!holds) throw Error(message, Error::Kind::usage);
@@ -77,11 +73,7 @@ std::vector<std::filesystem::path> surveys_in(const std::filesystem::path& folde
     std::vector<std::filesystem::path> files;
     std::error_code failure;
     for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder, failure)) {
-        const std::filesystem::path& path = entry.path();
-        if (path_text(path.filename()).starts_with('.') || entry.is_directory(failure)) continue;
-        const std::string extension = lower_case(path_text(path.extension()));
-        const bool is_placed_image = extension == ".png" && !companion_files(path).empty();
-        if (is_placed_image || std::ranges::count(survey_extensions, extension) > 0) files.push_back(path);
+        if (!entry.is_directory(failure) && is_survey_name(entry.path())) files.push_back(entry.path());
     }
     if (files.empty()) {
         throw Error(path_text(folder) +

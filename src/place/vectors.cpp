@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "core/file_bytes.h"
-#include "place/naming.h"
+#include "core/naming_file.h"
 #include "place/projections.h"
 #include "place/vector_file.h"
 #include "read/coordinate_system.h"
@@ -220,7 +220,7 @@ void remark_on_coordinates(const PlacedFeatures& placed, const std::string& name
 
 Features read_features(const std::filesystem::path& path, const ModelFrame& frame, Remarks& remarks) {
     const std::string name = path_text(path);
-    return with_name_in_errors(name, [&] {
+    return naming_file(name, [&] {
         PlacedFeatures placed(path, frame.source, frame.kind);
         remark_on_coordinates(placed, name, frame, remarks);
         const Features& features = placed.features;
@@ -236,7 +236,7 @@ Features read_features(const std::filesystem::path& path, const ModelFrame& fram
 
 std::vector<Features::Polygon> read_outline(const std::filesystem::path& path, const ModelFrame& frame,
                                             Remarks& remarks) {
-    return with_name_in_errors(path_text(path), [&] {
+    return naming_file(path_text(path), [&] {
         PlacedFeatures placed(path, frame.source, frame.kind);
         remark_on_coordinates(placed, path_text(path), frame, remarks);
         return on_model({placed.outline()}, frame).polygons;
@@ -244,7 +244,7 @@ std::vector<Features::Polygon> read_outline(const std::filesystem::path& path, c
 }
 
 MapBox outline_box(const std::filesystem::path& path, const MapExtent& source, Source::Kind kind) {
-    return with_name_in_errors(path_text(path), [&] {
+    return naming_file(path_text(path), [&] {
         Features polygons{PlacedFeatures(path, source, kind).outline()};
         return box_of_features(polygons);
     });
