@@ -80,7 +80,7 @@ Heightfield texel_corners(const Heightfield& field, const glm::ivec2& sides) {
 Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<int> longest_side) {
     const glm::ivec2 sides = map_sides(field, longest_side);
     const Heightfield corners = texel_corners(field, sides);
-    tbk::SurfaceEncoder surface(corners, horizon_reach * std::max(field.width, field.depth));
+    tbk::SurfaceEncoder surface(corners, field, horizon_reach * std::max(field.width, field.depth));
 
     std::vector<tbk::Cover> covers;
     for (int layer = 1; layer < static_cast<int>(max_layers); ++layer) {

@@ -19,7 +19,12 @@ struct Section {
     tbk::Bytes stored;
 };
 
-std::vector<Section> take_apart(std::span<const std::byte> file) {
+struct Parts {
+    std::uint32_t version = 0;
+    std::vector<Section> sections;
+};
+
+Parts take_apart(std::span<const std::byte> file) {
     tbk::ByteReader in(file);
     tbk::Header header;
     tbk::transfer_header(in, header);
@@ -31,10 +36,11 @@ std::vector<Section> take_apart(std::span<const std::byte> file) {
         const std::span<const std::byte> stored = in.take(section.entry.stored_bytes);
         section.stored.assign(stored.begin(), stored.end());
     }
-    return sections;
+    return {header.version, std::move(sections)};
 }
 
-tbk::Bytes put_together(std::vector<Section> sections) {
+tbk::Bytes put_together(Parts parts) {
+    std::vector<Section>& sections = parts.sections;
     tbk::ByteWriter table_writer;
     std::uint64_t body_bytes = 0;
     for (Section& section : sections) {
@@ -44,7 +50,7 @@ tbk::Bytes put_together(std::vector<Section> sections) {
         body_bytes += section.stored.size();
     }
     const tbk::Bytes table = table_writer.finish();
-    const tbk::Header header{tbk::magic, tbk::format_version, static_cast<std::uint32_t>(sections.size()),
+    const tbk::Header header{tbk::magic, parts.version, static_cast<std::uint32_t>(sections.size()),
                              tbk::header_bytes + table.size() + body_bytes, tbk::checksum(table)};
     tbk::ByteWriter header_writer;
     tbk::transfer_header(header_writer, header);
@@ -89,7 +95,18 @@ void insist_on_terrain(const Terrain& terrain) {
     for (const std::uint16_t index : terrain.grass.indices) {
         fuzz::insist(index < terrain.grass.vertices.size(), "tuft indices are in range");
     }
-    std::vector textures{&terrain.maps.normal, &terrain.maps.occlusion, &terrain.maps.weights, &terrain.grass.texture};
+    const auto insist_on_triangles = [](const auto& mesh) {
+        for (const std::uint32_t index : mesh.indices)
+            fuzz::insist(index < mesh.vertices.size(), "overlay indices are in range");
+    };
+    insist_on_triangles(terrain.water);
+    insist_on_triangles(terrain.markings);
+    fuzz::insist(!terrain.place || terrain.place->coordinates.size() ==
+                                       std::size_t{terrain.place->nodes[0]} * terrain.place->nodes[1],
+                 "the place has a coordinate for each node");
+    std::vector textures{
+        &terrain.maps.normal,   &terrain.maps.occlusion, &terrain.maps.weights, &terrain.maps.exact_weights,
+        &terrain.grass.texture, &terrain.water.map,      &terrain.drape,        &terrain.markings.shapes};
     for (const Layer& layer : terrain.layers) textures.insert(textures.end(), {&layer.colour, &layer.normal});
     for (const Texture* texture : textures) {
         for (std::size_t i = 0; i < texture->levels.size(); ++i) {
@@ -101,11 +118,12 @@ void insist_on_terrain(const Terrain& terrain) {
 }  // namespace
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t most, unsigned seed) {
-    std::vector<Section> sections;
-    fuzz::allowing_errors([&] { sections = take_apart(std::as_bytes(std::span(data, size))); });
+    Parts parts;
+    std::vector<Section>& sections = parts.sections;
+    fuzz::allowing_errors([&] { parts = take_apart(std::as_bytes(std::span(data, size))); });
     if (sections.empty() || seed % 8 == 0) return LLVMFuzzerMutate(data, size, most);
     mutate_content(sections[seed / 8 % sections.size()]);
-    const tbk::Bytes file = put_together(std::move(sections));
+    const tbk::Bytes file = put_together(std::move(parts));
     if (file.size() > most) return LLVMFuzzerMutate(data, size, most);
     std::memcpy(data, file.data(), file.size());
     return file.size();

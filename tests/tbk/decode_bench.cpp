@@ -9,6 +9,7 @@
 #include "core/file_bytes.h"
 #include "core/geometry.h"
 #include "tbk/decode/geometry.h"
+#include "tbk/section_table.h"
 #include "terrabake/tbk.h"
 
 namespace terrabake {
@@ -33,7 +34,7 @@ void report(const char* path) {
     TbkSummary summary;
     const auto triangles = static_cast<double>(triangle_count(decode_tbk(file, &summary).geometry));
     const double geometry = median_seconds([&] {
-        tbk::Container container(file);
+        tbk::Container container(file, tbk::is_known);
         const auto start = std::clock();
         tbk::read_geometry(container);
         return start;

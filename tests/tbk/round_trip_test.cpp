@@ -12,6 +12,7 @@
 #include "support/remarks.h"
 #include "support/surfaces.h"
 #include "tbk/format.h"
+#include "tbk/overlaid_terrain.h"
 #include "tbk/terrains.h"
 #include "tbk/writer.h"
 
@@ -32,19 +33,20 @@ Terrain terrain_of_strips(std::vector<Vertex> vertices, std::vector<std::uint16_
     geometry.chunks = {{0, static_cast<std::uint32_t>(geometry.vertices.size()), 0,
                         static_cast<std::uint32_t>(geometry.strips.size())}};
     geometry.chunks[0].triangle_count = static_cast<std::uint32_t>(list_triangles(geometry).size());
+    geometry.chunks[0].bounds = bounds_of(geometry.lattice, geometry.vertices);
     return bare_terrain(std::move(geometry));
 }
 
 TEST(RoundTrip, EveryPartComesBackAndIsAccountedFor) {
-    const Terrain terrain = dressed_terrain();
+    const Terrain terrain = overlaid_terrain();
     TbkSummary written;
     TbkSummary read;
     const std::vector<std::byte> file = encode_tbk(terrain, &written);
     EXPECT_TRUE(decode_tbk(file, &read) == terrain);
-    EXPECT_EQ(read.format_version, 1U);
+    EXPECT_EQ(read.format_version, 2U);
     EXPECT_EQ(read.total_bytes, file.size());
     const auto parts = [](const TbkSummary& s) {
-        return std::array{s.geometry_bytes, s.map_bytes, s.texture_bytes, s.grass_bytes};
+        return std::array{s.geometry_bytes, s.map_bytes, s.texture_bytes, s.grass_bytes, s.overlay_bytes};
     };
     EXPECT_EQ(parts(read), parts(written));
     std::uint64_t rest = file.size();
@@ -52,13 +54,52 @@ TEST(RoundTrip, EveryPartComesBackAndIsAccountedFor) {
         EXPECT_GT(part, 0U);
         rest -= part;
     }
-    EXPECT_LT(rest, 300U) << "only the header and the description count under no part";
+    EXPECT_LT(rest, 500U) << "only the header, the description and the place count under no part";
+}
+
+TEST(RoundTrip, FormatOneKeepsAllThatItCanAndRefusesTheRest) {
+    Terrain terrain = overlaid_terrain();
+    const auto refusal = [&] { return error_from([&] { encode_tbk(terrain, nullptr, 1); }); };
+    EXPECT_TRUE(mentions(refusal(), {"water", "--format 2"}));
+    terrain.water = {};
+    EXPECT_TRUE(mentions(refusal(), {"drape"}));
+    terrain.drape = {};
+    EXPECT_TRUE(mentions(refusal(), {"contours"}));
+    terrain.contours = {};
+    EXPECT_TRUE(mentions(refusal(), {"labels"}));
+    terrain.markings = {};
+    TbkSummary summary;
+    const Terrain back = decode_tbk(encode_tbk(terrain, nullptr, 1), &summary);
+    EXPECT_EQ(summary.format_version, 1U);
+    terrain.maps.exact_weights = {};
+    EXPECT_TRUE(back == terrain);
+}
+
+TEST(RoundTrip, SavingAgainGivesTheSameFile) {
+    const std::vector<std::byte> file = encode_tbk(overlaid_terrain());
+    EXPECT_TRUE(encode_tbk(decode_tbk(file)) == file);
+}
+
+TEST(RoundTrip, ATextureThatWasChangedIsSavedAsItIsNow) {
+    const std::vector<Texture* (*)(Terrain&)> textures{
+        [](Terrain& t) { return &t.maps.normal; }, [](Terrain& t) { return &t.maps.exact_weights; },
+        [](Terrain& t) { return &t.layers[0].colour; }, [](Terrain& t) { return &t.layers[0].normal; },
+        [](Terrain& t) { return &t.drape; }};
+    for (const auto texture_of : textures) {
+        Terrain terrain = overlaid_terrain();
+        texture_of(terrain)->levels.back()[0] ^= 1;
+        EXPECT_TRUE(decode_tbk(encode_tbk(terrain)) == terrain);
+    }
+    Terrain terrain = overlaid_terrain();
+    std::swap(terrain.layers[0].normal, terrain.layers[1].normal);
+    EXPECT_TRUE(decode_tbk(encode_tbk(terrain)) == terrain);
 }
 
 TEST(RoundTrip, ATableLongerThanASection) {
     Terrain terrain = dressed_terrain();
     terrain.grass = sample_grass(tbk::rows_per_section + 1);
-    EXPECT_TRUE(decode_tbk(encode_tbk(terrain)) == terrain);
+    for (const std::uint32_t version : {1, 2})
+        EXPECT_TRUE(decode_tbk(encode_tbk(terrain, nullptr, version)) == terrain);
 }
 
 TEST(RoundTrip, AnyPositionsAndNormals) {
@@ -72,6 +113,7 @@ TEST(RoundTrip, AnyPositionsAndNormals) {
             geometry.vertices[i].normal[axis % 2] = static_cast<std::int16_t>(any >> 32);
         }
     }
+    geometry.chunks[0].bounds = bounds_of(geometry.lattice, geometry.vertices);
     const Terrain terrain = bare_terrain(geometry);
     EXPECT_TRUE(decode_tbk(encode_tbk(terrain)) == terrain);
 }
@@ -181,6 +223,25 @@ void expect_frozen(const char* name, const Terrain& expected, std::uint64_t vert
 TEST(FrozenFiles, VersionOneStillReads) {
     expect_frozen("v1_dressed.tbk", dressed_terrain(), 0x855EED79FA2FFB30, 0x2E2477447390D8CB);
     expect_frozen("v1_wide.tbk", wide_terrain(), 0xF1F90115CA5C908B, 0xD2A72C4B17BC932F);
+}
+
+TEST(FrozenFiles, VersionTwoStillReads) {
+    const Terrain frozen = read_tbk(std::filesystem::path(FROZEN_FOLDER) / "v2_overlaid.tbk");
+    const Terrain expected = overlaid_terrain();
+    EXPECT_TRUE(faces_of(frozen.geometry) == faces_of(expected.geometry));
+    EXPECT_TRUE(frozen.place == expected.place && frozen.contours == expected.contours);
+    EXPECT_TRUE(frozen.grass.instances == expected.grass.instances);
+    EXPECT_TRUE(frozen.water.vertices == expected.water.vertices && frozen.water.indices == expected.water.indices);
+    EXPECT_TRUE(frozen.markings.vertices == expected.markings.vertices);
+    std::uint64_t texels = 0;
+    for (const Texture* texture :
+         {&frozen.maps.normal, &frozen.maps.occlusion, &frozen.maps.weights, &frozen.maps.exact_weights,
+          &frozen.layers[0].colour, &frozen.layers[0].normal, &frozen.layers[1].normal, &frozen.grass.texture,
+          &frozen.water.map, &frozen.drape, &frozen.markings.shapes}) {
+        for (const auto& level : texture->levels)
+            texels = hash_of(texels, tbk::checksum(std::as_bytes(std::span(level))));
+    }
+    EXPECT_EQ(texels, 0x0ULL);
 }
 
 }  // namespace

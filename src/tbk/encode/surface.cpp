@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
+#include <glm/exponential.hpp>
+#include <glm/vec2.hpp>
+#include <numeric>
 
 #include "core/random.h"
 #include "tbk/encode/covers.h"
@@ -22,50 +25,67 @@ constexpr double finest_step = 0.003;
 
 constexpr int sampled_blocks = 4096;
 
-// Of the normals of some blocks, once compressed, from the true ones.
-struct NormalError {
-    double sum = 0;
-    double squares = 0;
+// The sums of some blocks' errors, once compressed: from the normals of the exact corners, the same squared, and from
+// the grid's own normals, which differ where the corners were resampled or smoothed.
+using NormalErrors = glm::dvec3;
 
-    double ratio_to(const NormalError& other) const {
-        return std::max(sum / std::max(other.sum, 1e-30), std::sqrt(squares / std::max(other.squares, 1e-30)));
+// A sample of the normal map's blocks.
+class NormalAudit {
+public:
+    NormalAudit(const StoredSurface& exact, const Heightfield& grid) {
+        const glm::dvec2 texels(exact.header.width, exact.header.height);
+        const std::uint64_t across = exact.header.width / 4;
+        const std::uint64_t all = across * (exact.header.height / 4);
+        blocks_.resize(std::min<std::uint64_t>(all, sampled_blocks));
+        in_parallel(static_cast<int>(blocks_.size()), [&](int number) {
+            const std::uint64_t place = (number * all + hash_of(number) % all) / blocks_.size();
+            SampledBlock& block = blocks_[number];
+            block.corner = 4 * glm::ivec2(place % across, place / across);
+            for (int i = 0; i < 16; ++i) {
+                const glm::ivec2 texel = block.corner + glm::ivec2(i % 4, i / 4);
+                const glm::dvec2 at = ((glm::dvec2(texel) + 0.5) / texels - 0.5) * glm::dvec2(grid.width, grid.depth);
+                block.exact[i] = exact.normal_at(texel.x, texel.y);
+                block.of_grid[i] = grid.normal_at(at.x, at.y);
+            }
+        });
     }
+
+    NormalErrors errors_of(const StoredSurface& surface, TextureFormat format) const {
+        std::vector<NormalErrors> errors(blocks_.size());
+        in_parallel(static_cast<int>(errors.size()),
+                    [&](int i) { errors[i] = errors_of(blocks_[i], surface, format); });
+        const NormalErrors sums = std::accumulate(errors.begin(), errors.end(), NormalErrors(1e-20));
+        return {sums.x, std::sqrt(sums.y), sums.z};
+    }
+
+private:
+    struct SampledBlock {
+        glm::ivec2 corner;
+        std::array<glm::vec3, 16> exact;
+        std::array<glm::vec3, 16> of_grid;
+    };
+
+    static NormalErrors errors_of(const SampledBlock& block, const StoredSurface& surface, TextureFormat format) {
+        std::array<ChannelBlock, 2> channels;
+        for (int i = 0; i < 16; ++i) {
+            const glm::vec3 normal = surface.normal_at(block.corner.x + i % 4, block.corner.y + i / 4);
+            channels[0][i] = signed_byte(normal.x);
+            channels[1][i] = signed_byte(normal.z);
+        }
+        for (ChannelBlock& channel : channels) channel = after_compression(channel, format);
+        NormalErrors errors(0);
+        for (int i = 0; i < 16; ++i) {
+            glm::vec3 normal = glm::vec3(channels[0][i] - 128, 0, channels[1][i] - 128) / 127.0F;
+            normal.y = std::sqrt(std::max(1 - glm::dot(normal, normal), 0.0F));
+            const double miss = glm::distance(normal, block.exact[i]);
+            // A few spikes would outweigh all the rest, and no step helps them.
+            errors += NormalErrors(miss, std::min(miss * miss, 0.01), glm::distance(normal, block.of_grid[i]));
+        }
+        return errors;
+    }
+
+    std::vector<SampledBlock> blocks_;
 };
-
-NormalError block_error(const StoredSurface& truth, const StoredSurface& surface, TextureFormat format, int left,
-                        int top) {
-    std::array<ChannelBlock, 2> channels;
-    for (int i = 0; i < 16; ++i) {
-        const glm::vec3 normal = surface.normal_at(left + i % 4, top + i / 4);
-        channels[0][i] = signed_byte(normal.x);
-        channels[1][i] = signed_byte(normal.z);
-    }
-    for (ChannelBlock& channel : channels) channel = after_compression(channel, format);
-    NormalError error;
-    for (int i = 0; i < 16; ++i) {
-        glm::vec3 normal(static_cast<float>(channels[0][i] - 128) / 127, 0,
-                         static_cast<float>(channels[1][i] - 128) / 127);
-        normal.y = std::sqrt(std::max(1 - glm::dot(normal, normal), 0.0F));
-        const double miss = glm::distance(normal, truth.normal_at(left + i % 4, top + i / 4));
-        error.sum += miss;
-        error.squares += miss * miss;
-    }
-    return error;
-}
-
-NormalError sampled_error(const StoredSurface& truth, const StoredSurface& surface, TextureFormat format) {
-    const std::uint64_t across = truth.header.width / 4;
-    const std::uint64_t blocks = across * (truth.header.height / 4);
-    std::vector<NormalError> errors(std::min<std::uint64_t>(blocks, sampled_blocks));
-    in_parallel(static_cast<int>(errors.size()), [&](int i) {
-        const std::uint64_t block = (i * blocks + hash_of(i) % blocks) / errors.size();
-        errors[i] = block_error(truth, surface, format, static_cast<int>(4 * (block % across)),
-                                static_cast<int>(4 * (block / across)));
-    });
-    NormalError total;
-    for (const NormalError& error : errors) total = {total.sum + error.sum, total.squares + error.squares};
-    return total;
-}
 
 // For each region, a step that its own roughness hides: block compression errs by a share of a block's range, and a
 // slope's error turns a steep normal less.
@@ -91,8 +111,9 @@ PlaneOf<float> hidden_steps(const StoredSurface& truth) {
                 }
                 range += (high.x - low.x + high.z - low.z) / 8;
             }
-            const float root = std::sqrt(range);
-            steps.row(row)[column] = 0.07F * root * std::sqrt(root) / std::max(upness * upness, 0.02F);
+            // Rounding to bytes errs as much as a range of this does.
+            constexpr float least_range = 0.055F;
+            steps.row(row)[column] = 0.07F * std::sqrt(std::max(range, least_range)) / std::max(upness * upness, 0.02F);
         }
     });
     return steps;
@@ -115,7 +136,7 @@ QuantisedPlane quantise_heights(const Bands& bands, const PlaneOf<float>& hidden
 
 }  // namespace
 
-SurfaceEncoder::SurfaceEncoder(const Heightfield& corners, double horizon_reach) {
+SurfaceEncoder::SurfaceEncoder(const Heightfield& corners, const Heightfield& grid, double horizon_reach) {
     const auto [lowest, highest] = std::ranges::minmax(corners.heights);
     const double texel = corners.cell_width();
     lowest_ = lowest;
@@ -133,28 +154,25 @@ SurfaceEncoder::SurfaceEncoder(const Heightfield& corners, double horizon_reach)
 
     Bands bands;
     PlaneOf<float> hidden;
-    NormalError allowed;
-    double least_ratio = 0;
-    tbb::parallel_invoke([&] { bands = split_into_bands(truth.corners); },
-                         [&] {
-                             hidden = hidden_steps(truth);
-                             allowed = sampled_error(truth, truth, TextureFormat::bc4);
-                             least_ratio = sampled_error(truth, truth, TextureFormat::bc5).ratio_to(allowed);
-                         });
+    tbb::parallel_invoke([&] { bands = split_into_bands(truth.corners); }, [&] { hidden = hidden_steps(truth); });
+    const NormalAudit audit(truth, grid);
+    const NormalErrors allowed = audit.errors_of(truth, TextureFormat::bc4);
+    const NormalErrors least = audit.errors_of(truth, TextureFormat::bc5) / allowed;
 
-    // The two errors add as squares, so one trial says how much coarser or finer the next should be.
-    constexpr double aim = 0.98;
-    const auto added = [&](double ratio) {
-        return std::sqrt(std::max(ratio * ratio - least_ratio * least_ratio, 1e-4));
+    // Quantising and compressing err apart, and add as squares, so one trial says what the next should be.
+    const auto added = [&](const NormalErrors& ratios) {
+        return glm::sqrt(glm::max(ratios * ratios - least * least, 1e-4));
     };
+    const NormalErrors most(0.99, 0.99, 1);
     const double unit = truth.header.height_unit / std::min(texel_depth, 1.0);
-    double scale = 1;
+    double scale = 0.75;
     for (int trial = 0; trial < 4; ++trial) {
         heights_ = quantise_heights(bands, hidden, scale, unit);
         surface_.corners = reconstruct(heights_);
-        const double ratio = sampled_error(truth, surface_, TextureFormat::bc5).ratio_to(allowed);
-        if (ratio <= aim + 0.01 && (trial > 0 || ratio >= aim - 0.015)) break;
-        scale *= std::min(added(aim) / added(ratio), 3.0);
+        const NormalErrors rooms = added(most) / added(audit.errors_of(surface_, TextureFormat::bc5) / allowed);
+        const double room = std::min({rooms.x, rooms.y, rooms.z});
+        if (room >= 1 && (trial > 0 || room < 1.1)) break;
+        scale *= std::clamp(0.97 * room, 0.3, 2.0);
     }
 }
 

@@ -11,9 +11,9 @@ namespace terrabake::tbk {
 /// Makes the maps from what the file will hold of them.
 class SurfaceEncoder {
 public:
-    /// `corners` has a sample at each corner of the maps' texels. They are kept as coarsely as leaves the normal map
-    /// no further from the truth than plain block compression of the exact normals would be.
-    SurfaceEncoder(const Heightfield& corners, double horizon_reach);
+    /// `corners` is `grid` with a sample at each corner of the maps' texels. They are kept as coarsely as leaves the
+    /// normal map no further from the truth than plain block compression of the exact normals would be.
+    SurfaceEncoder(const Heightfield& corners, const Heightfield& grid, double horizon_reach);
 
     /// The surface at a texel as the reader will have it. Covers that follow these are the cheapest to store.
     glm::vec3 normal_at(int x, int y) const { return surface_.normal_at(x, y); }
