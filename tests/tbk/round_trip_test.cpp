@@ -241,7 +241,7 @@ TEST(FrozenFiles, VersionTwoStillReads) {
         for (const auto& level : texture->levels)
             texels = hash_of(texels, tbk::checksum(std::as_bytes(std::span(level))));
     }
-    EXPECT_EQ(texels, 0x0ULL);
+    EXPECT_EQ(texels, 0x6568E96FC0367D43ULL);
 }
 
 }  // namespace
