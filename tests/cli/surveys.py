@@ -56,7 +56,7 @@ class SurveyTest(ProgramTest):
         self.survey(f"{folder}/a", upland()[:, :30])
         self.survey(f"{folder}/b", upland()[:, 30:], west=WEST + 30 * CELL)
 
-    def feature(self, name, kind, coordinates, **properties):
+    def feature(self, path, kind, coordinates, **properties):
         geometry = {"type": kind, "coordinates": coordinates}
-        self.write(name, json.dumps({"type": "FeatureCollection", "features": [
+        self.write(path, json.dumps({"type": "FeatureCollection", "features": [
             {"type": "Feature", "properties": properties, "geometry": geometry}]}))
