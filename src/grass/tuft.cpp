@@ -6,11 +6,12 @@
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 #include <numbers>
+#include <utility>
 
 #include "core/colour.h"
 #include "core/random.h"
 #include "grass/cutout.h"
-#include "tbk/picture/block_codec.h"
+#include "tbk/encode/pictures.h"
 
 namespace terrabake {
 namespace {
@@ -170,7 +171,7 @@ Grass make_tuft(const GrassAssets& assets, double height, Remarks& remarks) {
     const Image white{1, 1, {{255, 255, 255, 255}}};
     const std::vector<Image> levels =
         assets.texture ? cutout_levels(*assets.texture) : cutout_levels(assets.tuft ? white : paint_blades());
-    tuft.texture = compress_texture(levels, TextureFormat::bc3_srgb);
+    tuft.texture = mipmapped_texture(std::move(levels), TextureFormat::bc3_srgb);
     return tuft;
 }
 

@@ -13,9 +13,9 @@
 #include "core/colour.h"
 #include "core/placement.h"
 #include "core/shading_constants.h"
+#include "core/weights.h"
 #include "material/maps.h"
 #include "material/rules.h"
-#include "material/weights.h"
 #include "tbk/picture/block_codec.h"
 
 namespace terrabake {

@@ -249,14 +249,12 @@ private:
         read_number(table, "bump", 0, 10, bump);
         const bool flip_green = value_of(table, "flip-green", parse_switch).value_or(false);
         Pattern pictures = read_pictures(table, layer);
-        if (!pictures.colour.pixels.empty()) {
-            const TextureFormat format = layer.kind == LayerKind::rain ? TextureFormat::bc4 : TextureFormat::bc3_srgb;
-            layer.colour = mipmapped_texture(std::move(pictures.colour), format);
+        if (layer.kind == LayerKind::rain) {
+            layer.colour = mipmapped_texture(std::move(pictures.colour), TextureFormat::bc4);
+            return;
         }
-        if (!pictures.normal.pixels.empty() && bump > 0) {
-            adjust_normals(pictures.normal, bump, flip_green);
-            layer.normal = mipmapped_texture(std::move(pictures.normal), TextureFormat::bc5);
-        }
+        adjust_normals(pictures.normal, bump, flip_green);
+        set_layer_textures(layer, std::move(pictures.colour), bump > 0 ? std::move(pictures.normal) : Image{});
     }
 
     MaterialLayer read_layer(const SettingsTable& table) {

@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "core/geometry.h"
-#include "material/weights.h"
+#include "core/weights.h"
 #include "support/dressed.h"
 #include "support/surfaces.h"
 #include "tbk/picture/block_codec.h"
