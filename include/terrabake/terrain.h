@@ -16,7 +16,7 @@ namespace terrabake {
 
 inline constexpr std::uint16_t strip_restart = 0xFFFF;
 inline constexpr std::size_t max_chunk_vertices = 65535;
-inline constexpr std::size_t max_layers = 4;
+inline constexpr std::size_t max_layers = 4;  ///< Of `Terrain::layers`, and again of `Terrain::upper_layers`.
 
 struct Bounds {
     std::array<float, 3> low{};
@@ -34,7 +34,7 @@ struct Lattice {
 };
 
 struct Vertex {
-    std::array<std::int32_t, 3> position{};  ///< On the lattice. For a height field, X and Z are grid indices.
+    std::array<std::int32_t, 3> position{};  ///< On the lattice. With no outline, X and Z are grid indices.
     std::array<std::int16_t, 2> normal{};    ///< Signed-normalised octahedral X and Z, folded where Y is negative.
 
     bool operator==(const Vertex&) const = default;
@@ -65,8 +65,8 @@ struct Geometry {
     bool operator==(const Geometry&) const = default;
 };
 
-/// What a file held, or will hold, that the other members cannot give back. It is the library's own, takes no part in
-/// comparisons, and is dropped on saving if what it stands for has been changed.
+/// What a file held, or will hold, that the other members cannot give back. It is the library's own, and takes no part
+/// in comparisons. A texture that has been changed is saved as it then is.
 struct StoredForm {
     struct Content;
     std::shared_ptr<const Content> content;
@@ -103,6 +103,9 @@ struct Layer {
     Texture colour;
     Texture normal;  ///< Optional. BC5: red leans to the picture's right and green to its top, with 128 upright.
 
+    float roughness = 1;        ///< From 0 for a mirror to 1 for no highlight at all.
+    Texture roughness_texture;  ///< Optional. BC4; multiplies `roughness`.
+
     bool operator==(const Layer&) const = default;
 };
 
@@ -116,6 +119,8 @@ struct Maps {
     /// Optional, and `rgba8`: the weights of layers 0 to 3, summing to 255. Prefer it to `weights`, whose blocks cannot
     /// keep three layers apart.
     Texture exact_weights;
+    /// Only with `Terrain::upper_layers`, and `rgba8`: their weights. The other four share what these leave of 255.
+    Texture upper_weights;
 
     bool operator==(const Maps&) const = default;
 };
@@ -218,6 +223,52 @@ struct Markings {
     bool operator==(const Markings&) const = default;
 };
 
+/// Grass too dense to list, which a viewer grows round the eye from `Terrain::grass`'s tuft and scales.
+struct GrassCover {
+    Texture density;                   ///< BC4, lying as the maps do but of its own size. None means no such grass.
+    float tufts_per_square_metre = 0;  ///< Where the density is 1.
+    std::array<std::array<std::uint8_t, 3>, 2> colours{};  ///< sRGB. Each tuft's lies between the two.
+    std::array<float, 2> yaw_range{0, 360};                ///< In degrees.
+    std::uint64_t seed = 0;
+
+    bool operator==(const GrassCover&) const = default;
+};
+
+struct SpeciesVertex {
+    std::array<float, 3> position{};  ///< At scale 1, with the root at the origin.
+    std::array<float, 3> normal{};
+    std::array<float, 2> uv{};             ///< (0, 0) is the texture's top left, and it repeats.
+    std::array<std::uint8_t, 4> colour{};  ///< sRGB, which multiplies the texture; then the share of sky light here.
+
+    bool operator==(const SpeciesVertex&) const = default;
+};
+
+/// The triangles of one material.
+struct SpeciesPart {
+    std::vector<SpeciesVertex> vertices;
+    std::vector<std::uint32_t> indices;  ///< A two-sided triangle list.
+    std::int32_t texture = -1;           ///< Among `Species::textures`, or -1 for white.
+    bool is_foliage = false;             ///< Both sides share the normal, light comes through, and it sways.
+    bool faces_eye = false;  ///< Turned about its up vector until its +Z looks at the eye, in place of the yaw.
+
+    bool operator==(const SpeciesPart&) const = default;
+};
+
+/// Trees, bushes, boulders and the like.
+struct Species {
+    std::string name;
+    std::vector<std::vector<SpeciesPart>> levels;  ///< Of detail: one or more, the finest first.
+    std::vector<Texture> textures;                 ///< BC1 sRGB, or BC3 sRGB that is alpha-tested at one half.
+    Bounds roots;
+    std::array<float, 2> scale_range{1, 1};
+    std::vector<GrassInstance> instances;  ///< As `Grass::instances`, by this species' roots and scales.
+
+    bool operator==(const Species&) const = default;
+};
+
+/// Whether a terrain is seen as a model on a table, or from within, under a sky.
+enum class Look : std::uint8_t { model, life };
+
 enum class MeshKind : std::uint8_t { adaptive, grid, keep };
 
 struct Terrain {
@@ -245,6 +296,13 @@ struct Terrain {
     Contours contours;
     Markings markings;
     StoredForm unknown_sections;  ///< Those of a later release, which are saved again as they were.
+
+    Look look = Look::model;
+    std::vector<Layer> upper_layers;                 ///< Up to `max_layers` more, painted over a full four `layers`.
+    std::vector<LayerWeights> upper_vertex_weights;  ///< As `Maps::upper_weights`, where there are no maps.
+    std::vector<std::uint8_t> vertex_occlusion;  ///< Optional, where there are no maps: as `Maps::occlusion`, of 255.
+    GrassCover grass_cover;
+    std::vector<Species> scatter;
 
     bool operator==(const Terrain&) const = default;
 };
