@@ -129,9 +129,9 @@ double image_height(const Heightfield& field, double value_span, const Layout& l
 }
 
 // Every figure that the user reads is the whole factor, with --exaggeration in it.
-void report_raising(double raising, const ShapeOptions& options, Remarks& remarks) {
+void report_raising(double raising, bool is_by_slopes, const ShapeOptions& options, Remarks& remarks) {
     const double whole = raising * options.exaggeration;
-    const std::string aim = options.natural_height ? "as far as the slopes bear" : "to 5% of the longest side";
+    const std::string aim = is_by_slopes ? "as far as the slopes bear" : "to 5% of the longest side";
     std::string text = fmt::format("heights are raised {} times, {}", format_factor(whole), aim);
     if (options.exaggeration != 1) text += fmt::format(" and then by --exaggeration {:g}", options.exaggeration);
     if (!options.natural_height && raising >= large_raising) text += "; --height natural keeps slopes like land's";
@@ -147,10 +147,10 @@ double raised_height(const Source& source, const Heightfield& field, double valu
                      const Layout& layout, const ShapeOptions& options, Remarks& remarks) {
     const bool is_true = options.true_height || options.scale || source.kind == Source::Kind::mesh;
     if (is_true && !options.natural_height) return true_height;
-    double height = least_survey_height_share * std::max(layout.x.length, layout.z.length);
-    if (options.natural_height) height = natural_height(field, value_span, layout, height);
+    const double least = least_survey_height_share * std::max(layout.x.length, layout.z.length);
+    const double height = options.natural_height ? natural_height(field, value_span, layout, least) : least;
     if (true_height >= height) return true_height;
-    report_raising(height / true_height, options, remarks);
+    report_raising(height / true_height, height < least, options, remarks);
     return height;
 }
 

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <string>
+#include <tuple>
 #include <utility>
 
 #include "core/placement.h"
@@ -26,11 +29,15 @@ constexpr double node_tolerance = 0.04;
 /// Longitude and latitude over a model, by its `uv`.
 class NodeGrid {
 public:
-    NodeGrid(Projections& projections, const ShapedField& shaped)
-        : model_(grid_over(shaped.frame, 1, 1)),
+    NodeGrid(Projections& projections, const ModelFrame& frame, const glm::dvec2& model_cells)
+        : model_(grid_over(frame, 1, 1)),
           to_degrees_(projections.between(model_, degrees_grid(), glm::dvec2(0.5))),
-          cells_(glm::max(glm::dvec2(shaped.field.columns - 1, shaped.field.rows - 1),
-                          rim_of(shaped.frame.source).size() * shaped.frame.size / shaped.frame.inner_size)) {}
+          cells_(glm::max(model_cells, rim_of(frame.source).size() * frame.size / frame.inner_size)) {
+        const MapPoints corners = nodes(glm::ivec2(1));
+        pole = pole_within({corners[0], corners[1], corners[3], corners[2]});
+    }
+
+    int pole = 0;
 
     /// Row by row. A corner of a world map may lie off the Earth, and takes the place of a point further in.
     MapPoints nodes(const glm::ivec2& cells) const {
@@ -50,7 +57,8 @@ public:
 
     /// How far interpolating along each axis strays, in the model's cells.
     glm::dvec2 error_of(const glm::ivec2& cells) const {
-        const MapPoints fine = nodes(2 * cells);
+        MapPoints fine = nodes(2 * cells);
+        for (glm::dvec2& node : fine) node = on_chart(node, pole);
         const auto at = [&](const glm::ivec2& node) { return fine[node.y * (2 * cells.x + 1) + node.x]; };
         glm::dvec2 worst(0);
         for (int row = 0; row <= 2 * cells.y; ++row) {
@@ -76,19 +84,22 @@ private:
     glm::dvec2 cells_;  ///< Of the source or of the model, whichever are the finer.
 };
 
-void set_coordinates(ShapedField& shaped, Remarks& remarks) {
+void set_coordinates(Placement& place, const ModelFrame& frame, const glm::dvec2& model_cells, Remarks& remarks) {
     Projections projections;
-    const std::string& crs = shaped.frame.source.grid.crs;
+    const std::string& crs = frame.source.grid.crs;
     if (!projections.is_on_earth(crs)) return;
-    const NodeGrid grid(projections, shaped);
-    glm::ivec2 cells(1);
+    const NodeGrid grid(projections, frame, model_cells);
+    // The error falls with the square of the count. One cell is no guide: on a map across the equator its middle is
+    // right.
+    const auto needed = [](const glm::ivec2& cells, const glm::dvec2& error) {
+        return glm::ivec2(
+            glm::clamp(glm::ceil(glm::dvec2(cells) * glm::sqrt(error / node_tolerance)), 1.0, 1.0 * most_node_cells));
+    };
+    glm::ivec2 cells = needed(glm::ivec2(8), grid.error_of(glm::ivec2(8)));
     glm::dvec2 error = grid.error_of(cells);
-    for (;; error = grid.error_of(cells)) {
-        // The error falls with the square of the count.
-        const glm::dvec2 needed = glm::ceil(glm::dvec2(cells) * glm::sqrt(error / node_tolerance));
-        const glm::ivec2 finer(glm::clamp(needed, glm::dvec2(cells), glm::dvec2(most_node_cells)));
-        if (finer == cells) break;
-        cells = finer;
+    while (glm::max(cells, needed(cells, error)) != cells) {
+        cells = glm::max(cells, needed(cells, error));
+        error = grid.error_of(cells);
     }
     const MapPoints nodes = grid.nodes(cells);
     const MapBox box = box_round(nodes);
@@ -98,17 +109,18 @@ void set_coordinates(ShapedField& shaped, Remarks& remarks) {
     }
     if (error.x + error.y > 1) {
         remarks.warnings.emplace_back(
-            "it holds a pole or the edge of a world map, near which its longitudes and latitudes are rough; a smaller "
-            "part, by --window, has them right");
+            "its projection bends so much that its longitudes and latitudes are rough in places; a smaller part, with "
+            "--crs local, has them right");
     }
 
     // Rounded to a tenth of a millimetre, so that the last bit of a maths library's answer cannot change a bake.
     const double turns = std::round(wrapped_degrees(box).low.x - box.low.x);
     const auto kept = [&](const glm::dvec2& node) { return glm::round((node + glm::dvec2(turns, 0)) * 1e9) / 1e9; };
-    Placement& place = *shaped.place;
     place.crs = projections.short_name(crs);
     place.bounds = {kept(box.low).x, std::max(kept(box.low).y, -90.0), kept(box.high).x,
                     std::min(kept(box.high).y, 90.0)};
+    if (grid.pole != 0) place.bounds[2 + grid.pole] = 90.0 * grid.pole;
+    if (grid.pole != 0 || box.size().x > 360) std::tie(place.bounds[0], place.bounds[2]) = std::pair(-180, 180);
     place.nodes = {static_cast<std::uint32_t>(cells.x + 1), static_cast<std::uint32_t>(cells.y + 1)};
     for (const glm::dvec2& node : nodes) place.coordinates.push_back({kept(node).x, kept(node).y});
 }
@@ -151,6 +163,13 @@ void warn_of_unlike_tiles(const MapExtent& tile, const Source& source, const Sha
 
 }  // namespace
 
+std::optional<Placement> place_of(const MapExtent& extent) {
+    Placement place;
+    Remarks unheard;
+    set_coordinates(place, {.source = extent}, glm::dvec2(1), unheard);
+    return is_on_earth(place) ? std::optional(std::move(place)) : std::nullopt;
+}
+
 ShapedField shape_on_earth(Source source, const ShapeOptions& options, Remarks& remarks) {
     const Source described{.kind = source.kind, .name = source.name, .metres_per_value = source.metres_per_value};
     ShapedField shaped = shape_field(std::move(source), options, remarks);
@@ -160,7 +179,7 @@ ShapedField shape_on_earth(Source source, const ShapeOptions& options, Remarks& 
             "--height");
     }
     if (!shaped.place) return shaped;
-    set_coordinates(shaped, remarks);
+    set_coordinates(*shaped.place, shaped.frame, {shaped.field.columns - 1, shaped.field.rows - 1}, remarks);
     if (options.range) warn_of_unlike_tiles(shaped.frame.source, described, options, remarks);
     return shaped;
 }

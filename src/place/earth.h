@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/remarks.h"
 #include "core/source.h"
 #include "field/shape.h"
@@ -9,5 +11,8 @@ namespace terrabake {
 /// `shape_field`, and then what takes a coordinate system: the placement's `crs`, `bounds` and `coordinates`, which are
 /// good to a tenth of a cell, and a warning for tiles that will not come out the same size.
 ShapedField shape_on_earth(Source source, const ShapeOptions& options, Remarks& remarks);
+
+/// Where a source lies, before it has a scale. Nothing if it has no place on Earth.
+std::optional<Placement> place_of(const MapExtent& extent);
 
 }  // namespace terrabake

@@ -115,8 +115,13 @@ Mosaic::Mosaic(const std::vector<std::filesystem::path>& files, const ReadOption
     : options_(options), projections_(projections), name_(path_text(files.front())), is_one_file_(files.size() == 1) {
     if (!is_one_file_) name_ += fmt::format(" and {} more", files.size() - 1);
     std::vector<std::vector<MapGrid>> grids;
-    for (const std::filesystem::path& file : files) {
-        const RasterHeader header = read_header(file, options);
+    // All are read before any is judged, so that a mistyped name is the first to be reported.
+    std::vector<RasterHeader> headers;
+    headers.reserve(files.size());
+    for (const std::filesystem::path& file : files) headers.push_back(read_header(file, options));
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        const std::filesystem::path& file = files[i];
+        const RasterHeader& header = headers[i];
         is_survey_ = header.georeference.has_value();
         if (!is_survey_ && !is_one_file_) {
             throw Error(path_text(file) +

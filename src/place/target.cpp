@@ -146,10 +146,12 @@ private:
             given.left += whole.left;
             given.top += whole.top;
         }
-        const MapBox part = part_on(grid, rim_of(given), remarks);
+
         const bool is_reprojected =
             !options_.crs.empty() && (is_local() || !projections_.are_same(options_.crs, grid.crs));
-        const MapExtent wanted = is_reprojected ? reprojected(grid, part) : part_of(grid, samples_in(part));
+        Remarks unheard;
+        const MapBox part = part_on(grid, rim_of(given), is_reprojected ? unheard : remarks);
+        const MapExtent wanted = is_reprojected ? reprojected(grid, part, remarks) : part_of(grid, samples_in(part));
         if (wanted.columns < 2 || wanted.rows < 2) {
             throw Error(fmt::format(
                 "{}: {} holds {} x {} of its samples, and a terrain needs 2 on each side; take a larger part",
@@ -160,7 +162,7 @@ private:
 
     bool is_local() const { return options_.crs == "local"; }
 
-    MapExtent reprojected(const MapGrid& from, const MapBox& part) {
+    MapExtent reprojected(const MapGrid& from, const MapBox& part, Remarks& remarks) {
         glm::dvec2 centre = transformed(projections_.between(from, degrees_grid(), part.centre()), {part.centre()})[0];
         if (options_.around) centre = {(*options_.around)[1], (*options_.around)[0]};
         const std::string crs = is_local() ? local_crs(centre) : options_.crs;
@@ -178,8 +180,12 @@ private:
         // A part that is upright on the new grid reaches further than it did on the old.
         const MapBox wider = part.grown(glm::length(part.size()) / 4);
         const MapBox data = options_.window ? part : meeting(wider, mosaic_.box_on(from), projections_.turn_of(from));
-        Remarks unheard;
-        return part_of(grid, samples_in(part_on(grid, projections_.box_on(grid, from, data), unheard)));
+        const MapBox box = part_on(grid, projections_.box_on(grid, from, data), remarks);
+        if (box.size().x * box.size().y > 4 * (part.size().x + 2) * (part.size().y + 2)) {
+            remarks.warnings.push_back(fmt::format(
+                "--crs {} stretches parts of it far out of shape; take a smaller part with --crop", options_.crs));
+        }
+        return part_of(grid, samples_in(box));
     }
 
     const Mosaic& mosaic_;

@@ -100,6 +100,11 @@ private:
         const MapBox source_box = projections_.box_on(plain_grid(source_.grid.crs), source_.grid, rim_);
         if (projections_.is_on_earth(source_.grid.crs)) {
             if (!layer.crs.empty() && (layer.crs != wgs84_degrees || could_be_degrees)) return plain_grid(layer.crs);
+            if (!could_be_degrees && turn_ > 0) {
+                throw Error(
+                    "its coordinates are no degrees, and it does not say what they are; save it with its coordinate "
+                    "system, as with ogr2ogr -a_srs");
+            }
             const bool fits_source = !overlap_of(box, source_box).is_empty();
             return could_be_degrees && !fits_source ? degrees_grid() : plain_grid(source_.grid.crs);
         }

@@ -14,6 +14,7 @@ TEST_F(Earth, ASurveyKnowsItsPlaceAndItsElevations) {
     const ShapedField model = shaped({survey("a.tif", {})});
     EXPECT_EQ(model.place->crs, "EPSG:4326");
     EXPECT_EQ(model.place->bounds, (std::array{7.005, 60.105, 7.495, 60.495}));
+    EXPECT_EQ(place_of(extent_of(read({folder / "a.tif"})))->bounds, model.place->bounds);
     EXPECT_NEAR(model.place->scale, 0.39 * 111'420, 10);
     EXPECT_LT(worst_miss(model), 0.04);
     EXPECT_LT(worst_miss(shaped({folder / "a.tif"}, {},
@@ -33,6 +34,26 @@ TEST_F(Earth, CoordinatesAreGoodToATenthOfACellWithABorder) {
         ASSERT_LT(glm::distance(found, expected), 0.1 * model.field.cell_depth()) << i;
     }
     EXPECT_GT(model.place->bounds[2], 190);
+}
+
+TEST_F(Earth, CoordinatesHoldAcrossTheEquatorAndRoundAPole) {
+    const SurveyGrid tropics{in_mercator, {0, 5e6}, 1e5, 20, 100};
+    const Placement tall = *shaped({survey("a.tif", tropics)}).place;
+    EXPECT_NEAR(coordinates_at(tall, {0, 20 / 99.0}).y, tropics.degrees_at(0, 20).y, 0.08);
+
+    // In the Antarctic's stereographic grid, longitude is the bearing from the pole, and latitude -71 is 2,082,760 m
+    // out.
+    const Placement polar = *shaped({survey("b.tif", {3031, {-2.525e6, 2.725e6}, 5e4, 101, 101})}).place;
+    EXPECT_EQ(warnings_of(remarks), "");
+    EXPECT_EQ(polar.bounds[1], -90);
+    for (const double longitude : {-179.9, -100.0, 0.0, 33.0, 180.0}) {
+        const glm::dvec2 uv =
+            glm::dvec2(0.5, 0.54) +
+            2'082'760 / 5e6 * glm::dvec2(std::sin(glm::radians(longitude)), -std::cos(glm::radians(longitude)));
+        EXPECT_LT(glm::distance(*uv_of_coordinates(polar, {longitude, -71}), uv), 0.001);
+        EXPECT_NEAR(wrap_longitude(coordinates_at(polar, uv).x - longitude), 0, 0.1);
+    }
+    EXPECT_LT(glm::distance(*uv_of_coordinates(polar, {0, -90}), glm::dvec2(0.5, 0.54)), 0.001);
 }
 
 TEST_F(Earth, OnlySurveysHaveAPlacementAndOnlyKnownSystemsAPlace) {

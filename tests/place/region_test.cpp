@@ -140,6 +140,7 @@ TEST_F(Region, ErrorsSayWhereTheDataLies) {
     EXPECT_EQ(read({here, far}, {.crop = {{7.1, 60.2, 7.2, 60.3}}}).field.columns, 10);
     EXPECT_TRUE(
         mentions(refusal({here, survey("site.tif", {0, {500, 900}, 2})}), {"site.tif", "x 500 to 600", ".prj"}));
+    EXPECT_TRUE(mentions(refusal({image(4, 4), folder / "none.tif"}), {"none.tif"}));
     EXPECT_TRUE(mentions(refusal({here, image(4, 4)}), {"image.png", "mosaic"}));
     EXPECT_TRUE(mentions(refusal({image(4, 4)}, {.crop = {{7, 60, 8, 61}}}), {"image.png", "--window"}));
     for (const RegionOptions& misuse : std::vector<RegionOptions>{{.crop = {{7, 61, 8, 60}}},
