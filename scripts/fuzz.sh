@@ -20,7 +20,7 @@ bake_seeds() {
     "${bake[@]}" data/mountain.png --resolution 0.3 --max-triangles 200 --maps 8 --grass 5 --base 1cm -o "$1/adaptive.tbk"
     "${bake[@]}" data/mountain.png --resolution 0.06 --mesh grid --maps off --grass off -o "$1/grid.tbk"
     "${bake[@]}" data/mountain.obj --mesh keep --max-triangles 100 --grass off -o "$1/keep.tbk"
-    as_caller cp tests/tbk/frozen/{v1_dressed,v2_overlaid}.tbk "$1"
+    as_caller cp tests/tbk/frozen/{v1_dressed,v2_overlaid,v2_life_size}.tbk "$1"
 }
 
 install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"

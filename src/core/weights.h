@@ -10,7 +10,17 @@
 
 namespace terrabake {
 
-/// From how much of the layers before it each layer covers. The first covers all. The weights sum to 1.
+inline std::size_t layer_count(const Terrain& terrain) {
+    return terrain.layers.size() + terrain.upper_layers.size();
+}
+
+/// Counting through `layers` and on through `upper_layers`.
+auto& layer_at(auto& terrain, std::size_t number) {
+    const std::size_t lower = terrain.layers.size();
+    return number < lower ? terrain.layers[number] : terrain.upper_layers[number - lower];
+}
+
+/// From how much of the layers before it each layer covers. If the first covers all, the weights sum to 1.
 inline glm::vec4 weights_of_covers(const glm::vec4& covers) {
     glm::vec4 weights;
     float uncovered = 1;
@@ -21,7 +31,7 @@ inline glm::vec4 weights_of_covers(const glm::vec4& covers) {
     return weights;
 }
 
-/// Bytes that sum to exactly 255.
+/// Bytes that sum to exactly 255 if the weights sum to 1.
 inline LayerWeights quantise_weights(const glm::vec4& weights) {
     // Rounding the running total, not each share, leaves no remainder.
     LayerWeights bytes;

@@ -84,13 +84,20 @@ void Footing::stand(GrassInstance& instance) const {
     instance.up = {lean(up[0]), lean(up[2])};
 }
 
-void read_instances(ByteReader in, const Geometry& geometry, const Bounds& roots, std::span<GrassInstance> instances) {
-    SymbolReader symbols(in, InstanceContext::count);
-    InstanceReader reader{symbols};
-    InstanceWalk walk;
-    Triangle face{};
-    for (GrassInstance& instance : instances) walk.code(reader, geometry, roots, face, instance);
-    symbols.finish();
+std::vector<GrassInstance> load_instances(Container& container, SectionType type, std::size_t first_item,
+                                          const Geometry& geometry, const Bounds& roots, std::size_t count) {
+    container.claim({std::uint64_t{count} * sizeof(GrassInstance)});
+    std::vector<GrassInstance> instances(count);
+    for_each_slice(std::span(instances), [&](std::size_t item, std::span<GrassInstance> slice) {
+        ByteReader in = container.open(type, first_item + item);
+        SymbolReader symbols(in, InstanceContext::count);
+        InstanceReader reader{symbols};
+        InstanceWalk walk;
+        Triangle face{};
+        for (GrassInstance& instance : slice) walk.code(reader, geometry, roots, face, instance);
+        symbols.finish();
+    });
+    return instances;
 }
 
 }  // namespace terrabake::tbk

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/mesh.h"
-#include "tbk/format.h"
+#include "tbk/sections/part.h"
 #include "terrabake/terrain.h"
 
 namespace terrabake::tbk {
@@ -51,7 +51,9 @@ public:
         GrassInstance standing = instance;
         footing.stand(standing);
         coder.number(Context::height, instance.position[1], standing.position[1]);
+        if (last_was_upright_) standing.up = {};
         for (const std::size_t axis : {0, 1}) coder.number(Context::lean, instance.up[axis], standing.up[axis]);
+        last_was_upright_ = instance.up[0] == 0 && instance.up[1] == 0;
 
         coder.top(Context::yaw, instance.yaw, 16);
         coder.top(Context::scale, instance.scale, 8);
@@ -65,13 +67,18 @@ public:
 
 private:
     std::uint32_t last_corner_ = 0;
+    bool last_was_upright_ = false;
     std::array<std::array<std::uint8_t, 3>, 256> last_with_red_{};
 };
 
 /// Bits of a value that `top` codes as a symbol. The rest are plain.
 inline constexpr unsigned top_bits = 4;
 
-std::vector<StoredSection> store_instances(SectionType type, const Geometry& geometry, const Grass& grass);
-void read_instances(ByteReader in, const Geometry& geometry, const Bounds& roots, std::span<GrassInstance> instances);
+// Each slice of a table is a section, from `first_item` on.
+
+void store_instances(Plan& plan, SectionType type, std::size_t first_item, const Geometry& geometry,
+                     const Bounds& roots, std::span<const GrassInstance> instances);
+std::vector<GrassInstance> load_instances(Container& container, SectionType type, std::size_t first_item,
+                                          const Geometry& geometry, const Bounds& roots, std::size_t count);
 
 }  // namespace terrabake::tbk

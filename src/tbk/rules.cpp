@@ -78,8 +78,7 @@ const char* texture_shape_fault(const Texture& texture, std::size_t level_count)
 
 const char* triangle_list_fault(std::span<const std::uint32_t> indices, std::size_t vertex_count) {
     const bool in_range = std::ranges::all_of(indices, [&](std::uint32_t index) { return index < vertex_count; });
-    return in_range && indices.size() % 3 == 0 ? nullptr
-                                               : "an overlay's indices are not whole triangles of its vertices";
+    return in_range && indices.size() % 3 == 0 ? nullptr : "a list's indices are not whole triangles of its vertices";
 }
 
 }  // namespace terrabake::tbk

@@ -15,10 +15,16 @@
 #include "tbk/sections/drape.h"
 #include "tbk/sections/geometry.h"
 #include "tbk/sections/grass.h"
+#include "tbk/sections/grass_cover.h"
 #include "tbk/sections/layer_textures.h"
+#include "tbk/sections/look.h"
 #include "tbk/sections/maps.h"
 #include "tbk/sections/markings.h"
 #include "tbk/sections/place.h"
+#include "tbk/sections/roughness.h"
+#include "tbk/sections/species.h"
+#include "tbk/sections/upper_layers.h"
+#include "tbk/sections/vertex_occlusion.h"
 #include "tbk/sections/vertex_weights.h"
 #include "tbk/sections/water.h"
 #include "terrabake/tbk.h"
@@ -44,6 +50,8 @@ struct Row : SectionKind, Part {};
 
 inline constexpr std::tuple section_table{
     Row<DescriptionPart>{{section_type("INFO"), 1, IfUnknown::refuse, nullptr}, {}},
+    Row<UpperLayersPart>{{section_type("UPPR"), 2, IfUnknown::refuse, nullptr}, {}},
+    Row<LookPart>{{section_type("LOOK"), 2, IfUnknown::skip, nullptr}, {}},
     Row<PlacePart>{{section_type("PLAC"), 1, IfUnknown::skip, nullptr}, {}},
     Row<GeometryPart>{{chunk_list_section, 1, IfUnknown::refuse, &TbkSummary::geometry_bytes}, {}},
     Row<WithRowAbove>{{normals_section, 1, IfUnknown::refuse, &TbkSummary::geometry_bytes}, {}},
@@ -51,11 +59,18 @@ inline constexpr std::tuple section_table{
     Row<MapsPart>{{section_type("MAPS"), 1, IfUnknown::refuse, &TbkSummary::map_bytes}, {}},
     Row<WithRowAbove>{{surface_section, 2, IfUnknown::refuse, &TbkSummary::map_bytes}, {}},
     Row<VertexWeightsPart>{{section_type("WGHT"), 1, IfUnknown::refuse, &TbkSummary::map_bytes}, {}},
+    Row<WithRowAbove>{{upper_vertex_weights_section, 2, IfUnknown::refuse, &TbkSummary::map_bytes}, {}},
+    Row<VertexOcclusionPart>{{section_type("VOCC"), 1, IfUnknown::skip, &TbkSummary::map_bytes}, {}},
     Row<LayerTexturesPart>{{section_type("LCOL"), 1, IfUnknown::skip, &TbkSummary::texture_bytes}, {}},
     Row<WithRowAbove>{{layer_normal_section, 1, IfUnknown::skip, &TbkSummary::texture_bytes}, {}},
+    Row<RoughnessPart>{{section_type("LRGH"), 1, IfUnknown::skip, &TbkSummary::texture_bytes}, {}},
     Row<GrassPart>{{section_type("TUFT"), 1, IfUnknown::skip, &TbkSummary::grass_bytes}, {}},
     Row<WithRowAbove>{{tuft_texture_section, 1, IfUnknown::skip, &TbkSummary::grass_bytes}, {}},
     Row<WithRowAbove>{{instances_section, 1, IfUnknown::skip, &TbkSummary::grass_bytes}, {}},
+    Row<GrassCoverPart>{{section_type("GCOV"), 2, IfUnknown::skip, &TbkSummary::grass_bytes}, {}},
+    Row<ScatterPart>{{section_type("SPEC"), 2, IfUnknown::skip, &TbkSummary::grass_bytes}, {}},
+    Row<WithRowAbove>{{species_texture_section, 2, IfUnknown::skip, &TbkSummary::grass_bytes}, {}},
+    Row<WithRowAbove>{{species_instances_section, 2, IfUnknown::skip, &TbkSummary::grass_bytes}, {}},
     Row<WaterPart>{{section_type("WATR"), 2, IfUnknown::skip, &TbkSummary::overlay_bytes}, {}},
     Row<DrapePart>{{section_type("DRAP"), 2, IfUnknown::skip, &TbkSummary::overlay_bytes}, {}},
     Row<ContoursPart>{{section_type("CONT"), 2, IfUnknown::skip, &TbkSummary::overlay_bytes}, {}},

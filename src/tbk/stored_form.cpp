@@ -1,6 +1,7 @@
 #include "tbk/stored_form.h"
 
 #include <span>
+#include <tuple>
 
 #include "core/random.h"
 
@@ -25,6 +26,16 @@ StoredForm stored_form(Bytes picture, Memory memory, TextureList textures) {
 
 const StoredForm::Content* current_form(const StoredForm& form, TextureList textures) {
     return form.content && form.content->digest == digest_of(textures) ? form.content.get() : nullptr;
+}
+
+void keep_stored_form(Maps& maps, Bytes surface, Memory memory) {
+    maps.normal.stored = std::apply(
+        [&](const auto*... all) { return stored_form(std::move(surface), memory, {all...}); }, textures_of(maps));
+}
+
+const StoredForm::Content* current_form(const Maps& maps) {
+    return std::apply([&](const auto*... all) { return current_form(maps.normal.stored, {all...}); },
+                      textures_of(maps));
 }
 
 }  // namespace terrabake::tbk

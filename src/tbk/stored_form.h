@@ -2,6 +2,7 @@
 // picture along, and saving it again loses nothing.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <vector>
@@ -27,6 +28,15 @@ StoredForm stored_form(Bytes picture, Memory memory, TextureList textures);
 
 /// Null unless `form` still stands for these textures.
 const StoredForm::Content* current_form(const StoredForm& form, TextureList textures);
+
+/// In the order of their items in the file.
+auto textures_of(auto& maps) {
+    return std::array{&maps.normal, &maps.occlusion, &maps.weights, &maps.exact_weights, &maps.upper_weights};
+}
+
+// The maps have one form for all of them, which the normal map carries.
+void keep_stored_form(Maps& maps, Bytes surface, Memory memory);
+const StoredForm::Content* current_form(const Maps& maps);
 
 }  // namespace tbk
 }  // namespace terrabake

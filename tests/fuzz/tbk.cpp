@@ -5,6 +5,7 @@
 
 #include "core/geometry.h"
 #include "core/texture.h"
+#include "core/weights.h"
 #include "fuzz/fuzzing.h"
 #include "tbk/bytes.h"
 #include "tbk/fields.h"
@@ -107,7 +108,21 @@ void insist_on_terrain(const Terrain& terrain) {
     std::vector textures{
         &terrain.maps.normal,   &terrain.maps.occlusion, &terrain.maps.weights, &terrain.maps.exact_weights,
         &terrain.grass.texture, &terrain.water.map,      &terrain.drape,        &terrain.markings.shapes};
-    for (const Layer& layer : terrain.layers) textures.insert(textures.end(), {&layer.colour, &layer.normal});
+    textures.insert(textures.end(), {&terrain.maps.upper_weights, &terrain.grass_cover.density});
+    for (std::size_t i = 0; i < layer_count(terrain); ++i) {
+        const Layer& layer = layer_at(terrain, i);
+        textures.insert(textures.end(), {&layer.colour, &layer.normal, &layer.roughness_texture});
+    }
+    for (const Species& species : terrain.scatter) {
+        for (const Texture& texture : species.textures) textures.push_back(&texture);
+        for (const std::vector<SpeciesPart>& level : species.levels) {
+            for (const SpeciesPart& part : level) {
+                insist_on_triangles(part);
+                fuzz::insist(part.texture >= -1 && part.texture < std::ssize(species.textures),
+                             "a part's texture is there");
+            }
+        }
+    }
     for (const Texture* texture : textures) {
         for (std::size_t i = 0; i < texture->levels.size(); ++i) {
             fuzz::insist(texture->levels[i].size() == level_bytes(*texture, i), "a texture's levels are whole");

@@ -1,4 +1,4 @@
-// A small terrain with every section and coding of format 2. A frozen file holds it, so it must not change.
+// Small terrains with the sections and codings of format 2. Frozen files hold them, so they must not change.
 #pragma once
 
 #include "tbk/encode/pictures.h"
@@ -22,7 +22,7 @@ inline Image ridges(int width, int height, bool is_normal, int turn = 0) {
     return image;
 }
 
-inline Maps coded_maps() {
+inline Maps coded_maps(bool with_upper_layer = false) {
     Heightfield corners{21, 13, 1, 0.5};
     std::vector<tbk::Cover> covers{{12, {20, 12}}, {63, {20, 12}}};
     for (int i = 0; i < 21 * 13; ++i) {
@@ -33,6 +33,7 @@ inline Maps coded_maps() {
         covers[0].levels.row(y)[x] = static_cast<std::uint8_t>(std::clamp(2 * x - y - 8, 0, 12));
         covers[1].levels.row(y)[x] = y == 5 ? 63 : 0;
     }
+    if (with_upper_layer) covers.insert(covers.end(), {covers[1], covers[0]});
     return tbk::SurfaceEncoder(corners, corners, 0.25).finish(std::move(covers));
 }
 
@@ -63,6 +64,33 @@ inline Terrain overlaid_terrain() {
                                  {{0, 1, 0}, {0, 1, 0}, {0, 0.25F}, {0.5F, 0}, {200, 0, 0, 255}, {}}};
     terrain.markings.indices = {0, 1, 2};
     terrain.markings.shapes = patterned_texture(TextureFormat::bc4, 4, 4, 1);
+    return terrain;
+}
+
+/// The rest of format 2.
+inline Terrain life_size_terrain() {
+    Terrain terrain = dressed_terrain();
+    terrain.look = Look::life;
+    terrain.layers.resize(max_layers);
+    terrain.upper_layers = {{"road", LayerKind::textured, {0.5F, 0.5F, 0.5F}, 3, 2}};
+    set_layer_textures(terrain.upper_layers[0], ridges(4, 4, false), {});
+    terrain.upper_layers[0].roughness = 0.25F;
+    terrain.upper_layers[0].roughness_texture = coarse_texture(ridges(8, 8, true));
+    terrain.maps = coded_maps(true);
+    terrain.grass_cover = {coarse_texture(ridges(4, 4, true)), 30, {{{1, 2, 3}, {4, 5, 6}}}, {10, 20}, 77};
+    const SpeciesPart card{{{{-1, 0, 0}, {0, 0, 1}, {0, 1}, {1, 2, 3, 4}}, {{1, 0, 0}, {0, 0, 1}, {1, 1}}, {{0, 9, 0}}},
+                           {0, 1, 2},
+                           0,
+                           true,
+                           true};
+    const Species fir{"fir",
+                      {{card, {card.vertices, {2, 1, 0}}}, {card}},
+                      {patterned_texture(TextureFormat::bc3_srgb, 4, 4, 3)},
+                      terrain.grass.roots,
+                      {0.5F, 2},
+                      terrain.grass.instances};
+    terrain.scatter = {fir, fir};
+    terrain.scatter[1].instances.resize(2);
     return terrain;
 }
 

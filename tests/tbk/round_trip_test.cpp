@@ -75,6 +75,17 @@ TEST(RoundTrip, FormatOneKeepsAllThatItCanAndRefusesTheRest) {
     EXPECT_TRUE(back == terrain);
 }
 
+TEST(RoundTrip, LifeSizeWithMapsAndWithout) {
+    Terrain terrain = life_size_terrain();
+    EXPECT_TRUE(decode_tbk(encode_tbk(terrain)) == terrain);
+    EXPECT_TRUE(mentions(error_from([&] { encode_tbk(terrain, nullptr, 1); }), {"life-size"}));
+    terrain.maps = {};
+    terrain.vertex_weights = terrain.upper_vertex_weights = bare_terrain(terrain.geometry).vertex_weights;
+    for (std::size_t i = 0; i < terrain.vertex_weights.size(); ++i)
+        terrain.vertex_occlusion.push_back(hash_of(i) % 256);
+    EXPECT_TRUE(decode_tbk(encode_tbk(terrain)) == terrain);
+}
+
 TEST(RoundTrip, SavingAgainGivesTheSameFile) {
     const std::vector<std::byte> file = encode_tbk(overlaid_terrain());
     EXPECT_TRUE(encode_tbk(decode_tbk(file)) == file);
@@ -241,6 +252,13 @@ TEST(FrozenFiles, VersionTwoStillReads) {
         for (const auto& level : texture->levels)
             texels = hash_of(texels, tbk::checksum(std::as_bytes(std::span(level))));
     }
+
+    const Terrain life = read_tbk(std::filesystem::path(FROZEN_FOLDER) / "v2_life_size.tbk");
+    const Terrain expected_life = life_size_terrain();
+    EXPECT_EQ(life.look, Look::life);
+    EXPECT_TRUE(life.scatter == expected_life.scatter && life.maps.upper_weights == expected_life.maps.upper_weights);
+    EXPECT_EQ(life.upper_layers.at(0).roughness, 0.25F);
+    EXPECT_EQ(life.grass_cover.seed, 77U);
     EXPECT_EQ(texels, 0x6568E96FC0367D43ULL);
 }
 

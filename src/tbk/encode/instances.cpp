@@ -1,13 +1,12 @@
 #include "tbk/instances.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
+#include <cmath>
+#include <memory>
 #include <type_traits>
 
 #include "core/grass_pose.h"
 #include "field/ground.h"
-#include "tbk/encode/sections.h"
 #include "tbk/encode/symbol_writer.h"
 
 namespace terrabake::tbk {
@@ -31,31 +30,32 @@ struct InstanceWriter {
 
 }  // namespace
 
-std::vector<StoredSection> store_instances(SectionType type, const Geometry& geometry, const Grass& grass) {
-    const Ground ground(geometry);
+void store_instances(Plan& plan, SectionType type, std::size_t first_item, const Geometry& geometry,
+                     const Bounds& roots, std::span<const GrassInstance> instances) {
+    plan.claim({instances.size_bytes()});
+    const auto ground = std::make_shared<const Ground>(geometry);
     // A root's height is rounded, and of several floors it stands on the one just under this much more.
-    const double rounding = (double{grass.roots.high[1]} - grass.roots.low[1]) / 30000 +
-                            1e-6 * std::max(std::abs(grass.roots.low[1]), std::abs(grass.roots.high[1]));
-    std::vector<StoredSection> sections((grass.instances.size() + rows_per_section - 1) / rows_per_section);
-    tbb::parallel_for(std::size_t{0}, sections.size(), [&](std::size_t item) {
-        const std::size_t first = item * rows_per_section;
-        const std::size_t count = std::min(rows_per_section, grass.instances.size() - first);
-        SymbolWriter symbols(InstanceContext::count, 16 * count);
-        InstanceWriter writer{symbols};
-        InstanceWalk walk;
-        // Any face will do for an instance that stands on none. It only costs more.
-        Triangle face{};
-        for (GrassInstance instance : std::span(grass.instances).subspan(first, count)) {
-            const glm::vec3 root = root_of(grass.roots, instance);
-            if (const auto point = ground.at(root.x, root.z, root.y + rounding)) face = point->face;
-            std::ranges::sort(face);
-            walk.code(writer, geometry, grass.roots, face, instance);
-        }
-        ByteWriter out;
-        symbols.finish(out);
-        sections[item] = store_section(type, item, out.finish());
+    const double rounding = (double{roots.high[1]} - roots.low[1]) / 30000 +
+                            1e-6 * std::max(std::abs(roots.low[1]), std::abs(roots.high[1]));
+    for_each_slice(instances, [&](std::size_t item, std::span<const GrassInstance> slice) {
+        plan.add(type, first_item + item, [&geometry, &roots, ground, rounding, slice](ByteWriter& out) {
+            SymbolWriter symbols(InstanceContext::count, 16 * slice.size());
+            InstanceWriter writer{symbols};
+            InstanceWalk walk;
+            // Any face will do for an instance that stands on none. It only costs more.
+            Triangle face{};
+            for (GrassInstance instance : slice) {
+                const glm::vec3 root = root_of(roots, instance);
+                // A tree is sunk a little, and then there is no face under its root.
+                auto point = ground->at(root.x, root.z, root.y + rounding);
+                if (!point) point = ground->at(root.x, root.z);
+                if (point) face = point->face;
+                std::ranges::sort(face);
+                walk.code(writer, geometry, roots, face, instance);
+            }
+            symbols.finish(out);
+        });
     });
-    return sections;
 }
 
 }  // namespace terrabake::tbk

@@ -22,7 +22,7 @@ constexpr float webp_quality = 84;
 
 // Wavelet steps, in 255ths.
 constexpr double data_step = 1.5;
-constexpr double normal_step = 11;
+constexpr double coarse_step = 11;
 constexpr double relief_step = 16;
 
 struct PlaneQuality {
@@ -148,6 +148,12 @@ Texture mipmapped_texture(std::vector<Image> levels, TextureFormat format) {
                                is_data ? tbk::ChannelCoding::planes : tbk::ChannelCoding::webp);
 }
 
+Texture coarse_texture(Image picture) {
+    using namespace tbk;
+    return stored_texture(one_level(std::move(picture)), TextureFormat::bc4, ChannelCoding::planes,
+                          {Keep::values, coarse_step});
+}
+
 void set_layer_textures(Layer& layer, Image colour_and_relief, Image normal) {
     using namespace tbk;
     const std::optional<ReliefSlopes> slopes = fit_slopes(colour_and_relief, normal);
@@ -167,7 +173,7 @@ void set_layer_textures(Layer& layer, Image colour_and_relief, Image normal) {
             stored_form(section.finish(), ReliefSlopes::memory_for(relief), {&layer.normal, &layer.colour});
     } else if (!normal.pixels.empty()) {
         layer.normal = stored_texture(one_level(std::move(normal)), TextureFormat::bc5, ChannelCoding::planes,
-                                      {Keep::values, normal_step});
+                                      {Keep::values, coarse_step});
     }
 }
 

@@ -13,7 +13,10 @@ namespace terrabake {
 /// about 1 of 255.
 Texture mipmapped_texture(Image picture, TextureFormat format);
 
-/// The same for a picture whose first mips, or all of them, have been made in some other way.
+/// BC4 from red, to within about 4 of 255, for what the eye does not check closely, such as a roughness or a density.
+Texture coarse_texture(Image picture);
+
+/// The same as the first for a picture whose first mips, or all of them, have been made in some other way.
 Texture mipmapped_texture(std::vector<Image> levels, TextureFormat format);
 
 /// Fills the two textures of a layer that is not `rain`. Either picture may be empty.

@@ -200,8 +200,7 @@ Maps SurfaceEncoder::finish(std::vector<Cover> covers) && {
                                          [&](int i) { write_cover(coded_covers[i], surface_.covers[i], land); });
                          });
     for (ByteWriter& cover : coded_covers) section.append(cover.finish());
-    maps.normal.stored = stored_form(section.finish(), memory_for(surface_.header),
-                                     {&maps.normal, &maps.occlusion, &maps.weights, &maps.exact_weights});
+    keep_stored_form(maps, section.finish(), memory_for(surface_.header));
     return maps;
 }
 

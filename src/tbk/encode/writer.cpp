@@ -50,6 +50,9 @@ void pad_to_expansion_limit(const Plan& plan, std::vector<StoredSection>& sectio
 }  // namespace tbk
 
 const char* format_1_obstacle(const Terrain& terrain) {
+    if (terrain.look != Look::model || terrain.grass_cover != GrassCover{}) return "the life-size look";
+    if (!terrain.upper_layers.empty()) return "more than four layers";
+    if (!terrain.scatter.empty()) return "scattered species";
     if (terrain.water != Water{}) return "water";
     if (!terrain.drape.levels.empty()) return "a drape";
     if (terrain.contours != Contours{}) return "contours";

@@ -44,32 +44,36 @@ Texture occlusion_map(const StoredSurface& surface, ForEach for_each) {
     return texture_with_mips(std::move(levels), TextureFormat::bc4, for_each);
 }
 
-// `texel_of` makes a texel from the layers' covers.
+// `texel_of` makes a texel from the covers of the four layers from `first_layer` on.
 template <class Make>
-Texture weight_texture(const StoredSurface& surface, TextureFormat format, ForEach for_each, Make texel_of) {
+Texture weight_texture(const StoredSurface& surface, std::size_t first_layer, TextureFormat format, ForEach for_each,
+                       Make texel_of) {
     std::vector<Image> levels = blank_map(surface.header);
     for_each(levels[0].height, [&](int y) {
-        // Most texels are as the one before.
-        std::vector<std::uint32_t> keys(levels[0].width);
-        for (std::size_t layer = 0; layer < surface.covers.size(); ++layer) {
-            const std::uint8_t* row = surface.covers[layer].levels.row(y);
-            for (std::size_t x = 0; x < keys.size(); ++x) keys[x] |= std::uint32_t{row[x]} << 8 * layer;
+        std::vector<std::uint32_t> packed(levels[0].width, first_layer == 0 ? 1 : 0);
+        glm::vec4 full(1);
+        for (std::size_t layer = std::max<std::size_t>(first_layer, 1);
+             layer < first_layer + max_layers && layer <= surface.covers.size(); ++layer) {
+            const Cover& cover = surface.covers[layer - 1];
+            full[static_cast<int>(layer - first_layer)] = cover.full;
+            const std::uint8_t* row = cover.levels.row(y);
+            for (std::size_t x = 0; x < packed.size(); ++x)
+                packed[x] |= std::uint32_t{row[x]} << 8 * (layer - first_layer);
         }
         Rgba8* row = &levels[0].at(0, y);
-        for (std::size_t x = 0; x < keys.size(); ++x) {
-            if (x > 0 && keys[x] == keys[x - 1]) {
-                row[x] = row[x - 1];
-                continue;
-            }
-            glm::vec4 covers(1, 0, 0, 0);
-            for (int layer = 0; layer < static_cast<int>(surface.covers.size()); ++layer) {
-                covers[layer + 1] =
-                    static_cast<float>(keys[x] >> 8 * layer & 255) / static_cast<float>(surface.covers[layer].full);
-            }
-            row[x] = texel_of(covers);
+        for (std::size_t x = 0; x < packed.size(); ++x) {
+            // Most texels are as the one before.
+            const std::uint32_t four = packed[x];
+            row[x] = x > 0 && four == packed[x - 1]
+                         ? row[x - 1]
+                         : texel_of(glm::vec4(four & 255, four >> 8 & 255, four >> 16 & 255, four >> 24) / full);
         }
     });
     return texture_with_mips(std::move(levels), format, for_each);
+}
+
+Rgba8 exact_texel(const glm::vec4& covers) {
+    return quantise_weights(weights_of_covers(covers));
 }
 
 Cover read_cover(ByteReader& in, const LandClasses& land) {
@@ -99,13 +103,13 @@ SurfaceHeader read_surface_header(ByteReader& in) {
     require(header.texel_depth >= 1e-6F && header.texel_depth <= 1e6F && header.height_unit > 0 &&
                 header.height_unit <= 1e3F * std::min(header.texel_depth, 1.0F) && is_amount(header.horizon_reach),
             "the maps' proportions are out of range");
-    require(header.covers < max_layers, "the maps have too many layers");
+    require(header.covers < 2 * max_layers, "the maps have too many layers");
     return header;
 }
 
 Memory memory_for(const SurfaceHeader& header) {
     const std::uint64_t texels = std::uint64_t{header.width} * header.height;
-    return {9 * texels, 20 * texels};
+    return {(header.covers < max_layers ? 9 : 15) * texels, 20 * texels};
 }
 
 StoredSurface read_surface(ByteReader& in, const SurfaceHeader& header) {
@@ -120,14 +124,13 @@ StoredSurface read_surface(ByteReader& in, const SurfaceHeader& header) {
 Maps maps_of(const StoredSurface& surface, ForEach for_each) {
     Maps maps;
     // Side by side, since each has steps that take one thread.
-    for_each(4, [&](int map) {
+    for_each(5, [&](int map) {
         if (map == 0) maps.normal = normal_map(surface, for_each);
         if (map == 1) maps.occlusion = occlusion_map(surface, for_each);
-        if (map == 2) maps.weights = weight_texture(surface, TextureFormat::bc3, for_each, weight_texel);
-        if (map == 3) {
-            maps.exact_weights = weight_texture(surface, TextureFormat::rgba8, for_each, [](const glm::vec4& covers) {
-                return quantise_weights(weights_of_covers(covers));
-            });
+        if (map == 2) maps.weights = weight_texture(surface, 0, TextureFormat::bc3, for_each, weight_texel);
+        if (map == 3) maps.exact_weights = weight_texture(surface, 0, TextureFormat::rgba8, for_each, exact_texel);
+        if (map == 4 && surface.covers.size() >= max_layers) {
+            maps.upper_weights = weight_texture(surface, max_layers, TextureFormat::rgba8, for_each, exact_texel);
         }
     });
     return maps;

@@ -19,10 +19,7 @@ struct ContoursPart {
     }
 
     static void load(Container& container, SectionType type, Terrain& terrain) {
-        if (!container.has(type)) return;
-        ByteReader in = container.open(type);
-        transfer(in, terrain.contours);
-        in.finish();
+        read_if_present(container, type, 0, [&](ByteReader& in) { transfer(in, terrain.contours); });
     }
 };
 

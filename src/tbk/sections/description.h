@@ -4,14 +4,30 @@
 
 namespace terrabake::tbk {
 
+void transfer_layers(auto& io, auto& layers) {
+    io.records(layers, max_layers, [&](auto& layer) {
+        io.list(layer.name);
+        io(layer.kind, layer.tint, layer.tile_size, layer.sharpness);
+    });
+}
+
+inline const char* layers_fault(const std::vector<Layer>& layers) {
+    for (const Layer& layer : layers) {
+        if (!is_utf8(layer.name)) return "a layer's name is not UTF-8";
+        if (layer.kind > LayerKind::rain) return "the kind of a layer is unknown";
+        if (!all(layer.tint, is_amount) || !is_amount(layer.sharpness) || !is_amount(layer.tile_size) ||
+            layer.tile_size == 0) {
+            return "a layer's tint, tile size or sharpness is out of range";
+        }
+    }
+    return nullptr;
+}
+
 struct DescriptionPart {
     static void transfer(auto& io, auto& terrain) {
         io(terrain.mesh_kind, terrain.size, terrain.grid, terrain.height_step);
         io(terrain.max_error, terrain.rms_error, terrain.error_is_estimate, terrain.base_colour, terrain.turf_colour);
-        io.records(terrain.layers, max_layers, [&](auto& layer) {
-            io.list(layer.name);
-            io(layer.kind, layer.tint, layer.tile_size, layer.sharpness);
-        });
+        transfer_layers(io, terrain.layers);
     }
 
     static const char* fault(const Terrain& terrain) {
@@ -22,15 +38,7 @@ struct DescriptionPart {
             return "a size, error or colour is negative or not finite";
         }
         if (terrain.layers.empty() || terrain.layers.size() > max_layers) return "there must be one to four layers";
-        for (const Layer& layer : terrain.layers) {
-            if (!is_utf8(layer.name)) return "a layer's name is not UTF-8";
-            if (layer.kind > LayerKind::rain) return "the kind of a layer is unknown";
-            if (!all(layer.tint, is_amount) || !is_amount(layer.sharpness) || !is_amount(layer.tile_size) ||
-                layer.tile_size == 0) {
-                return "a layer's tint, tile size or sharpness is out of range";
-            }
-        }
-        return nullptr;
+        return layers_fault(terrain.layers);
     }
 
     static void store(const Terrain& terrain, SectionType type, Plan& plan) {

@@ -43,8 +43,7 @@ struct GrassPart {
         });
         store_texture(plan, tuft_texture_section, 0, grass.texture);
         if (plan.version == 1) return store_table(plan, instances_section, grass.instances);
-        plan.claim({std::span(grass.instances).size_bytes()});
-        plan.jobs.emplace_back([&] { return store_instances(instances_section, terrain.geometry, grass); });
+        store_instances(plan, instances_section, 0, terrain.geometry, grass.roots, grass.instances);
     }
 
     static void load(Container& container, SectionType type, Terrain& terrain) {
@@ -55,15 +54,9 @@ struct GrassPart {
         transfer(in, grass);
         const auto count = in.next<std::uint32_t>();
         in.finish();
-        if (container.version() == 1) {
-            grass.instances = load_table<GrassInstance>(container, instances_section, count);
-            return;
-        }
-        container.claim({std::uint64_t{count} * sizeof(GrassInstance)});
-        grass.instances.resize(count);
-        for_each_slice(std::span(grass.instances), [&](std::size_t item, std::span<GrassInstance> slice) {
-            read_instances(container.open(instances_section, item), terrain.geometry, grass.roots, slice);
-        });
+        grass.instances = container.version() == 1
+                              ? load_table<GrassInstance>(container, instances_section, count)
+                              : load_instances(container, instances_section, 0, terrain.geometry, grass.roots, count);
     }
 };
 

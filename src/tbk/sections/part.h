@@ -28,6 +28,14 @@ struct LoadedTexture {
 /// Empty if the file has no such section.
 LoadedTexture load_texture(Container& container, SectionType type, std::size_t item, const LoadedTexture& relief = {});
 
+/// Calls `read(ByteReader&)`, which must read all of the section, if the file has it.
+void read_if_present(Container& container, SectionType type, std::size_t item, auto read) {
+    if (!container.has(type, item)) return;
+    ByteReader in = container.open(type, item);
+    read(in);
+    in.finish();
+}
+
 /// Calls `visit(item, rows)` for each section's worth of a table.
 template <class Row>
 void for_each_slice(std::span<Row> rows, auto visit) {
@@ -56,12 +64,12 @@ std::vector<Row> load_table(Container& container, SectionType type, std::size_t 
     return rows;
 }
 
-// The vertices and the triangle list of an overlay.
+// The vertices and the triangle list of an overlay or a species.
 
 inline constexpr std::size_t triangle_bytes = 3 * sizeof(std::uint32_t);
 
 Memory triangle_list_memory(const auto& mesh) {
-    return {std::span(mesh.vertices).size_bytes() + std::span(mesh.indices).size_bytes()};
+    return {sizeof(mesh) + std::span(mesh.vertices).size_bytes() + std::span(mesh.indices).size_bytes()};
 }
 
 void write_triangle_list(ByteWriter& out, const auto& mesh) {
@@ -73,7 +81,7 @@ void write_triangle_list(ByteWriter& out, const auto& mesh) {
 void read_triangle_list(Container& container, ByteReader& in, auto& mesh) {
     const std::uint64_t vertices = in.next<std::uint32_t>();
     const std::uint64_t triangles = in.next<std::uint32_t>();
-    container.claim({vertices * sizeof(mesh.vertices[0]) + triangles * triangle_bytes});
+    container.claim({sizeof(mesh) + vertices * sizeof(mesh.vertices[0]) + triangles * triangle_bytes});
     mesh.vertices.resize(vertices);
     mesh.indices.resize(3 * triangles);
     if (vertices > 0) read_rows(in, std::as_writable_bytes(std::span(mesh.vertices)), sizeof(mesh.vertices[0]));

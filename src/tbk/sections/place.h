@@ -35,10 +35,7 @@ struct PlacePart {
     }
 
     static void load(Container& container, SectionType type, Terrain& terrain) {
-        if (!container.has(type)) return;
-        ByteReader in = container.open(type);
-        transfer(in, terrain.place.emplace());
-        in.finish();
+        read_if_present(container, type, 0, [&](ByteReader& in) { transfer(in, terrain.place.emplace()); });
     }
 };
 
