@@ -7,6 +7,8 @@
 #include <mutex>
 #include <random>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "core/file_bytes.h"
 #include "core/units.h"
@@ -78,17 +80,18 @@ std::string names_of(const std::vector<Member>& members) {
     return members.size() > most ? names + ", ..." : names;
 }
 
-Member choose_member(ArchiveReader& archive, Remarks& remarks) {
+Member choose_member(ArchiveReader& archive, UnpackedArchive::Ranking ranking, Remarks& remarks) {
     std::vector<Member> members;
     while (const std::optional<std::string> stored = archive.next()) {
         if (Member member(*stored); !member.is_hidden()) members.push_back(std::move(member));
     }
     if (members.empty()) throw Error("this archive holds no file; download or copy it again");
-    const auto promise = [](const Member& member) { return promise_of(member.name); };
+    const auto promise = [&](const Member& member) { return ranking(member.name); };
     const Promise best = promise(std::ranges::max(members, {}, promise));
     if (best == Promise::none && members.size() > 1) {
-        throw Error(fmt::format("this archive holds no raster or OBJ ({}); unpack it, and give the file with heights",
-                                names_of(members)));
+        throw Error(
+            fmt::format("this archive holds no file of a kind that is read ({}); unpack it, and give one of its files",
+                        names_of(members)));
     }
     std::erase_if(members, [&](const Member& member) { return promise(member) != best; });
     std::vector<Member> likely = members;
@@ -96,12 +99,12 @@ Member choose_member(ArchiveReader& archive, Remarks& remarks) {
     if (members.size() == 1) return members[0];
     if (likely.size() != 1) {
         throw Error(fmt::format(
-            "this archive holds {} files that could be heights ({}); unpack it, and give one, or all for a mosaic",
+            "this archive holds {} files that could be meant ({}); unpack it, and give one, or all for a mosaic",
             members.size(), names_of(members)));
     }
-    remarks.inferences.push_back({"archive_member", names_of(likely),
-                                  fmt::format("of the {} rasters in it, {} is read", members.size(), names_of(likely)),
-                                  "unpacking it"});
+    remarks.inferences.push_back(
+        {"archive_member", names_of(likely),
+         fmt::format("of the {} such files in it, {} is read", members.size(), names_of(likely)), "unpacking it"});
     return likely[0];
 }
 
@@ -159,14 +162,14 @@ UnpackedArchive::Folder::~Folder() {
     temporary_folders().paths.erase(path);
 }
 
-UnpackedArchive::UnpackedArchive(const fs::path& archive, Remarks& remarks) {
+UnpackedArchive::UnpackedArchive(const fs::path& archive, Ranking ranking, Remarks& remarks) {
     const std::optional<ArchiveKind> kind = archive_kind(head_of(archive));
     if (kind == ArchiveKind::gzip && !holds_tar(archive)) {
         file_ = unpack_gzip(archive, folder_.path);
         return;
     }
     const auto open = kind == ArchiveKind::zip ? open_zip : open_tar;
-    const Member main = choose_member(*open(archive), remarks);
+    const Member main = choose_member(*open(archive), ranking, remarks);
     file_ = folder_.path / main.name;
     const std::unique_ptr<ArchiveReader> reader = open(archive);
     while (const std::optional<std::string> stored = reader->next()) {

@@ -1,14 +1,12 @@
 // Zip, tar and gzip, as surveys are downloaded. Errors leave the archive's name to the caller.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/remarks.h"
+#include "read/formats.h"
 
 namespace terrabake {
 
@@ -17,11 +15,14 @@ enum class ArchiveKind { zip, gzip, tar };
 /// By a file's first 512 bytes.
 std::optional<ArchiveKind> archive_kind(std::string_view head);
 
-/// The one raster or mesh of an archive with its companions, in a temporary folder that lasts as long as this does.
+/// The one input in an archive with its companions, in a temporary folder that lasts as long as this does.
 /// No name in the archive chooses where a file goes, and links are passed over.
 class UnpackedArchive {
 public:
-    UnpackedArchive(const std::filesystem::path& archive, Remarks& remarks);
+    using Ranking = Promise (*)(const std::filesystem::path& name);
+
+    /// It takes the file that `ranking` puts highest. Two such are an Error.
+    UnpackedArchive(const std::filesystem::path& archive, Ranking ranking, Remarks& remarks);
 
     const std::filesystem::path& file() const { return file_; }
 

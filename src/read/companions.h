@@ -23,7 +23,7 @@ struct Companions {
 /// Regular files only, with names in the input's letter case, or in lower or upper case.
 Companions find_companions(const std::filesystem::path& path);
 
-/// Those that GDAL may see, since they name no other file.
+/// Those that GDAL may see, since it opens none of them as a dataset.
 std::vector<std::filesystem::path> companions_for_gdal(const std::filesystem::path& path);
 
 /// In lower case, with its dot.

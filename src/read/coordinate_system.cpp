@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -35,22 +36,6 @@ std::string letters_of(std::string_view text) {
     std::string letters = lower_case(text);
     std::erase_if(letters, [](char c) { return c < 'a' || c > 'z'; });
     return letters;
-}
-
-// PROJ opens whatever file a system names for its definition or its datum grid. Plain names lie in its own folder.
-bool names_a_path(std::string_view text) {
-    const std::string lower = lower_case(text);
-    const auto has_path_after = [&](std::string_view key, const char* ends) {
-        for (std::size_t at = 0; (at = lower.find(key, at)) != std::string::npos;) {
-            const std::size_t end = std::min(lower.find_first_of(ends, at), lower.size());
-            if (std::string_view(lower).substr(at, end - at).find_first_of("/\\") != std::string_view::npos)
-                return true;
-            at = end;
-        }
-        return false;
-    };
-    return has_path_after("init", "+]") || has_path_after("grids", "+]") || has_path_after("file", "+]") ||
-           has_path_after("model", "+]");
 }
 
 std::string text_of_reference(GdalLibrary::Handle reference) {
@@ -197,6 +182,21 @@ glm::dvec2 cell_on_ground(const std::string& crs, const GridAxes& axes, Remarks&
 }
 
 }  // namespace
+
+bool names_a_path(std::string_view text) {
+    std::string packed = lower_case(text);
+    std::erase_if(packed, [](unsigned char c) { return c <= ' '; });
+    const auto has_path_after = [&](std::string_view key) {
+        for (std::size_t at = 0; (at = packed.find(key, at)) != std::string::npos;) {
+            at = packed.find_first_of("]/\\", at);
+            if (at != std::string::npos && packed[at] != ']') return true;
+        }
+        return false;
+    };
+    constexpr std::array keys{
+        "init=", "grids=", "+file=", "+model=", "parameterfile[", "parameterfile(", "proj4_grids"};
+    return std::ranges::any_of(keys, has_path_after);
+}
 
 // OSRSetFromUserInput would also take the text for a file's name or an address.
 GdalOwner import_reference(std::string_view text) {

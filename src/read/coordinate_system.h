@@ -26,6 +26,10 @@ struct CoordinateSystem {
 /// Of one of GDAL's spatial references. Nothing for null.
 std::optional<CoordinateSystem> coordinate_system_of(void* reference);
 
+/// Whether a coordinate system in `text` gives a path for its definition or its datum grid, which PROJ would open.
+/// A plain name is of a file in PROJ's own folder.
+bool names_a_path(std::string_view text);
+
 /// WKT, Esri's forms of a .prj, "EPSG:N" or a PROJ string. Nothing if GDAL does not understand it, or if it names a
 /// file by its path.
 std::optional<CoordinateSystem> parse_coordinate_system(std::string_view text);

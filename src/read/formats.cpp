@@ -182,7 +182,12 @@ void refuse_format(const fs::path& path) {
         throw Error(
             fmt::format("it is a GeoPackage or database with no raster; if it holds vectors, {}", from_vectors));
     }
-    if (is_netcdf(head)) throw Error(fmt::format("it is netCDF or HDF5 with no grid that is read; {}", to_geotiff));
+    if (head.starts_with("CDF\x05"))
+        throw Error("this GDAL reads no netCDF 5; convert it with nccopy -k nc4 IN OUT.nc");
+    if (head.starts_with("CDF")) {
+        throw Error("it is netCDF with no variable of two dimensions; if GMT wrote it, use gmt grdconvert IN OUT.nc");
+    }
+    if (is_netcdf(head)) throw Error(fmt::format("it is HDF5 with no grid that netCDF knows; {}", to_geotiff));
     throw Error(
         "its content is in no format that is read; use PNG, JPEG, BMP, TGA, PGM, EXR, GeoTIFF, HGT, ASC, XYZ, netCDF "
         "or OBJ, or give --raw for a file with no header");
@@ -199,6 +204,12 @@ Promise promise_of(const fs::path& name) {
     if (has_word(".png .exr .raw .r8 .r16 .r32 .pgm .ppm .bmp .tga .webp .jpg .jpeg", extension)) return Promise::image;
     if (extension == ".obj") return Promise::mesh;
     return has_word(".txt .csv .tsv .dat .bin", extension) ? Promise::table : Promise::none;
+}
+
+Promise promise_of_vectors(const fs::path& name) {
+    const std::string extension = extension_of(name);
+    if (has_word(".shp .kml .gpx .geojson .gpkg .fgb", extension)) return Promise::survey;
+    return has_word(".json .csv", extension) ? Promise::table : Promise::none;
 }
 
 bool is_survey_name(const fs::path& path) {

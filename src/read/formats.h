@@ -21,6 +21,9 @@ Format identify(const std::filesystem::path& path, const ReadOptions& options);
 enum class Promise { none, table, mesh, image, survey };
 Promise promise_of(const std::filesystem::path& name);
 
+/// The same for lines and points.
+Promise promise_of_vectors(const std::filesystem::path& name);
+
 /// A file's first bytes. Empty for anything but a readable regular file, so that a pipe is never waited on.
 std::string head_of(const std::filesystem::path& path, std::size_t most = 4096);
 

@@ -11,6 +11,7 @@
 #include "core/limits.h"
 #include "core/units.h"
 #include "read/gdal_dataset.h"
+#include "read/netcdf.h"
 #include "read/text.h"
 #include "terrabake/error.h"
 
@@ -145,7 +146,8 @@ private:
 // Decides which of a file's values are heights, and reads windows of them.
 class GdalHeights {
 public:
-    GdalHeights(const std::filesystem::path& path, const ReadOptions& options) : bands_(path), options_(options) {}
+    GdalHeights(const std::filesystem::path& path, const ReadOptions& options)
+        : path_(path), bands_(path), options_(options) {}
 
     bool is_open() const { return bands_.dataset.get() != nullptr; }
 
@@ -161,7 +163,7 @@ public:
         raster.source = is_image_
                             ? heights_from_pixels(bands_.pixels({}), options_, remarks, blank_window({0, 0, 1, 1}))
                             : describe_values();
-        raster.source.format = format(raster.transform.has_value());
+        raster.source.format = format();
         raster.source.field = {static_cast<int>(bands_.whole.columns), static_cast<int>(bands_.whole.rows)};
         const GdalHandle heights = bands_.band(band_);
         raster.is_packed = options_.encoding != Encoding::grey;
@@ -175,15 +177,30 @@ public:
             refuse_encoding(raster.source.sample_type);
         }
         if (const char* unit = gdal_.GDALGetRasterUnitType(heights)) raster.metres_per_value = metres_in_unit(unit);
+        if (raster.source.format == "netCDF") read_conventions(raster, remarks);
         if (const std::vector<std::string>& parts = bands_.dataset.parts(); parts.size() > 1) {
             remarks.warnings.push_back(fmt::format("it holds {} grids, and {} is read; for another, {}", parts.size(),
                                                    quoted_word(bands_.dataset.part()), advice_on_parts));
         }
-        warn_of_complaint(bands_.dataset.complaint.empty() ? session.complaint : bands_.dataset.complaint, remarks);
+        const std::string& complaint = bands_.dataset.complaint.empty() ? session.complaint : bands_.dataset.complaint;
+        // ERDAS keeps the georeference at the end, and GDAL goes on without it.
+        if (complaint.find("failed in HFAEntry") != std::string::npos) refuse_cut_file();
+        warn_of_complaint(complaint, remarks);
         return raster;
     }
 
     Heightfield read(const Window& window, Remarks& remarks) const {
+        if (!is_transposed_) return read_stored(window, remarks);
+        const Heightfield stored = read_stored({window.top, window.left, window.rows, window.columns}, remarks);
+        Heightfield field = blank_window(window);
+        for (int y = 0; y < field.rows; ++y) {
+            for (int x = 0; x < field.columns; ++x) field.at(x, y) = stored.at(y, x);
+        }
+        return field;
+    }
+
+private:
+    Heightfield read_stored(const Window& window, Remarks& remarks) const {
         const GdalSession session;
         check_window_size(window);
         bands_.check_last_sample(window);
@@ -211,23 +228,12 @@ public:
         return field;
     }
 
-private:
-    std::string format(bool is_georeferenced) const {
+    std::string format() const {
         std::string driver = bands_.dataset.driver();
-        if (driver == "GTiff") return is_georeferenced ? "GeoTIFF" : "TIFF";
+        if (driver == "GTiff") return is_survey_ ? "GeoTIFF" : "TIFF";
         if (driver == "HFA") return "ERDAS Imagine";
         if (driver == "GPKG") return "GeoPackage";
         return driver == "SRTMHGT" ? "HGT" : driver;
-    }
-
-    // netCDF's conventions let the unit of an axis stand for a coordinate system.
-    bool has_longitudes() const {
-        for (GdalLibrary::Strings item = gdal_.GDALGetMetadata(bands_.dataset.get(), nullptr); item && *item; ++item) {
-            const std::string text = lower_case(*item);
-            const bool is_unit = text.find("#units=degree") != std::string::npos;
-            if (is_unit && (text.ends_with("east") || text.ends_with("_e") || text.starts_with("lon"))) return true;
-        }
-        return false;
     }
 
     void read_georeference(Raster& raster) const {
@@ -235,8 +241,34 @@ private:
         std::array<double, 6> transform{};
         const bool has_transform = gdal_.GDALGetGeoTransform(bands_.dataset.get(), transform.data()) == 0;
         raster.system = coordinate_system_of(gdal_.GDALGetSpatialRef(bands_.dataset.get()));
-        if (!raster.system && has_longitudes()) raster.system = {.crs = std::string(wgs84_degrees)};
         if (has_transform && (raster.system || transform != identity)) raster.transform = transform;
+    }
+
+    // What netCDF's conventions say of a grid and GDAL passes over.
+    void read_conventions(Raster& raster, Remarks& remarks) {
+        const auto attribute = [&](const char* name) {
+            const char* value = gdal_.GDALGetMetadataItem(bands_.band(band_), name, nullptr);
+            return std::string(value ? value : "");
+        };
+        if (lower_case(attribute("positive")) == "down") {
+            raster.scale = -raster.scale;
+            raster.offset = -raster.offset;
+            remarks.inferences.push_back({"height_sign", "down", "its values are depths, as it says", "--invert"});
+        }
+        if (!raster.transform) return;
+        const std::string& part = bands_.dataset.part();
+        const NetcdfAxes axes = netcdf_axes(path_, part.empty() ? attribute("NETCDF_VARNAME") : part);
+        std::array<double, 6>& t = *raster.transform;
+        is_transposed_ = axes.is_transposed;
+        if (is_transposed_) {
+            t = {t[3], t[5], t[4], t[0], t[2], t[1]};
+            std::swap(raster.source.field.columns, raster.source.field.rows);
+        }
+        if (raster.system) return;
+        if (axes.is_in_degrees) raster.system = {.crs = std::string(wgs84_degrees)};
+        if (!axes.metres_per_unit) return;
+        for (double& number : t) number *= *axes.metres_per_unit;
+        raster.system = {.is_local = true};
     }
 
     int band_number(Remarks& remarks) const {
@@ -287,11 +319,13 @@ private:
     }
 
     const GdalLibrary& gdal_ = load_gdal();
+    std::filesystem::path path_;
     GdalBands bands_;
     ReadOptions options_;
     int band_ = 0;
     bool is_survey_ = false;
     bool is_image_ = false;
+    bool is_transposed_ = false;
 };
 
 }  // namespace

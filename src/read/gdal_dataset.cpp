@@ -8,8 +8,10 @@
 #include <utility>
 
 #include "core/file_bytes.h"
+#include "core/limits.h"
 #include "core/units.h"
 #include "read/companions.h"
+#include "read/coordinate_system.h"
 #include "read/formats.h"
 #include "read/netcdf.h"
 #include "read/text.h"
@@ -44,6 +46,15 @@ void* refuse_fetch(const char*, GdalLibrary::Strings, void*, void*, void*, void*
     auto* result = static_cast<int*>(load_gdal().VSICalloc(64, sizeof(void*)));
     if (result) *result = unsupported_protocol;
     return result;
+}
+
+// A driver hands the coordinate system in a .prj or a header straight to PROJ.
+bool is_safe_to_show(const std::filesystem::path& companion) {
+    if (!is_one_of(extension_of(companion), {".prj", ".hdr"})) return true;
+    const std::string text = head_of(companion, limits::prj_file_bytes);
+    if (text.size() < limits::prj_file_bytes && !names_a_path(text)) return true;
+    if (extension_of(companion) == ".prj") return false;
+    throw Error("its .hdr is too long, or has a coordinate system that names another file; write it again");
 }
 
 // Of a file's variables or tables, the one whose name says so best. Those that only describe others are dropped.
@@ -91,17 +102,24 @@ GdalSession::~GdalSession() {
     if (gdal_.CPLHTTPPopFetchCallback) gdal_.CPLHTTPPopFetchCallback();
 }
 
-GdalDataset::GdalDataset(const std::filesystem::path& path, Kind kind) {
+GdalDataset::GdalDataset(const std::filesystem::path& given, Kind kind) {
     const GdalSession session;
+    if (kind == Kind::vector ? archive_kind(head_of(given)).has_value() : identify(given, {}) == Format::archive) {
+        Remarks unheard;
+        archive_.emplace(given, kind == Kind::vector ? promise_of_vectors : promise_of, unheard);
+    }
+    const std::filesystem::path& path = archive_ ? archive_->file() : given;
     std::vector<std::filesystem::path> files = companions_for_gdal(path);
+    std::erase_if(files, [](const std::filesystem::path& file) { return !is_safe_to_show(file); });
     files.insert(files.begin(), path);
     for (const std::filesystem::path& file : files) siblings_.push_back(path_text(file.filename()));
     view_.emplace(std::move(files));
+    // Only its log could hold more of a database, and without one SQLite need not look for locks.
+    std::error_code ignored;
+    has_log_ = std::filesystem::exists(std::filesystem::path(path) += "-wal", ignored);
     if (kind == Kind::vector) {
-        constexpr std::array<const char*, 3> table_columns{"X_POSSIBLE_NAMES=lon*,lng,x,east*",
-                                                           "Y_POSSIBLE_NAMES=lat*,y,north*", nullptr};
         open(view_->name_of(path), GdalLibrary::open_vector, gdal_.vector_drivers.data(),
-             is_one_of(extension_of(path), {".csv", ".tsv"}) ? table_columns.data() : nullptr);
+             {"@X_POSSIBLE_NAMES=lon*,lng,x,east*", "@Y_POSSIBLE_NAMES=lat*,y,north*"});
     } else {
         open_raster(path);
     }
@@ -122,30 +140,29 @@ void GdalDataset::open_raster(const std::filesystem::path& path) {
     // Its library reads only real files, so that it cannot be kept to the view.
     const bool is_in_view = !is_netcdf(head_of(path));
     if (!is_in_view) check_netcdf(path);
-    constexpr std::array<const char*, 2> netcdf_driver{"netCDF", nullptr};
     const std::string name = is_in_view ? view_->name_of(path) : name_for_gdal(path);
     const GdalLibrary::Strings drivers = is_in_view ? gdal_.raster_drivers.data() : netcdf_driver.data();
-    open(name, GdalLibrary::open_raster, drivers);
+    std::vector<std::string> options{"@IGNORE_XY_AXIS_NAME_CHECKS=YES"};
+    open(name, GdalLibrary::open_raster, drivers, options);
     if (!handle_ || gdal_.GDALGetRasterCount(get()) > 0) return;
 
     // Only the last part of a listed name is taken, which cannot lead to another file.
-    const auto listed = [&] {
-        return gdal_.GDALGetMetadataItem(get(), fmt::format("SUBDATASET_{}_NAME", parts_.size() + 1).c_str(),
-                                         "SUBDATASETS");
-    };
-    for (const char* part = nullptr; (part = listed()) != nullptr;) {
-        parts_.emplace_back(std::string_view(part).substr(std::string_view(part).rfind(':') + 1));
+    for (GdalLibrary::Strings item = gdal_.GDALGetMetadata(get(), "SUBDATASETS"); item && *item; ++item) {
+        const std::string_view text = *item;
+        if (text.substr(0, text.find('=')).ends_with("_NAME")) parts_.emplace_back(text.substr(text.rfind(':') + 1));
     }
-    if (parts_.empty()) return handle_.reset();
+    handle_.reset();
+    if (parts_.empty()) return;
     part_ = part_with_heights(parts_);
-    const std::vector<std::string> table{"TABLE=" + part_};
-    if (is_in_view) return open(name, GdalLibrary::open_raster, drivers, null_ended(table).data());
-    open(fmt::format("NETCDF:\"{}\":{}", name, part_), GdalLibrary::open_raster, drivers);
+    options.push_back("@TABLE=" + part_);
+    open(is_in_view ? name : fmt::format("NETCDF:\"{}\":{}", name, part_), GdalLibrary::open_raster, drivers, options);
 }
 
 void GdalDataset::open(const std::string& name, unsigned kind, GdalLibrary::Strings drivers,
-                       GdalLibrary::Strings options) {
-    handle_.reset(gdal_.GDALOpenEx(name.c_str(), kind, drivers, options, null_ended(siblings_).data()));
+                       std::vector<std::string> options) {
+    if (!has_log_) options.emplace_back("@IMMUTABLE=YES");
+    handle_.reset(
+        gdal_.GDALOpenEx(name.c_str(), kind, drivers, null_ended(options).data(), null_ended(siblings_).data()));
     // A file's own metadata can name any other as its overviews, which GDAL opens as soon as it looks for a mask.
     const auto names_overviews = [&] { return gdal_.GDALGetMetadataItem(get(), "OVERVIEW_FILE", "OVERVIEWS"); };
     if (!handle_ || !names_overviews()) return;

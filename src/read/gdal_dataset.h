@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "read/archive.h"
 #include "read/gdal_library.h"
 #include "read/gdal_view.h"
 
@@ -36,8 +37,8 @@ class GdalDataset {
 public:
     enum class Kind { raster, vector };
 
-    /// Throws Error for a damaged file.
-    GdalDataset(const std::filesystem::path& path, Kind kind);
+    /// It may be in an archive. Throws Error for a damaged file.
+    GdalDataset(const std::filesystem::path& given, Kind kind);
     ~GdalDataset();
     GdalDataset(const GdalDataset&) = delete;
     GdalDataset& operator=(const GdalDataset&) = delete;
@@ -56,10 +57,12 @@ public:
 
 private:
     void open_raster(const std::filesystem::path& path);
-    void open(const std::string& name, unsigned kind, GdalLibrary::Strings drivers,
-              GdalLibrary::Strings options = nullptr);
+    /// A driver passes over an option that it lacks, if the name begins with "@".
+    void open(const std::string& name, unsigned kind, GdalLibrary::Strings drivers, std::vector<std::string> options);
 
     const GdalLibrary& gdal_ = load_gdal();
+    std::optional<UnpackedArchive> archive_;
+    bool has_log_ = false;
     std::vector<std::string> siblings_;
     std::optional<GdalView> view_;
     GdalOwner handle_{nullptr, gdal_.GDALClose};

@@ -50,16 +50,10 @@ platform::SharedLibrary open_gdal_library() {
         "convert the file to a 16-bit PNG");
 }
 
-template <class Function>
-bool bind_if_present(const std::string& name, Function*& function) {
-    function = reinterpret_cast<Function*>(find_in_gdal(name.c_str()));
-    return function != nullptr;
-}
-
 // False where this GDAL was built without the driver.
 bool register_driver(const std::string& registrar) {
     void (*enrol)() = nullptr;
-    if (!bind_if_present(registrar, enrol)) return false;
+    if (!bind_if_present(registrar.c_str(), enrol)) return false;
     enrol();
     return true;
 }
@@ -151,6 +145,11 @@ GdalLibrary bind_gdal_library() {
     // PROJ would fetch datum grids if its settings or the environment said so.
     if (void (*enable_network)(int) = nullptr; bind_if_present("OSRSetPROJEnableNetwork", enable_network)) {
         enable_network(0);
+    }
+    // It prints from the contexts that it makes for itself, each a copy of the null one.
+    using Log = void (*)(void* data, int level, const char* message);
+    if (void (*set_log)(void* context, void* data, Log log) = nullptr; bind_if_present("proj_log_func", set_log)) {
+        set_log(nullptr, nullptr, [](void*, int, const char*) {});
     }
     register_drivers(gdal);
     return gdal;

@@ -122,7 +122,13 @@ const GdalLibrary& load_gdal();
 /// A function of GDAL or of a library that it links. Null where there is none.
 void* find_in_gdal(const char* name);
 
-/// The same, but an Error where there is none.
+template <class Function>
+bool bind_if_present(const char* name, Function*& function) {
+    function = reinterpret_cast<Function*>(find_in_gdal(name));
+    return function != nullptr;
+}
+
+/// As `find_in_gdal`, but an Error where there is none.
 void* require_of_gdal(const char* name);
 
 /// Fills the member `name` of a table like GdalLibrary, for the functions that one module alone needs.

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <cstdint>
+#include <span>
 #include <vector>
 
+#include "core/units.h"
+#include "read/companions.h"
+#include "read/coordinate_system.h"
 #include "read/formats.h"
 #include "read/gdal_dataset.h"
 
@@ -144,6 +148,51 @@ void check_hdf5(const std::filesystem::path& path) {
     }
 }
 
+// GDAL's interface to arrays of any rank.
+struct ArrayLibrary {
+    using Handle = GdalLibrary::Handle;
+
+    ArrayLibrary() {
+        TERRABAKE_BIND_GDAL(*this, GDALDatasetGetRootGroup);
+        TERRABAKE_BIND_GDAL(*this, GDALGroupOpenMDArrayFromFullname);
+        TERRABAKE_BIND_GDAL(*this, GDALGroupRelease);
+        TERRABAKE_BIND_GDAL(*this, GDALMDArrayGetDimensions);
+        TERRABAKE_BIND_GDAL(*this, GDALMDArrayGetUnit);
+        TERRABAKE_BIND_GDAL(*this, GDALMDArrayRelease);
+        TERRABAKE_BIND_GDAL(*this, GDALDimensionGetName);
+        TERRABAKE_BIND_GDAL(*this, GDALDimensionGetIndexingVariable);
+        TERRABAKE_BIND_GDAL(*this, GDALReleaseDimensions);
+    }
+
+    Handle (*GDALDatasetGetRootGroup)(Handle dataset){};
+    Handle (*GDALGroupOpenMDArrayFromFullname)(Handle group, const char* name, GdalLibrary::Strings options){};
+    void (*GDALGroupRelease)(Handle group){};
+    Handle* (*GDALMDArrayGetDimensions)(Handle array, std::size_t* count){};
+    const char* (*GDALMDArrayGetUnit)(Handle array){};
+    void (*GDALMDArrayRelease)(Handle array){};
+    const char* (*GDALDimensionGetName)(Handle dimension){};
+    Handle (*GDALDimensionGetIndexingVariable)(Handle dimension){};
+    void (*GDALReleaseDimensions)(Handle* dimensions, std::size_t count){};
+};
+
+struct NetcdfDimension {
+    std::string name;
+    std::string unit;
+
+    NetcdfDimension(const ArrayLibrary& arrays, GdalLibrary::Handle dimension)
+        : name(lower_case(arrays.GDALDimensionGetName(dimension))) {
+        const GdalOwner values(arrays.GDALDimensionGetIndexingVariable(dimension), arrays.GDALMDArrayRelease);
+        if (values) unit = lower_case(arrays.GDALMDArrayGetUnit(values.get()));
+    }
+
+    bool is_longitude() const { return is_one_of(name, {"lon", "long", "longitude"}) || has_degrees("e", "east"); }
+    bool is_latitude() const { return is_one_of(name, {"lat", "latitude"}) || has_degrees("n", "north"); }
+    bool has_degrees(std::string_view letter, std::string_view word) const {
+        const std::string_view last = std::string_view(unit).substr(unit.find_last_of("_ ") + 1);
+        return unit.starts_with("degree") && (last == letter || last == word);
+    }
+};
+
 }  // namespace
 
 bool is_netcdf(std::string_view head) {
@@ -157,6 +206,35 @@ void check_netcdf(const std::filesystem::path& path) {
     const std::string head = head_of(path, longest_netcdf_header);
     const auto bytes = static_cast<double>(std::filesystem::file_size(path));
     if (!(classic_netcdf_bytes(std::as_bytes(std::span(head))) <= bytes)) refuse_cut_file();
+}
+
+NetcdfAxes netcdf_axes(const std::filesystem::path& path, const std::string& variable) {
+    constexpr unsigned open_arrays = 0x10;
+    const GdalLibrary& gdal = load_gdal();
+    const GdalSession session;
+    const ArrayLibrary arrays;
+    const GdalOwner file(
+        gdal.GDALOpenEx(name_for_gdal(path).c_str(), open_arrays, netcdf_driver.data(), nullptr, nullptr),
+        gdal.GDALClose);
+    const GdalOwner root(file ? arrays.GDALDatasetGetRootGroup(file.get()) : nullptr, arrays.GDALGroupRelease);
+    const std::string name = variable.starts_with('/') ? variable : '/' + variable;
+    const GdalOwner grid(root ? arrays.GDALGroupOpenMDArrayFromFullname(root.get(), name.c_str(), nullptr) : nullptr,
+                         arrays.GDALMDArrayRelease);
+    if (!grid) return {};
+    std::size_t rank = 0;
+    GdalLibrary::Handle* handles = arrays.GDALMDArrayGetDimensions(grid.get(), &rank);
+    std::vector<NetcdfDimension> dimensions;
+    for (const GdalLibrary::Handle handle : std::span(handles, rank)) dimensions.emplace_back(arrays, handle);
+    arrays.GDALReleaseDimensions(handles, rank);
+    if (rank < 2) return {};
+
+    const NetcdfDimension& across = dimensions[rank - 1];
+    const NetcdfDimension& down = dimensions[rank - 2];
+    const bool is_transposed =
+        (down.is_longitude() && across.is_latitude()) || (down.name == "x" && across.name == "y");
+    const NetcdfDimension& eastward = is_transposed ? down : across;
+    const std::optional<double> metres = metres_in_unit(eastward.unit);
+    return {is_transposed, eastward.is_longitude() && !metres, metres};
 }
 
 double classic_netcdf_bytes(Bytes head) {

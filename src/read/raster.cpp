@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <iterator>
 #include <limits>
 
 #include "read/gdal.h"
@@ -196,7 +197,8 @@ Source interpret_raster(Raster raster, std::optional<double> nodata, Remarks& re
     if (!window) check_grid(field.columns, field.rows);
     const Flips flips(raster);
     const Window stored = flips.stored(window.value_or(whole), field);
-    const glm::dvec2 size = place_on_ground(raster, window.value_or(whole), remarks);
+    Remarks of_place;
+    const glm::dvec2 size = place_on_ground(raster, window.value_or(whole), of_place);
 
     field = raster.read_part ? raster.read_part(stored, remarks) : cut_window(std::move(field), stored);
     field.width = size.x;
@@ -207,6 +209,8 @@ Source interpret_raster(Raster raster, std::optional<double> nodata, Remarks& re
         throw Error("every sample is a void; use a file that has heights, or give another --nodata");
     }
     flips.apply(field);
+    std::ranges::move(of_place.warnings, std::back_inserter(remarks.warnings));
+    std::ranges::move(of_place.inferences, std::back_inserter(remarks.inferences));
     raster.source.level *= std::abs(raster.scale);
     return std::move(raster.source);
 }

@@ -26,7 +26,7 @@ template <class Read>
 auto with_content(const fs::path& path, const ReadOptions& options, Remarks& remarks, Read read) {
     const Format format = identify(path, options);
     if (format != Format::archive) return read(path, format);
-    const UnpackedArchive archive(path, remarks);
+    const UnpackedArchive archive(path, promise_of, remarks);
     const fs::path& file = archive.file();
     try {
         const Format inner = identify(file, options);
@@ -116,6 +116,29 @@ void warn_of_unused(bool is_given, const char* flag, const char* subject, Remark
     if (is_given) remarks.warnings.push_back(fmt::format("{} is for {}, and has no effect here", flag, subject));
 }
 
+// A survey that is exported as a picture keeps its sidecars, but its heights are mostly stretched over all the levels.
+void doubt_picture_heights(Raster& raster, bool must_stay_placed, Remarks& remarks) {
+    if (!raster.transform || raster.metres_per_value || raster.scale != 1 || raster.offset != 0) return;
+    const auto white = static_cast<float>((1 << raster.source.bits) - 1);
+    float highest = 0;
+    for (const float value : raster.source.field.heights) {
+        if (value != raster.nodata_tag) highest = std::max(highest, value);
+    }
+    constexpr float highest_land = 9000;
+    if (highest >= 0.99F * white && !must_stay_placed) {
+        raster.transform.reset();
+        remarks.inferences.push_back(
+            {"height_unit", "none",
+             "its values reach white, so it is taken as an image, though a sidecar says where it lies",
+             "a Scale or UnitType in its .aux.xml"});
+    } else if (highest >= 0.99F * white || highest > highest_land) {
+        remarks.warnings.push_back(
+            fmt::format("a sidecar makes it a survey, and its values up to {} are taken as heights; if they are "
+                        "stretched, give --height",
+                        highest));
+    }
+}
+
 Source read_content(const fs::path& path, Format format, const ReadOptions& options, Remarks& remarks) {
     if (format == Format::obj) {
         if (options.window) throw Error("a mesh has no samples to take a window of; bake it whole");
@@ -129,6 +152,7 @@ Source read_content(const fs::path& path, Format format, const ReadOptions& opti
     const Sidecars sidecars(path, remarks);
     Raster raster = decode_raster(path, format, options, sidecars.give_coordinates(), check_grid, remarks);
     sidecars.apply(raster, remarks);
+    if (!raster.has_markers) doubt_picture_heights(raster, options.window.has_value(), remarks);
     return interpret_raster(std::move(raster), options.nodata, remarks, options.window);
 }
 

@@ -61,8 +61,7 @@ void read_aux_dataset(const XmlNode* dataset, AuxXml& aux) {
     }
     if (std::string numbers(xml_text(dataset, "GeoTransform")); !numbers.empty()) {
         std::ranges::replace(numbers, ',', ' ');
-        const std::array<double, 6> transform = checked_transform(six_numbers(numbers));
-        if (transform != std::array<double, 6>{0, 1, 0, 0, 0, 1}) aux.transform = transform;
+        aux.transform = checked_transform(six_numbers(numbers));
     }
     if (crs.empty()) return;
     aux.system = parse_coordinate_system(crs);
@@ -122,6 +121,10 @@ Sidecars::Sidecars(const std::filesystem::path& path, Remarks& remarks) : files_
                  [&](const std::string& text) { aux_ = parse_aux_xml(text); });
     read_sidecar(files_.world_file, limits::prj_file_bytes, remarks,
                  [&](const std::string& text) { world_ = parse_world_file(text); });
+    // What GDAL writes for a raster that lies nowhere.
+    constexpr std::array<double, 6> identity{0, 1, 0, 0, 0, 1};
+    if (aux_.transform == identity) aux_.transform.reset();
+    if (world_ == identity) world_.reset();
 }
 
 void Sidecars::apply(Raster& raster, Remarks& remarks) const {

@@ -1,17 +1,23 @@
-// Images and grids, on through the filters. The first byte picks the decoder and the second the options.
+// Images, grids and what comes with them, on through the filters.
+// The first byte picks the decoder and the second the options.
 #include <tbb/global_control.h>
 
 #include "field/shape.h"
 #include "fuzz/fuzzing.h"
+#include "read/archive_reader.h"
 #include "read/grids.h"
 #include "read/images.h"
+#include "read/netcdf.h"
+#include "read/packed_files.h"
 #include "read/sample_files.h"
+#include "read/sidecars.h"
+#include "support/scratch_folder.h"
 
 using namespace terrabake;
 
 namespace {
 
-enum Decoder : char { png, png_rows, pnm, bmp, tga, raw, asc, xyz, exr, decoder_count };
+enum Decoder : char { png, png_rows, pnm, bmp, tga, raw, asc, xyz, exr, world, netcdf, tar, decoder_count };
 
 void check_small(std::int64_t width, std::int64_t height) {
     check_grid(width, height);
@@ -26,7 +32,26 @@ std::string png_around(Bytes parts) {
            test::png_chunk("IEND", "");
 }
 
+// Its checksums are mended, as the PNG's are.
+void walk_tar(std::string file) {
+    for (std::size_t at = 0; at + 512 <= file.size(); at += 512) {
+        if (file.compare(at + 257, 5, "ustar") == 0)
+            file.replace(at, 512, test::with_tar_checksum(file.substr(at, 512)));
+    }
+    static const test::ScratchFolder folder;
+    std::filesystem::remove(folder / "a.tar");
+    const std::unique_ptr<ArchiveReader> reader = open_tar(folder.write("a.tar", file));
+    for (std::string bytes(100, '\0'); reader->next();) reader->read(bytes);
+}
+
+// These give no heights.
+void parse_container(int decoder, Bytes file) {
+    if (decoder == netcdf) classic_netcdf_bytes(file);
+    if (decoder == tar) walk_tar(std::string(text_of(file)));
+}
+
 Raster decode(int decoder, Bytes file, const ReadOptions& options, Remarks& remarks) {
+    if (decoder == world) return {.source = {.field = blank_field(3, 2)}, .transform = parse_world_file(text_of(file))};
     if (decoder == raw) return decode_raw(file, ".raw", std::nullopt, check_small, remarks);
     if (decoder == asc) return decode_asc(file, check_small, remarks);
     if (decoder == xyz) return decode_xyz(file, check_small, remarks);
@@ -63,6 +88,9 @@ extern "C" int LLVMFuzzerInitialize(int*, char***) {
          seed(asc, "ncols 3\nnrows 2\nxllcorner 1\nyllcenter 2\ncellsize 0.05\nnodata_value 2\n1 2 3\n4 5 6.5\n"),
          seed(asc, "ncols 2\nnrows 2\nxllcorner 204\nyllcorner 2\ncellsize 0,05\n1,5 2\n4 1,234\n"),
          seed(xyz, "y;x;z\n0;0;1,5\n2;0;2\n0;1;3\n2;1;\n2;3;4\n"), seed(xyz, "0 0 1\n0.3 0 2\n0.7 0 3\n0 1 4\n"),
+         seed(world, "10\n0\n0\n-10,5\n1005\n2e3\n"),
+         seed(netcdf, test::NetcdfFile{{{"y", 2}, {"x", 2}}, {{"z", {0, 1}, floats, {{"units", "m"}}}}}.bytes()),
+         seed(tar, test::tar_entry("x", "14 path=a.asc\n", 'x') + test::tar_entry("a", "heights")),
          seed(exr, test::exr_file(2, 2, {{"B", floats}, {"G", floats}, {"R", floats}})),
          seed(exr, test::exr_file(2, 2, {{"Y", floats}}, true, 1))});
     return 0;
@@ -80,7 +108,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (is_on(7)) shaping.range = {0, 100};
     fuzz::allowing_errors([&] {
         Remarks remarks;
-        Raster raster = decode(data[0] % decoder_count, std::as_bytes(std::span(data + 2, size - 2)), reading, remarks);
+        const int decoder = data[0] % decoder_count;
+        const Bytes file = std::as_bytes(std::span(data + 2, size - 2));
+        if (decoder >= netcdf) return parse_container(decoder, file);
+        Raster raster = decode(decoder, file, reading, remarks);
         Source source = interpret_raster(std::move(raster), std::nullopt, remarks);
         // Larger grids take the filters down no other path, and slowly.
         if (source.field.heights.size() > 64) return;

@@ -11,6 +11,7 @@ using namespace terrabake;
 
 extern "C" int LLVMFuzzerInitialize(int*, char***) {
     std::vector<std::string> seeds{"size = \"100x60cm\"\nmax_triangles = 80000\ninvert = true\nrange = \"-5:1e3\"\n"};
+    seeds.emplace_back("[a.'b'.\"c\"] # .\nd = {e.f = [[1.5], '''g.'''], h = \"\"\"\\\"\"\"\"}\n");
     for (std::size_t i = 0; i < recipe_options().size(); ++i) {
         for (const char* value : {"1.5M", "0.1%", "12x3in", "0.8:1.2", "#98fb98:008000", "3x2:u16be"}) {
             seeds.push_back(static_cast<char>(i) + std::string(value));

@@ -1,18 +1,15 @@
 #include <cfloat>
 
 #include "field/shape.h"
-#include "read/reading.h"
-#include "read/sample_files.h"
+#include "read/coordinate_system.h"
+#include "read/surveys.h"
 
 namespace terrabake::test {
 namespace {
 
 using Raw = Reading;
-using Exr = Reading;
 using Asc = Reading;
 using RawType = RawLayout::Type;
-
-const Heights six_heights{1, 2, 3, 4, 5, 6.5};
 
 // A smooth slope of 16 x 16, with `encode` giving each sample's bytes.
 template <class Encode>
@@ -66,45 +63,6 @@ TEST_F(Raw, OfAnotherLengthNamesTheOption) {
         mentions(refusal("a.r16", std::string(14, 'x'), {.raw = RawLayout{3, 2}}), {"--raw 3x2:u16le", "14", "12"}));
 }
 
-TEST_F(Exr, KeepsFloatsHoweverItsBlocksAreStored) {
-    const Heights values{-1.25, 1e-3F, 8848.86F, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    for (const int tile : {0, 2}) {
-        for (const bool bottom_first : {false, true}) {
-            const std::string file = exr_file(5, 3, {{"Y", values}}, bottom_first, tile);
-            EXPECT_EQ(heights("a.exr", file), values) << tile << ", " << bottom_first;
-            expect_cuts_refused("a.exr", file);
-        }
-    }
-}
-
-TEST_F(Exr, WithAnyByteDamagedIsReadOrRefusedButNeverCrashes) {
-    int refused = 0;
-    for (const int tile : {0, 2}) {
-        const std::string file = exr_file(3, 2, {{"Y", six_heights}}, false, tile);
-        for (std::size_t i = 0; i < file.size(); ++i) {
-            for (const int flip : {1, 3}) {
-                std::string damaged = file;
-                damaged[i] = static_cast<char>(damaged[i] ^ flip);
-                refused += error_from([&] { read("a.exr", damaged); }).empty() ? 0 : 1;
-            }
-        }
-    }
-    // Pixels have no checksum, but most of so small a file is structure.
-    EXPECT_GT(refused, 600);
-}
-
-TEST_F(Exr, FindsChannelsByName) {
-    const std::string file =
-        exr_file(2, 2, {{"A", Heights(4, 4)}, {"B", Heights(4, 3)}, {"G", Heights(4, 2)}, {"R", {1, NAN, 1, 1}}});
-    EXPECT_EQ(heights("a.exr", file), (Heights{1, hole, 1, 1}));
-    EXPECT_TRUE(mentions(warnings_of(remarks), {"--channel"}));
-    EXPECT_EQ(heights("a.exr", file, {.channel = Channel::b}), Heights(4, 3));
-    EXPECT_EQ(heights("a.exr", file, {.channel = Channel::a}), Heights(4, 4));
-    EXPECT_EQ(heights("a.exr", exr_file(2, 2, {{"A", Heights(4, 1)}, {"Terrain.Z", Heights(4, 9)}})), Heights(4, 9));
-}
-
-const std::string asc_header = "ncols 3\nnrows 2\nxllcorner 500000\nyllcorner 4000000\ncellsize 10\n";
-
 TEST_F(Asc, IsReadAsPeopleSaveIt) {
     const Source source = read("a.asc", asc_header + "NODATA_value -9999\n-1 2 3\n4 -9999 6.5\n");
     EXPECT_EQ(heights_of(source), (Heights{-1, 2, 3, 4, hole, 6.5}));
@@ -127,6 +85,24 @@ TEST_F(Asc, NamesTheLineOfAMistake) {
     EXPECT_TRUE(mentions(refusal("a.asc", "ncols 2\nnrows 2\n1 2 3 4"), {"cellsize"}));
 }
 
+TEST_F(Asc, MayHaveDecimalCommas) {
+    const Source source =
+        read("a.asc", "ncols 3\nnrows 2\nxllcorner 1,5\nyllcorner 0\ncellsize 2,5\n1 2 3 4 5,0 6,500");
+    EXPECT_EQ(heights_of(source), six_heights);
+    EXPECT_EQ(source.field.width, 5);
+    EXPECT_EQ(warnings_of(remarks), "");
+    read("a.asc", asc_header + "997 998 999 1,000 1,001 1,002");
+    EXPECT_TRUE(mentions(warnings_of(remarks), {"1,000", "thousands"}));
+    EXPECT_TRUE(mentions(refusal("a.asc", asc_header + "1,2,3\n4,5,6"), {"line 6", "spaces"}));
+}
+
+TEST_F(Asc, WarnsOfAHeightThatDwarfsItsWidth) {
+    read("a.asc", asc_header + "0 0 0 0 0 190");
+    EXPECT_EQ(warnings_of(remarks), "");
+    read("a.asc", asc_header + "0 0 0 0 nan 400");
+    EXPECT_TRUE(mentions(warnings_of(remarks), {"20 times its width"}));
+}
+
 TEST_F(Asc, WarnsOfAnUntaggedMarker) {
     read("a.asc", asc_header + "1 2 3 4 -9999 6");
     EXPECT_TRUE(mentions(warnings_of(remarks), {"--nodata -9999"}));
@@ -141,16 +117,13 @@ TEST_F(Asc, WithFineCellsAndNoCoordinateSystemIsInDegrees) {
     EXPECT_EQ(inferred(remarks, "ground_unit"), "degrees (--size WxD)");
     EXPECT_NEAR(source.field.width, 2 * 558.00, 0.02);
     EXPECT_NEAR(source.field.depth, 1114.12, 0.02);
+    EXPECT_EQ(read("a.asc", grid("xllcorner 359.97\nyllcorner 59.99\ncellsize 0.01")).field.width, source.field.width);
     EXPECT_NEAR(read("a.asc", grid("xllcorner 1000\nyllcorner 0\ncellsize 0.01")).field.width, 0.02, 1e-12);
     EXPECT_EQ(read("a.asc", grid("xllcorner 0\nyllcorner 0\ncellsize 0.5")).field.width, 1);
     EXPECT_TRUE(inferred(remarks, "ground_unit").starts_with("metres"));
 }
 
 using Survey = Reading;
-
-TiffFile utm_tiff(const Heights& values = six_heights) {
-    return {.pixels = float_bytes(values), .transform = {500000, 30, 4000000, -20}, .epsg = 32632};
-}
 
 #if TERRABAKE_GDAL
 
@@ -200,6 +173,9 @@ TEST_F(Survey, HasVoidsWhereItsAlphaIsZeroAsAnImageDoesNot) {
     EXPECT_EQ(heights("a.tif", tiff.bytes()), (Heights{1, 2, 3, 4}));
     tiff.transform = utm_tiff().transform;
     EXPECT_EQ(heights("a.tif", tiff.bytes()), (Heights{1, hole, 3, 4}));
+    tiff = {2, 2, float_bytes({1, 255, 2, 0, 3, 1, 4, 0.5}), 32, TiffFile::floating, 2};
+    EXPECT_EQ(heights("a.tif", tiff.bytes()), (Heights{1, hole, 3, 4}));
+    EXPECT_EQ(warnings_of(remarks), "");
 }
 
 TEST_F(Survey, AppliesScaleAndOffsetAfterNodata) {
@@ -239,6 +215,56 @@ TEST_F(Survey, InDegreesFeetOrWebMercatorHasItsTrueSize) {
     EXPECT_TRUE(inferred(remarks, "height_unit").starts_with("feet"));
     tiff.metadata = R"(<Item name="UNITTYPE" sample="0" role="unittype">metre</Item>)";
     EXPECT_EQ(read("a.tif", tiff.bytes()).metres_per_value, 1);
+}
+
+TEST_F(Survey, HasItsTrueSizeInAnyProjection) {
+    const auto scale = [&](const std::string& crs, double x, double y) {
+        return ground_size({{x - 1, 1, 0, y + 1, 0, -1}, crs}, 2, 2, remarks);
+    };
+    // On a sphere each has a closed form.
+    const std::string sphere = " +R=1000000";
+    const double sixty = 1e6 * std::acos(0.5);
+    for (const auto& [found, x, y] : {std::tuple(scale("+proj=merc" + sphere, 0, 1e6 * std::acosh(2)), 0.5, 0.5),
+                                      {scale("+proj=eqc +units=km" + sphere, 3141.59, sixty / 1000), 500, 1000},
+                                      {scale("+proj=stere +lat_0=90" + sphere, 0, -2e6), 0.5, 0.5},
+                                      {scale("+proj=stere +lat_0=-90 +k=0.8" + sphere, 0, 0), 1.25, 1.25}}) {
+        EXPECT_NEAR(found.x / x, 1, 1e-5);
+        EXPECT_NEAR(found.y / y, 1, 1e-5);
+    }
+    EXPECT_EQ(warnings_of(remarks), "");
+    scale("+proj=sinu" + sphere, 1e6, sixty);
+    EXPECT_TRUE(mentions(warnings_of(remarks), {"shears", "--crs local"}));
+
+    TiffFile tiff = utm_tiff();
+    tiff.epsg = 3395;
+    tiff.transform = {0, 100, 8362698.55 + 100, -100};
+    EXPECT_NEAR(read("a.tif", tiff.bytes()).field.depth, 100 * 55800 / 111319.5, 0.01);
+}
+
+TEST_F(Survey, GivesAnyWindowAsItWouldTheWhole) {
+    for (const auto& [dx, dy] : {std::pair(30.0, -20.0), {30, 20}, {-30, 20}}) {
+        TiffFile tiff = utm_tiff({1, 2, 3, 4, 5, NAN});
+        tiff.transform = {500000, dx, 4000000, dy};
+        const Source whole = read("a.tif", tiff.bytes());
+        EXPECT_EQ(read_header(folder / "a.tif").georeference, whole.georeference);
+        for (int i = 0; i < 6; ++i) {
+            const Window window{i % 3, i / 3, 1, 1};
+            const Source part = read_source(folder / "a.tif", {.window = window}, remarks);
+            EXPECT_EQ(heights_of(part), Heights{heights_of(whole)[i]});
+            MapGrid moved = whole.georeference.value_or(MapGrid());
+            moved.transform[0] += 30.0 * static_cast<double>(window.left);
+            moved.transform[3] -= 20.0 * static_cast<double>(window.top);
+            EXPECT_EQ(part.georeference, moved);
+        }
+    }
+    EXPECT_TRUE(mentions(refusal("a.tif", utm_tiff().bytes(), {.window = Window{2, 0, 2, 2}}), {"3 x 2"}));
+}
+
+TEST_F(Survey, TellsItsSizeFromItsHeader) {
+    const std::filesystem::path path = folder.write("a.tif", TiffFile{5000, 4000, "tiny"}.bytes());
+    EXPECT_EQ(estimate_samples(path, {}), 20'000'000U);
+    EXPECT_EQ(estimate_samples(path, {.window = Window{0, 0, 30, 20}}), 600U);
+    EXPECT_EQ(read_header(folder.write("b.tif", TiffFile{90000, 4000, "tiny"}.bytes())).columns, 90000);
 }
 
 TEST_F(Survey, TakesAnAsciiGridsUnitsFromItsPrj) {

@@ -217,6 +217,30 @@ TEST_F(AnyFile, ThatIsMissingEmptyOrOfAnotherKindIsNamed) {
     EXPECT_TRUE(mentions(refusal("a.tbk", "\x89TBK"), {"baked"}));
 }
 
+TEST_F(AnyFile, OfAKnownFormatThatIsNotReadGetsAdvice) {
+    EXPECT_TRUE(mentions(refusal("a.LAZ", "LASF"), {"point cloud", "pdal"}));
+    EXPECT_TRUE(mentions(refusal("a.shp", big(9994, 4)), {"shapefile", "--overlay"}));
+    EXPECT_TRUE(mentions(refusal("a.zip", "7z\xBC\xAF\x27\x1C"), {"7z", "unpack"}));
+    EXPECT_TRUE(mentions(refusal("a.stl", "solid"), {"STL", "OBJ"}));
+    EXPECT_TRUE(mentions(refusal("a.png", "version https://git-lfs"), {"git lfs pull"}));
+}
+
+TEST_F(AnyFile, OfPackedHeightsHasVoidsWhereItIsTransparent) {
+    const auto packed = [&](const PngFile& png) {
+        return heights("a.png", png.bytes(), {.encoding = Encoding::rgb24});
+    };
+    const Heights expected{1, hole, 256, 3};
+    EXPECT_EQ(packed({2, 2, {0, 0, 1, 255, 0, 0, 2, 0, 0, 1, 0, 255, 0, 0, 3, 9}, 8, PngFile::rgba}), expected);
+    EXPECT_EQ(
+        packed({2, 2, {0, 0, 1, 0, 0, 2, 0, 1, 0, 0, 0, 3}, 8, PngFile::rgb, false, png_chunk("tRNS", big(2, 6))}),
+        expected);
+    const std::string palette = png_chunk("PLTE", big(0x000001'000002, 6) + big(0x000100'000003, 6));
+    EXPECT_EQ(packed({2, 2, {0, 1, 2, 3}, 2, PngFile::palette, false, palette + png_chunk("tRNS", big(0xFF00, 2))}),
+              expected);
+    EXPECT_EQ(packed({2, 2, {0, 0, 1, 0, 0, 0, 2, 0, 0, 1, 0, 0, 0, 0, 3, 0}, 8, PngFile::rgba}),
+              (Heights{1, 2, 256, 3}));
+}
+
 TEST_F(AnyFile, MayHaveSpacesAccentsAndCapitalsInItsName) {
     EXPECT_EQ(heights("Mont Aigu\xC3\xAB 1.PNG", small_png.bytes()), small_heights);
     EXPECT_EQ(heights("A.R16", little(0x0004'0003'0002'0001, 8)), (Heights{1, 2, 3, 4}));
