@@ -7,8 +7,8 @@
 #include <limits>
 #include <vector>
 
-#include "core/limits.h"
 #include "core/units.h"
+#include "read/companions.h"
 #include "read/grids.h"
 #include "read/text.h"
 
@@ -68,6 +68,10 @@ void split_fields(std::string_view line, char separator, Fields& fields) {
 bool is_remark(std::string_view line) {
     line.remove_prefix(std::min(line.find_first_not_of(" \t,;\"\x1A"), line.size()));
     return line.empty() || line.starts_with('#') || line.starts_with('/');
+}
+
+bool is_missing(std::string_view field) {
+    return field.empty() || (field.size() <= 4 && is_one_of(lower_case(field), {"na", "n/a", "#n/a", "null", "*"}));
 }
 
 bool is_point(std::string_view line) {
@@ -136,8 +140,7 @@ GridPoints read_points(Bytes file, Remarks& remarks) {
         const std::string_view z = fields[columns[2]];
         points.x.push_back(marks.to_number(fields[columns[0]], lines));
         points.y.push_back(marks.to_number(fields[columns[1]], lines));
-        points.z.push_back(
-            to_sample(z.empty() || z == "NA" || z == "NULL" || z == "*" ? NAN : marks.to_number(z, lines)));
+        points.z.push_back(is_missing(z) ? NAN : to_sample(marks.to_number(z, lines)));
         if (!(std::abs(points.x.back()) + std::abs(points.y.back()) < 1e15)) {
             lines.refuse("a point has no usable place; remove it");
         }
