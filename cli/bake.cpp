@@ -92,8 +92,8 @@ BakeReport bake_and_publish(const BakeRequest& request, std::shared_mutex& inter
     BakeReport report;
     MaterialCache materials;
     // JSON always has the figures of a whole .tbk, even where only the mesh is written.
-    const bool is_dressed = request.json || needs_dressing(request.outputs, recipe.write);
-    const Terrain terrain = bake_terrain(request.inputs, recipe, is_dressed ? &materials : nullptr, report, progress);
+    const Stages stages = request.json ? Stages::all : stages_for(request.outputs, recipe.write);
+    const Terrain terrain = bake_terrain(request.inputs, recipe, stages, materials, report, progress);
     warn_of_unseen_overlays(request.outputs, recipe, report.remarks);
     write_outputs(terrain, request.outputs, recipe.write, files, report, progress);
     if (request.json) measure_tbk(terrain, recipe.write, report);

@@ -28,8 +28,8 @@ Terrain bake(const std::vector<std::filesystem::path>& inputs, const BakeOptions
 Terrain bake(std::initializer_list<std::filesystem::path> inputs, const BakeOptions& options = {},
              std::vector<std::string>* warnings = nullptr);
 
-/// Writes a .tbk, .glb, .obj, .stl, .csv or .png, whole or not at all. Of the options it heeds "glb-plain", "format"
-/// and "split". Throws Error for a terrain that breaks the rules of terrain.h.
+/// Writes a .tbk, .glb, .obj, .stl, .csv or .png, whole or not at all. Of the options it heeds "glb-plain", "format",
+/// "water" and "split". Throws Error for a terrain that breaks the rules of terrain.h.
 void save(const Terrain& terrain, const std::filesystem::path& output, const BakeOptions& options = {},
           std::vector<std::string>* warnings = nullptr);
 

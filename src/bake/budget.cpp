@@ -29,6 +29,11 @@ std::size_t marking_allowance(const Recipe& recipe) {
     return recipe.write.glb_plain ? plain_marking_share : Overlays{}.max_triangles;
 }
 
+std::size_t water_allowance(const Recipe& recipe, const WaterBodies& bodies, bool has_outline) {
+    // Most are on the edge of the mesh, and a mesh of a tenth of the triangles has a third as many there.
+    return water_triangle_allowance(bodies, has_outline) / (recipe.write.glb_plain ? 3 : 1);
+}
+
 std::optional<std::size_t> triangle_cap(const Recipe& recipe, std::size_t tuft_triangles, std::size_t reserved) {
     if (!has_default_cap(recipe)) return recipe.max_triangles;
     if (!recipe.write.glb_plain) return default_cap - std::min(reserved, default_cap / 2);

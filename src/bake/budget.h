@@ -15,6 +15,8 @@ bool has_default_cap(const Recipe& recipe);
 /// The most that routes, pins and labels may take.
 std::size_t marking_allowance(const Recipe& recipe);
 
+std::size_t water_allowance(const Recipe& recipe, const WaterBodies& bodies, bool has_outline);
+
 /// The cap that the mesher works to, if there is one. A default one leaves `reserved` for water and markings.
 std::optional<std::size_t> triangle_cap(const Recipe& recipe, std::size_t tuft_triangles, std::size_t reserved);
 

@@ -57,7 +57,7 @@ Terrain bake(const std::vector<std::filesystem::path>& inputs, const BakeOptions
              std::vector<std::string>* warnings) {
     MaterialCache materials;
     BakeReport report;
-    Terrain terrain = bake_terrain(inputs, recipe_from_names(options), &materials, report);
+    Terrain terrain = bake_terrain(inputs, recipe_from_names(options), Stages::all, materials, report);
     hand_over_warnings(report.remarks, warnings);
     return terrain;
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "bake/printing.h"
-#include "bake/recipe.h"
 #include "bake/stopwatch.h"
 #include "core/file_bytes.h"
 #include "core/naming_file.h"
@@ -46,8 +45,9 @@ std::filesystem::path default_name(const std::filesystem::path& input) {
     return is_packed ? name.stem() : name;
 }
 
-bool needs_dressing(const std::vector<Output>& outputs, const WriteOptions& options) {
-    return shows_surface(outputs) || (has_format(outputs, Format::stl) && (options.level_water || options.bed));
+Stages stages_for(const std::vector<Output>& outputs, const WriteOptions& options) {
+    if (shows_surface(outputs)) return Stages::all;
+    return has_format(outputs, Format::stl) && (options.level_water || options.bed) ? Stages::water : Stages::mesh;
 }
 
 std::vector<std::filesystem::path> files_written(const std::vector<Output>& outputs,

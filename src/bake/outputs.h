@@ -7,18 +7,18 @@
 
 #include "bake/formats.h"
 #include "bake/output_files.h"
+#include "bake/pipeline.h"
 #include "bake/progress.h"
+#include "bake/recipe.h"
 #include "bake/report.h"
 
 namespace terrabake {
 
-struct Recipe;
-
 /// What outputs are called where nobody says: a file's name without its extension, or a folder's name.
 std::filesystem::path default_name(const std::filesystem::path& input);
 
-/// Whether any of them takes more than the mesh.
-bool needs_dressing(const std::vector<Output>& outputs, const WriteOptions& options);
+/// The least that these outputs need.
+Stages stages_for(const std::vector<Output>& outputs, const WriteOptions& options);
 
 /// Their paths, with those of the `pieces` in place of an STL that was split.
 std::vector<std::filesystem::path> files_written(const std::vector<Output>& outputs,

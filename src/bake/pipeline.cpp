@@ -44,10 +44,11 @@ glm::dvec3 extent_of(const SourceMesh& mesh) {
 /// One terrain on its way through the stages. Each stage gives up what the later ones do not need.
 class Bake {
 public:
-    Bake(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe, MaterialCache* materials,
-         BakeReport& report, const Progress& progress)
+    Bake(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe, Stages stages,
+         MaterialCache& materials, BakeReport& report, const Progress& progress)
         : inputs_(inputs),
           recipe_(recipe),
+          stages_(stages),
           materials_(materials),
           report_(report),
           remarks_(report.remarks),
@@ -63,7 +64,9 @@ public:
             stage("Resampling", &Bake::raise_overlays, seconds.resample);
             stage("Meshing", &Bake::mesh, seconds.mesh);
             stage("Making strips", &Bake::pack, seconds.pack);
-            if (materials_ == nullptr) return;
+            if (stages_ == Stages::mesh) return;
+            stage("Filling water", &Bake::fill_water, seconds.materials);
+            if (stages_ == Stages::water) return;
             stage("Baking materials", &Bake::dress, seconds.materials);
             stage("Marking", &Bake::mark, seconds.materials);
             stage("Growing grass", &Bake::grow, seconds.grass);
@@ -81,7 +84,7 @@ private:
 
     void read() {
         // The small files come first, so that a mistake in one is found before the long work.
-        if (materials_ != nullptr && recipe_.materials) materials_->get(*recipe_.materials);
+        if (stages_ != Stages::mesh && recipe_.materials) materials_.get(*recipe_.materials);
         if (recipe_.grass.count > 0) {
             if (recipe_.grass_mask) assets_.mask = read_picture(*recipe_.grass_mask);
             if (recipe_.grass_mesh) assets_.tuft = read_tuft(*recipe_.grass_mesh);
@@ -113,7 +116,7 @@ private:
         overlays_.legend = recipe_.legend;
         overlays_.letter_height = recipe_.letter_height;
         overlays_.max_triangles = marking_allowance(recipe_);
-        if (recipe_.drape && materials_ != nullptr)
+        if (recipe_.drape && stages_ == Stages::all)
             terrain_.drape = read_drape(*recipe_.drape, shaped_.frame, remarks_);
     }
 
@@ -145,10 +148,10 @@ private:
             return;
         }
         const std::size_t reserved =
-            water_triangle_allowance(bodies_, outline_.has_value()) + marking_triangles(overlays_, terrain_);
+            water_allowance(recipe_, bodies_, outline_.has_value()) + marking_triangles(overlays_, terrain_);
         const std::optional<std::size_t> cap = triangle_cap(recipe_, tuft_triangles(), reserved);
         mesh_ = mesh_field(shaped_, outline(), recipe_, cap, remarks_, progress_);
-        if (materials_ == nullptr) shaped_ = {};
+        if (stages_ == Stages::mesh) shaped_ = {};
     }
 
     void pack() {
@@ -162,12 +165,12 @@ private:
         if (recipe_.emboss) check_embossed_mesh(terrain_, *recipe_.emboss, remarks_);
     }
 
-    void dress() {
-        DressOptions options = recipe_.dress;
-        options.elevations = shaped_.elevations;
-        terrain_.water = make_water(terrain_, field(), std::move(bodies_), water_, material_set(), options, remarks_);
-        dress_terrain(terrain_, field(), material_set(), options, &remarks_);
+    void fill_water() {
+        terrain_.water =
+            make_water(terrain_, field(), std::move(bodies_), water_, material_set(), dress_options(), remarks_);
     }
+
+    void dress() { dress_terrain(terrain_, field(), material_set(), dress_options(), &remarks_); }
 
     void mark() { terrain_.markings = make_markings(overlays_, terrain_, remarks_); }
 
@@ -186,9 +189,15 @@ private:
         if (recipe_.write.tbk_version == 1) terrain_.water = {};
     }
 
+    DressOptions dress_options() const {
+        DressOptions options = recipe_.dress;
+        options.elevations = shaped_.elevations;
+        return options;
+    }
+
     const MaterialSet& material_set() const {
-        if (recipe_.materials) return materials_->get(*recipe_.materials);
-        return materials_->get(default_material_set(shaped_.has_true_elevations ? shaped_.place : std::nullopt));
+        if (recipe_.materials) return materials_.get(*recipe_.materials);
+        return materials_.get(default_material_set(shaped_.has_true_elevations ? shaped_.place : std::nullopt));
     }
 
     bool is_kept() const { return recipe_.mesh == MeshKind::keep; }
@@ -198,7 +207,8 @@ private:
 
     const std::vector<std::filesystem::path>& inputs_;
     const Recipe& recipe_;
-    MaterialCache* materials_;
+    Stages stages_;
+    MaterialCache& materials_;
     BakeReport& report_;
     Remarks& remarks_;
     const Progress& progress_;
@@ -217,13 +227,13 @@ private:
 
 }  // namespace
 
-Terrain bake_terrain(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe, MaterialCache* materials,
-                     BakeReport& report, const Progress& progress) {
+Terrain bake_terrain(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe, Stages stages,
+                     MaterialCache& materials, BakeReport& report, const Progress& progress) {
     if (inputs.empty()) throw Error("a bake needs an input; give a heightmap or an OBJ", Error::Kind::usage);
     report.input = path_text(inputs.front());
     std::ranges::transform(list_inputs(inputs), std::back_inserter(report.inputs), path_text);
     try {
-        return Bake(inputs, recipe, materials, report, progress).run();
+        return Bake(inputs, recipe, stages, materials, report, progress).run();
     } catch (const std::bad_alloc&) {
         throw out_of_memory(report.input);
     }

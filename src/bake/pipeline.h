@@ -11,9 +11,11 @@
 
 namespace terrabake {
 
-/// Several inputs, or a folder, make a mosaic. With null `materials` the terrain is its mesh alone, with nothing on it.
-/// Adds its remarks and times to `report`.
-Terrain bake_terrain(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe, MaterialCache* materials,
-                     BakeReport& report, const Progress& progress = {});
+/// How far a bake goes, so that no work is done for what no output shows. The mesh is the same in each.
+enum class Stages { mesh, water, all };
+
+/// Several inputs, or a folder, make a mosaic. Adds its remarks and times to `report`.
+Terrain bake_terrain(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe, Stages stages,
+                     MaterialCache& materials, BakeReport& report, const Progress& progress = {});
 
 }  // namespace terrabake

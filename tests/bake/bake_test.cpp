@@ -10,8 +10,11 @@
 #include "bake/depfile.h"
 #include "bake/options.h"
 #include "bake/output_files.h"
+#include "bake/recipe.h"
 #include "bake/threads.h"
 #include "support/scratch_folder.h"
+#include "terrabake/bake.h"
+#include "terrabake/tbk.h"
 
 namespace terrabake {
 namespace {
@@ -44,6 +47,63 @@ TEST(Options, ChoicesMeanTheEnumeratorsOfTheirNames) {
     EXPECT_EQ(recipe_with("encoding", "terrain-rgb").read.encoding, Encoding::terrain_rgb);
     EXPECT_EQ(recipe_with("up", "z").read.up, UpAxis::z);
     EXPECT_EQ(recipe_with("voids", "floor").shape.voids, Voids::floor);
+}
+
+TEST(Options, AScaleIsReadAsMapsPrintIt) {
+    for (const char* text : {"1:25000", "1:25,000", "1 : 25 000", "1/25k", "25000", "2:50'000"}) {
+        EXPECT_EQ(recipe_with("scale", text).shape.scale, 25000) << text;
+    }
+    for (const char* text : {"1:25.000", "1:2,5", "1:", "1:2:3", "0:5", "1:-5"}) {
+        EXPECT_THROW(recipe_with("scale", text), Error) << text;
+    }
+}
+
+TEST(Options, AnOptionHidesItsInheritedAlternatives) {
+    const SettingsTable defaults{
+        .settings = {{"size", {"2m"}}, {"around", {"1,2"}}, {"radius", {"1km"}}, {"seed", {"5"}}}};
+    SettingsTable table{.settings = {{"scale", {"1:100"}}, {"window", {"0,0,4,4"}}}};
+    inherit_settings(table, defaults);
+    const Recipe recipe = make_recipe(table);
+    EXPECT_EQ(std::tuple(recipe.shape.size.width, recipe.region.radius, recipe.dress.seed),
+              std::tuple(SizeOption{}.width, std::optional<double>(), 5U));
+}
+
+TEST(Library, SaveRefusesABrokenTerrainInEveryFormat) {
+    const test::ScratchFolder folder;
+    const std::filesystem::path source = folder.write("hill.pgm", "P2 3 3 9  0 1 0  1 9 2  0 3 0\n");
+    const Terrain sound = bake({source}, {{"materials", "plain"}, {"maps", "off"}, {"grass", "3"}});
+    Terrain far_index = sound;
+    far_index.geometry.strips.front() = 60000;
+    Terrain long_chunk = sound;
+    long_chunk.geometry.chunks.front().index_count += 1000;
+    for (const char* name : {"t.tbk", "t.glb", "t.obj", "t.stl", "t.csv", "t.png"}) {
+        for (const Terrain& broken : {far_index, long_chunk, Terrain{}}) {
+            EXPECT_THROW(save(broken, folder / name), Error) << name;
+        }
+        EXPECT_FALSE(exists(folder / name));
+    }
+    TbkSummary summary;
+    save(sound, folder / "t.tbk", {{"format", "1"}});
+    read_tbk(folder / "t.tbk", &summary);
+    EXPECT_EQ(summary.format_version, 1U);
+}
+
+TEST(Library, TakesSeveralInputsAndRepeatedOptions) {
+    const test::ScratchFolder folder;
+    const auto tile = [&](const char* name, int west) {
+        return folder.write(name, "ncols 3\nnrows 3\nxllcorner " + std::to_string(west) +
+                                      "\nyllcorner 0\ncellsize 1000\n5 6 7\n6 90 8\n7 8 9\n");
+    };
+    const auto route = [&](const char* name, const std::string& points) {
+        return folder.write(name, R"({"type": "LineString", "coordinates": )" + points + "}").string();
+    };
+    BakeOptions options{{"materials", "plain"}, {"maps", "off"}, {"grass", "off"}};
+    options["overlay"] = route("a.geojson", "[[900, 900], [5000, 900]]");
+    const Terrain one = bake({tile("west.asc", 0), tile("east.asc", 3000)}, options);
+    options["overlay"] += "\n" + route("b.geojson", "[[900, 2000], [5000, 2000]]");
+    const Terrain two = bake(std::vector{folder / "west.asc", folder / "east.asc"}, options);
+    EXPECT_EQ(one.grid, (std::array<std::uint32_t, 2>{6, 3}));
+    EXPECT_GT(two.markings.indices.size(), one.markings.indices.size());
 }
 
 TEST(Options, EveryOptionRefusesAnEmptyValue) {
@@ -79,6 +139,8 @@ TEST(Record, AnotherVersionOrALostCompanionIsAChange) {
     EXPECT_EQ(describe_change(before, now), "");
     now.files.pop_back();
     EXPECT_EQ(describe_change(before, now), "dem.prj is gone");
+    now.build = "0123";
+    EXPECT_EQ(describe_change(before, now), "another build of this version baked it");
     now.version = "1.0.1";
     EXPECT_EQ(describe_change(before, now), "version 1.0.0 baked it");
 }

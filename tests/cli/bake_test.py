@@ -185,6 +185,22 @@ class Bake(ProgramTest):
         quiet = self.terrabake("bake", "hills.png", *BARE, "--quiet")
         self.assertEqual((quiet.stdout, quiet.stderr), ("", ""))
 
+    def test_an_stl_that_cannot_be_printed_says_so(self):
+        self.write("closed.obj", PYRAMID + "f 1 2 3 4\n")
+        self.write("open.obj", PYRAMID)
+        for words, count in [("hills.png", 1), ("hills.png --base 2mm", 0), ("open.obj --mesh keep", 1),
+                             ("closed.obj --mesh keep --up y", 0)]:
+            self.assertEqual(self.terrabake("bake", *words.split(), "-o", "t.stl").stderr.count("printed"), count, words)
+        self.bake()
+        self.assertIn("--base", self.report("export", "hills.tbk", "-o", "t.stl")["warnings"][0])
+
+    def test_a_file_that_is_dropped_is_named(self):
+        self.write("a.toml", "")
+        self.write("b.toml", "")
+        [warning] = self.bake("--config", "a.toml", "--config", "b.toml", "--materials", "plain", "--seed=1",
+                              "--seed=2", "-o", "a.tbk", "-o", "b.tbk")["warnings"]
+        self.assertRegex(warning, "--config .* a.toml is ignored")
+
     def test_a_terminal_shows_progress_and_is_left_clean(self):
         screen, terminal = pty.openpty()
         self.terrabake("bake", "hills.png", *BARE, stderr=terminal, env={**os.environ, "TERM": "xterm"})
@@ -237,7 +253,7 @@ class Help(ProgramTest):
         texts = [self.terrabake("--man-page").stdout.replace("\\-", "-")]
         texts += [self.terrabake("--completion", shell).stdout for shell in ["bash", "zsh", "fish"]]
         overview = self.terrabake("--help").stdout
-        for command in ["bake", "info", "export", "preview", "batch", "deploy"]:
+        for command in ["bake", "info", "locate", "export", "preview", "batch", "deploy"]:
             self.assertIn(f"terrabake {command} ", overview)
             page = self.terrabake(command, "--help").stdout
             flags = set(re.findall(r"^  (?:-\w, )?--([a-z-]+)", page, re.MULTILINE))

@@ -44,6 +44,12 @@ class Batch(BatchTest):
         self.assert_bakes(["a", "b", "c", "cave"], "--force", "--memory", "1MB")
         self.assertEqual(self.snapshot("baked"), before)
 
+    def test_a_name_may_be_as_long_as_a_file_s(self):
+        names = ["é" * 125 + last for last in "ab"]
+        self.maps(names)
+        self.assert_bakes(["a", "b", "c", *names])
+        self.assert_bakes([])
+
     def test_touching_and_moving_redo_nothing(self):
         first = self.batch()
         os.utime(self.folder / "maps/a.png", (4e9, 4e9))

@@ -48,6 +48,11 @@ TEST(Units, FiguresAreWrittenInTheNearestUnit) {
     EXPECT_EQ(format_length(0.6), "60 cm");
     EXPECT_EQ(format_length(0.000125), "0.125 mm");
     EXPECT_EQ(format_length(1.49e-8), "14.9 nm");
+    EXPECT_EQ(format_length(2.5e9), "2500000 km");
+    EXPECT_EQ(format_length(1e-14), "0.00001 nm");
+    EXPECT_EQ(length_argument(9523.1, Rounding::up), "9.524km");
+    EXPECT_EQ(length_argument(9523.9, Rounding::down), "9.523km");
+    EXPECT_EQ(length_argument(0.07, Rounding::up), "7cm");
     EXPECT_EQ(format_count(1'002'003), "1,002,003");
     EXPECT_EQ(format_bytes(999'900), "1 MB");
 }

@@ -159,7 +159,7 @@ private:
         OutputFiles files(paths, job.files_read);
 
         BakeReport report;
-        const Terrain terrain = bake_terrain(job.inputs, job.recipe, &materials_, report);
+        const Terrain terrain = bake_terrain(job.inputs, job.recipe, Stages::all, materials_, report);
         warn_of_unseen_overlays(job.outputs, job.recipe, report.remarks);
         write_outputs(terrain, job.outputs, job.recipe.write, files, report);
         measure_tbk(terrain, job.recipe.write, report);
