@@ -20,18 +20,16 @@ Clearing::Clearing(const Terrain& terrain, double margin) {
     count_ = glm::ceil(box.size() / cell_) + 1.0;
     cells_.resize(static_cast<std::size_t>(count_.x) * count_.y);
 
-    // Routes and dots are narrow, so what is near their edges includes what is inside.
+    // Routes and pins are narrow, so what is near their edges includes what is inside.
     const double reach = margin / cell_ + 1;
-    const auto lies_on_ground = [](const MarkingVertex& vertex) {
-        return vertex.normal == std::array<float, 3>{} && vertex.offset == std::array<float, 2>{};
-    };
+    const auto is_lit = [](const MarkingVertex& vertex) { return vertex.normal != std::array<float, 3>{}; };
     const auto cell_of = [&](const MarkingVertex& v) {
         return (Point(v.position[0], v.position[2]) - corner_) / cell_;
     };
     for (std::size_t i = 0; i < markings.indices.size(); ++i) {
         const MarkingVertex& from = markings.vertices[markings.indices[i]];
         const MarkingVertex& to = markings.vertices[markings.indices[i % 3 == 2 ? i - 2 : i + 1]];
-        if (!lies_on_ground(from) || !lies_on_ground(to)) continue;
+        if (is_lit(from)) continue;  // The plaque.
         marking::for_each_point_near(cell_of(from), cell_of(to), reach, count_, [&](int column, int row, double) {
             cells_[static_cast<std::size_t>(row) * count_.x + column] = true;
         });

@@ -207,7 +207,6 @@ void emboss_overlays(Heightfield& field, double rise, const Overlays& overlays, 
     if (!strokes.empty()) embosser.add_strokes(strokes, has_contours);
     std::vector<Pin> pins = pins_within(overlays, footprint(terrain));
     std::erase_if(pins, [&](const Pin& pin) { return !embosser.holds(pin.position); });
-    if (!overlays.files.empty() && strokes.empty() && pins.empty()) warn_of_missed_overlays(remarks);
     for (const Pin& pin : pins) embosser.add_dot(pin.position);
     if (overlays.legend) emboss_legend(embosser, *overlays.legend, terrain, typesetter, em, remarks);
 
@@ -235,6 +234,13 @@ double emboss(Heightfield& field, double rise, const Overlays& overlays, const T
               Remarks& remarks) {
     marking::emboss_overlays(field, rise, overlays, terrain, outline, remarks);
     return std::ranges::max(field.heights);
+}
+
+double emboss_resolution(double side, std::optional<double> letter_height) {
+    Terrain terrain;
+    terrain.size = {side, 0, side};
+    const double em = marking::em_size({.letter_height = letter_height}, terrain, marking::least_printed_em);
+    return 0.02 / (marking::lettering_stroke * em);
 }
 
 void check_embossed_mesh(const Terrain& terrain, double rise, Remarks& remarks) {

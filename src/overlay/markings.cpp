@@ -92,11 +92,11 @@ Markings draw_markings(const Overlays& overlays, const Terrain& terrain, Remarks
 
     std::vector<Stroke> strokes = strokes_on(surface, plan.strokes);
     const std::vector<Pin> pins = pins_on(surface, plan.pins, plan.em);
-    if (!overlays.files.empty() && strokes.empty() && pins.empty()) {
-        warn_of_missed_overlays(remarks);
-    } else {
-        warn_of_names_off_model(overlays, surface, plan.em, remarks);
+    // The reader has spoken of files that miss the whole rectangle.
+    if (!plan.strokes.empty() && strokes.empty()) {
+        remarks.warnings.emplace_back("the overlays' lines all lie outside the outline, and are not shown");
     }
+    if (!plan.strokes.empty() || !plan.pins.empty()) warn_of_names_off_model(overlays, surface, plan.em, remarks);
     draw_routes(canvas, std::move(strokes), surface, plan.em, plan.route_share, remarks);
     draw_pins(canvas, pins, terrain, surface, typesetter, plan.em, plan.pin_share, remarks);
     draw_plaque(canvas, plan.legend, terrain);

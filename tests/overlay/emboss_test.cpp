@@ -83,6 +83,8 @@ TEST(Emboss, AdvisesAResolutionThatIsEnough) {
     ASSERT_TRUE(mentions(warning, {"2 cm apart", "--resolution "}));
     const double advised = std::stod(warning.substr(warning.find("--resolution ") + 13));
 
+    EXPECT_NEAR(emboss_resolution(1, overlays.letter_height), advised, 0.01 * advised);
+
     Remarks fine;
     const Heightfield rise = embossed_on_ramp(static_cast<int>(100 * advised) + 1, overlays, {}, fine);
     EXPECT_EQ(warnings_of(fine), "");

@@ -32,8 +32,9 @@ Overlays scattered_huts(int count, double spread) {
 std::map<std::array<float, 3>, marking::Box> label_plates(const Markings& markings) {
     std::map<std::array<float, 3>, marking::Box> plates;
     for (const MarkingVertex& vertex : markings.vertices) {
-        // The stem and the pointer lie lower.
-        if (vertex.offset[1] > 0.003) plates[vertex.position].add(marking::Point(vertex.offset[0], vertex.offset[1]));
+        // The stem, the pointer and the dot have other colours or lie lower.
+        if (vertex.offset[1] > 0.003 && vertex.ink[0] == marking::charcoal[0])
+            plates[vertex.position].add(marking::Point(vertex.offset[0], vertex.offset[1]));
     }
     return plates;
 }

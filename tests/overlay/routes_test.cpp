@@ -140,10 +140,12 @@ TEST(Routes, ClearTheGrassBesideThem) {
     EXPECT_FALSE(clearing.covers(0.35, 0));
 }
 
-TEST(Routes, OfAnotherPlaceAreWarnedOf) {
+TEST(Routes, OutsideTheOutlineAreWarnedOf) {
+    const Outline circle = circle_outline(1, 1);
     Remarks remarks;
-    EXPECT_TRUE(make_markings(route_along({{3, 3}, {4, 3}}), level_terrain(), remarks).indices.empty());
-    EXPECT_TRUE(mentions(warnings_of(remarks), {"no line or point", "same place"}));
+    EXPECT_TRUE(
+        make_markings(route_along({{0.4, 0.45}, {0.45, 0.4}}), level_terrain(&circle), remarks).indices.empty());
+    EXPECT_TRUE(mentions(warnings_of(remarks), {"outside the outline"}));
 }
 
 }  // namespace

@@ -4,15 +4,17 @@
 #include <cmath>
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/matrix.hpp>
+#include <utility>
 
 #include "core/geometry.h"
 #include "core/view.h"
+#include "overlay/marking/style.h"
 
 namespace terrabake::marking {
 namespace {
 
 // In ems.
-constexpr double shortest_stem = 2.2;
+constexpr double shortest_stem = 1.9;
 constexpr double ground_clearance = 0.5;
 constexpr double stem_step = 0.9;
 constexpr double label_spacing = 0.2;
@@ -21,7 +23,7 @@ constexpr int stem_steps = 10;
 
 // What each fault costs, where lengthening the stem by a step costs 1.
 constexpr double off_centre_cost = 1.5;
-constexpr double crossed_stem_cost = 4;
+constexpr double crossed_stem_cost = 9;
 constexpr double overlap_aside_cost = 1;
 constexpr double overlap_above_cost = 12;
 constexpr double hidden_cost = 30;
@@ -36,7 +38,6 @@ LabelLayout::LabelLayout(const Terrain& terrain, const Surface& surface, double 
         const glm::dvec3 eye(way.x, 0.7, way.y);
         eyes_.push_back({glm::lookAt(eye, glm::dvec3(0), glm::dvec3(0, 1, 0)), false, overlap_aside_cost});
     }
-    placed_.resize(eyes_.size());
 }
 
 LabelLayout::Seen LabelLayout::see(const Eye& eye, const glm::dvec3& foot, const Place& place) const {
@@ -45,9 +46,13 @@ LabelLayout::Seen LabelLayout::see(const Eye& eye, const glm::dvec3& foot, const
         return (Point(point) + offset * em_) / (eye.has_perspective ? std::max(-point.z, em_) : 1);
     };
     const Box plate = place.plate.grown(label_spacing);
-    Seen seen{{project(place.top, plate.low), project(place.top, plate.high)}};
-    seen.stem.add(project(foot.y, {-0.4, -0.3}));
-    seen.stem.add(project(place.top, {0.4, 0}));
+    const auto project_box = [&](double y, const Box& box) { return Box{project(y, box.low), project(y, box.high)}; };
+    Seen seen{project_box(place.top, plate),
+              project_box(place.top, place.plate.grown(-0.5)),
+              {},
+              project_box(foot.y, {Point(-dot_radius), Point(dot_radius)})};
+    seen.stem.add(project(foot.y, {-0.05, 0}));
+    seen.stem.add(project(place.top, {0.05, 0}));
     return seen;
 }
 
@@ -81,36 +86,59 @@ double LabelLayout::hidden_share(const glm::dvec3& foot, const Place& place) con
     return hidden;
 }
 
-std::optional<LabelLayout::Place> LabelLayout::add(const glm::dvec3& foot, std::span<const Box> plates) {
-    std::optional<Place> best;
+/// What the other labels make a place cost. It stops counting at `limit`.
+double LabelLayout::crowding(const Label& label, const Place& place, double limit) const {
+    double cost = 0;
+    for (std::size_t eye = 0; eye < eyes_.size() && cost < limit; ++eye) {
+        const Seen seen = see(eyes_[eye], label.foot, place);
+        for (const Label& other : labels_) {
+            if (&other == &label) continue;
+            const Seen& theirs = other.seen[eye];
+            if (seen.plate.meets(theirs.plate)) cost += eyes_[eye].weight;
+            if (eye > 0) continue;
+            if (seen.text.meets(theirs.stem) || seen.stem.meets(theirs.text)) cost += crossed_stem_cost;
+            if (seen.plate.meets(theirs.dot)) cost += crossed_stem_cost;
+        }
+    }
+    return cost;
+}
+
+bool LabelLayout::choose(Label& label) const {
     double least_cost = HUGE_VAL;
-    for (std::size_t choice = 0; choice < plates.size(); ++choice) {
-        // A plate never reaches below the top of its stem, but it sweeps this far round it.
-        const Box& plate = plates[choice];
-        const double radius = glm::length(Point(std::max(-plate.low.x, plate.high.x), plate.high.y)) * em_;
-        const double lowest =
-            std::max(foot.y + shortest_stem * em_, highest_within(foot, radius) + ground_clearance * em_);
+    for (std::size_t choice = 0; choice < label.lowest.size(); ++choice) {
         for (int step = 0; step < stem_steps; ++step) {
-            const Place place{lowest + step * stem_step * em_, plate};
-            double cost = (place.top - foot.y) / (stem_step * em_) + (choice > 0 ? off_centre_cost : 0);
-            for (std::size_t eye = 0; eye < eyes_.size() && cost < least_cost; ++eye) {
-                const Seen seen = see(eyes_[eye], foot, place);
-                for (const Seen& other : placed_[eye]) {
-                    if (seen.plate.meets(other.plate)) cost += eyes_[eye].weight;
-                    if (eye == 0 && (seen.plate.meets(other.stem) || seen.stem.meets(other.plate))) {
-                        cost += crossed_stem_cost;
-                    }
-                }
-            }
-            if (cost < least_cost) cost += hidden_cost * hidden_share(foot, place);
+            const Place place{label.lowest[choice].top + step * stem_step * em_, label.lowest[choice].plate};
+            double cost = (place.top - label.foot.y) / (stem_step * em_) + (choice > 0 ? off_centre_cost : 0);
+            cost += crowding(label, place, least_cost - cost);
+            if (cost < least_cost) cost += hidden_cost * hidden_share(label.foot, place);
             if (cost < least_cost) {
                 least_cost = cost;
-                best = place;
+                label.place = place;
             }
         }
     }
-    for (std::size_t eye = 0; best && eye < eyes_.size(); ++eye) placed_[eye].push_back(see(eyes_[eye], foot, *best));
-    return best;
+    label.seen.clear();
+    for (const Eye& eye : eyes_) label.seen.push_back(see(eye, label.foot, label.place));
+    return least_cost < HUGE_VAL;
+}
+
+bool LabelLayout::add(const glm::dvec3& foot, std::span<const Box> plates) {
+    Label label{foot};
+    for (const Box& plate : plates) {
+        // A plate never reaches below the top of its stem, but it sweeps this far round it.
+        const double radius = glm::length(Point(std::max(-plate.low.x, plate.high.x), plate.high.y)) * em_;
+        label.lowest.push_back(
+            {std::max(foot.y + shortest_stem * em_, highest_within(foot, radius) + ground_clearance * em_), plate});
+    }
+    if (!choose(label)) return false;
+    labels_.push_back(std::move(label));
+    return true;
+}
+
+void LabelLayout::untangle() {
+    for (int round = 0; round < 3; ++round) {
+        for (Label& label : labels_) choose(label);
+    }
 }
 
 }  // namespace terrabake::marking

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,8 +23,15 @@ public:
 
     LabelLayout(const Terrain& terrain, const Surface& surface, double em);
 
-    /// Chooses a stem and one of `plates`, which are in ems from its top. The earlier plates are preferred.
-    std::optional<Place> add(const glm::dvec3& foot, std::span<const Box> plates);
+    /// Chooses a stem and one of `plates`, which are in ems from its top, and says whether there was room. The first
+    /// plate is preferred.
+    bool add(const glm::dvec3& foot, std::span<const Box> plates);
+
+    /// Lets each label choose again, now that it can make way for those that came after it.
+    void untangle();
+
+    /// Of the labels that had room, in their order.
+    const Place& place(std::size_t label) const { return labels_[label].place; }
 
 private:
     struct Eye {
@@ -36,9 +43,20 @@ private:
     /// A label as one eye sees it.
     struct Seen {
         Box plate;
+        Box text;
         Box stem;
+        Box dot;
     };
 
+    struct Label {
+        glm::dvec3 foot;
+        std::vector<Place> lowest;  ///< For each plate, its shortest stem.
+        Place place{};
+        std::vector<Seen> seen;  ///< For each eye.
+    };
+
+    bool choose(Label& label) const;
+    double crowding(const Label& label, const Place& place, double limit) const;
     Seen see(const Eye& eye, const glm::dvec3& foot, const Place& place) const;
     double highest_within(const glm::dvec3& foot, double radius) const;
     double hidden_share(const glm::dvec3& foot, const Place& place) const;
@@ -46,8 +64,8 @@ private:
     const Surface& surface_;
     double em_;
     double summit_;
-    std::vector<Eye> eyes_;                  ///< The first is the default view.
-    std::vector<std::vector<Seen>> placed_;  ///< For each eye.
+    std::vector<Eye> eyes_;  ///< The first is the default view.
+    std::vector<Label> labels_;
 };
 
 }  // namespace terrabake::marking

@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
 #include <set>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include "core/units.h"
 #include "overlay/marking/label_layout.h"
-#include "overlay/marking/ribbon.h"
 #include "overlay/marking/warnings.h"
 
 namespace terrabake::marking {
@@ -18,16 +21,28 @@ namespace {
 // In ems.
 constexpr double label_width = 14;
 constexpr double corner_radius = 0.32;
-constexpr double stem_width = 0.17;
+constexpr double stem_width = 0.14;
 constexpr double pointer_height = 0.36;
 constexpr double pointer_width = 0.8;
 constexpr Point label_padding(0.5, 0.1);
 
+constexpr std::size_t dot_triangles = 16;
 constexpr std::size_t most_label_lines = 3;
 constexpr double label_texels_in_em = 48;
 
 Point plate_size(const TextBlock& text) {
     return glm::max(text.size + 2.0 * label_padding, Point(pointer_width + 2 * corner_radius, 0));
+}
+
+/// The plate sits over its pointer, or to either side of it.
+std::vector<Box> plates_for(const TextBlock& text) {
+    const Point size = plate_size(text);
+    const double tucked = corner_radius + pointer_width / 2;
+    std::vector<Box> plates;
+    for (const double left : {-size.x / 2, -tucked, tucked - size.x}) {
+        plates.push_back(Box{Point(0), size}.moved({left, pointer_height}));
+    }
+    return plates;
 }
 
 /// `plate` is in ems from the top of the stem.
@@ -38,8 +53,9 @@ void draw_label(Canvas& canvas, const TextBlock& text, const glm::dvec3& foot, d
     std::array<std::uint32_t, 2> last{};
     for (const int across : {-1, 0, 1}) {
         const Point point(across * stem_width / 2, 0);
-        const std::array next{canvas.add_line_vertex(at_foot, point, std::abs(across), ivory),
-                              canvas.add_line_vertex(frame, point + Point(0, 0.1), std::abs(across), ivory)};
+        const std::array next{
+            canvas.add_line_vertex(at_foot, point + Point(0, 0.9 * dot_radius), std::abs(across), ivory),
+            canvas.add_line_vertex(frame, point + Point(0, 0.1), std::abs(across), ivory)};
         if (across > -1) {
             canvas.add_triangle(last[0], next[0], next[1]);
             canvas.add_triangle(last[0], next[1], last[1]);
@@ -77,19 +93,31 @@ void draw_label(Canvas& canvas, const TextBlock& text, const glm::dvec3& foot, d
 std::size_t label_triangles(const TextBlock& text) {
     if (text.lines.empty()) return 0;
     Canvas scratch;
-    draw_label(scratch, text, {}, 0, {Point(0), plate_size(text)}, 1);
+    draw_label(scratch, text, {}, 0, plates_for(text)[0], 1);
     return scratch.triangle_count();
 }
 
-std::size_t dot_triangles() {
-    return triangles_between(ribs_of_disc({}, 1));
+/// The middle of a ball that rests on the surface and on any route there. A disc within it is clear however it turns.
+glm::dvec3 dot_centre(const Point& position, const Surface& surface, double em) {
+    const double radius = dot_radius * em;
+    double y = surface.height(position).value_or(0) + radius;
+    for (const Point& way : compass(2)) {
+        for (const double out : {0.5, 0.8, 0.95}) {
+            const auto ground = surface.height(position + out * radius * way);
+            if (ground) y = std::max(y, *ground + radius * std::sqrt(1 - out * out));
+        }
+    }
+    return {position.x, y + 0.3 * route_width * em, position.y};
 }
 
-void draw_dot(Canvas& canvas, const Pin& pin, const Surface& surface, double em) {
-    std::vector<Section> sections;
-    for (const Rib& rib : ribs_of_disc(pin.position, dot_radius * em)) sections.push_back(lay_rib(rib, surface, 0));
-    // Clear of the ridge of any route that it stands on.
-    draw_ribbon(canvas, sections, surface, dot_radius * em, 0.45 * route_width * em, pin.colour);
+void draw_dot(Canvas& canvas, const glm::dvec3& centre, const Colour& colour, double em) {
+    const Frame frame{.origin = centre, .facing_scale = dot_radius * em};
+    const std::uint32_t middle = canvas.add_line_vertex(frame, {0, 0}, 0, colour);
+    // Short of 1, so that the casing is no wider than a route's.
+    for (const Point& way : compass(3)) canvas.add_line_vertex(frame, way, 0.85, colour);
+    for (std::uint32_t i = 0; i < dot_triangles; ++i) {
+        canvas.add_triangle(middle, middle + 1 + i, middle + 1 + (i + 1) % dot_triangles);
+    }
 }
 
 }  // namespace
@@ -115,7 +143,7 @@ TextBlock set_label(Typesetter& typesetter, std::string_view name) {
 std::size_t pin_triangles(const std::vector<Pin>& pins, Typesetter& typesetter, std::size_t most) {
     std::size_t count = 0;
     for (std::size_t i = 0; i < pins.size() && count < most; ++i) {
-        count += dot_triangles() + label_triangles(set_label(typesetter, pins[i].name));
+        count += dot_triangles + label_triangles(set_label(typesetter, pins[i].name));
     }
     return std::min(count, most);
 }
@@ -123,10 +151,9 @@ std::size_t pin_triangles(const std::vector<Pin>& pins, Typesetter& typesetter, 
 void draw_pins(Canvas& canvas, const std::vector<Pin>& pins, const Terrain& terrain, const Surface& surface,
                Typesetter& typesetter, double em, std::size_t allowance, Remarks& remarks) {
     if (pins.empty()) return;
-    const std::size_t limit = canvas.triangle_count() + allowance;
-    const auto affords = [&](std::size_t count) { return canvas.triangle_count() + dot_triangles() + count <= limit; };
-
     LabelLayout layout(terrain, surface, em);
+    std::vector<std::pair<const Pin*, TextBlock>> labelled;
+    std::size_t spare = allowance;
     std::vector<const Pin*> bare;
     std::vector<std::string> unlabelled;
     std::size_t named = 0;
@@ -138,27 +165,29 @@ void draw_pins(Canvas& canvas, const std::vector<Pin>& pins, const Terrain& terr
             continue;
         }
         ++named;
-        const glm::dvec3 foot(pin.position.x, surface.height(pin.position).value_or(0), pin.position.y);
-        // The plate sits over its pointer, or to either side of it.
-        const Point size = plate_size(text);
-        const double tucked = corner_radius + pointer_width / 2;
-        std::vector<Box> plates;
-        for (const double left : {-size.x / 2, -tucked, tucked - size.x}) {
-            plates.push_back(Box{Point(0), size}.moved({left, pointer_height}));
-        }
-        const auto place = is_tried && affords(label_triangles(text)) ? layout.add(foot, plates) : std::nullopt;
-        if (place) {
-            draw_dot(canvas, pin, surface, em);
-            draw_label(canvas, text, foot, place->top, place->plate, em);
+        const std::size_t cost = dot_triangles + label_triangles(text);
+        if (is_tried && cost <= spare && layout.add(dot_centre(pin.position, surface, em), plates_for(text))) {
+            spare -= cost;
+            labelled.emplace_back(&pin, text);
         } else {
             bare.push_back(&pin);
             unlabelled.emplace_back(pin.name);
         }
     }
 
+    layout.untangle();
+    for (std::size_t i = 0; i < labelled.size(); ++i) {
+        const auto& [pin, text] = labelled[i];
+        const glm::dvec3 foot = dot_centre(pin->position, surface, em);
+        draw_dot(canvas, foot, pin->colour, em);
+        draw_label(canvas, text, foot, layout.place(i).top, layout.place(i).plate, em);
+    }
     // Evenly through the list, which as a rule runs along a track.
-    const std::size_t dots = std::min(bare.size(), (limit - canvas.triangle_count()) / dot_triangles());
-    for (std::size_t i = 0; i < dots; ++i) draw_dot(canvas, *bare[i * bare.size() / dots], surface, em);
+    const std::size_t dots = std::min(bare.size(), spare / dot_triangles);
+    for (std::size_t i = 0; i < dots; ++i) {
+        const Pin& pin = *bare[i * bare.size() / dots];
+        draw_dot(canvas, dot_centre(pin.position, surface, em), pin.colour, em);
+    }
 
     if (!unlabelled.empty()) {
         remarks.warnings.push_back(

@@ -1,4 +1,4 @@
-// Points: a dot on the ground, and for one with a name, a stem and a label that turns to face the eye.
+// Points: a dot, and for one with a name, a stem and a label. All of them turn to face the eye.
 #pragma once
 
 #include <cstddef>

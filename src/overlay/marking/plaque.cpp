@@ -83,7 +83,8 @@ Stand choose_stand(const Legend& legend, const Terrain& terrain) {
         least_cost = cost;
         stand.left = middle + shift - size.x / 2;
         stand.back = furthest;
-        stand.rear = furthest - std::min(furthest - nearest, deepest_deck) - lip_height * legend.em;
+        // A deck fills the corners beside a round model. Before a ragged one the plaque stands by itself.
+        stand.rear = (furthest - nearest <= deepest_deck ? nearest : furthest) - lip_height * legend.em;
     }
 
     // The deck must stay under the ground that it runs beneath.

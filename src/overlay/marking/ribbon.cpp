@@ -75,12 +75,6 @@ std::vector<Rib> ribs_of(const Stroke& stroke, bool round_ends) {
     return ribs;
 }
 
-std::vector<Rib> ribs_of_disc(const Point& middle, double radius) {
-    std::vector<Rib> ribs;
-    for (const Point& way : arc({1, 0}, {-1, 0}, 3)) ribs.push_back({middle, {radius * way, -radius * way}});
-    return ribs;
-}
-
 std::size_t triangles_between(std::span<const Rib> ribs) {
     std::size_t count = 0;
     for (std::size_t i = 1; i < ribs.size(); ++i)

@@ -32,7 +32,6 @@ inline constexpr std::size_t triangles_a_stretch = 4;
 inline constexpr std::size_t triangles_in_round_ends = 8;
 
 std::vector<Rib> ribs_of(const Stroke& stroke, bool round_ends);
-std::vector<Rib> ribs_of_disc(const Point& middle, double radius);
 std::size_t triangles_between(std::span<const Rib> ribs);
 
 /// `height` stands in for the surface's if the middle is just off the model.

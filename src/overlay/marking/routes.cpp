@@ -15,8 +15,8 @@ namespace terrabake::marking {
 namespace {
 
 // In ems: how far a route may stray when seen from above, and from the ground, before more triangles are spent.
-constexpr double plan_tolerance = 0.1 * route_width;
-constexpr double height_tolerance = 0.08 * route_width;
+constexpr double plan_tolerance = 0.04 * route_width;
+constexpr double height_tolerance = 0.06 * route_width;
 
 // In ems, over the highest ground under a route. Each further colour lies a step higher.
 constexpr double route_clearance = 0.07 * route_width;
@@ -110,10 +110,11 @@ RouteProfile survey_routes(const RoutePlan& plan, const Surface& surface, double
 
 std::size_t route_triangles(std::vector<Stroke> strokes, double em, std::size_t most) {
     if (strokes.empty()) return 0;
-    simplify_strokes(strokes, plan_tolerance * em, most / triangles_a_stretch);
+    // Coarser than they are drawn, since they are not smoothed yet.
+    simplify_strokes(strokes, route_width * em / 4, most / triangles_a_stretch);
     // With room for the ends of pieces that an outline may cut.
-    double count = 200 + triangles_a_stretch * 1.2 * length_of(strokes) / (route_width * em);
-    for (const Stroke& stroke : strokes) count += 2.0 * static_cast<double>(triangles_between(ribs_of(stroke, true)));
+    double count = 200 + triangles_a_stretch * 1.5 * length_of(strokes) / (route_width * em);
+    for (const Stroke& stroke : strokes) count += 3.0 * static_cast<double>(triangles_between(ribs_of(stroke, true)));
     return static_cast<std::size_t>(std::min(count, static_cast<double>(most)));
 }
 

@@ -69,6 +69,30 @@ void add_within(std::vector<Stroke>& strokes, const Path& points, bool is_ring, 
     pieces.end();
 }
 
+/// Each point is about `spacing` from the last in a straight line, so a receiver that stood still leaves no knot.
+Path evenly_spaced(const Path& path, double spacing) {
+    Path points{path.front()};
+    for (std::size_t i = 1; i < path.size(); ++i) {
+        const double steps = std::ceil(4 * glm::distance(path[i - 1], path[i]) / spacing);
+        for (int step = 1; step <= steps; ++step) {
+            const Point point = glm::mix(path[i - 1], path[i], step / steps);
+            if (glm::distance(point, points.back()) >= spacing) points.push_back(point);
+        }
+    }
+    if (points.size() > 1 && glm::distance(points.back(), path.back()) < spacing / 2) points.pop_back();
+    points.push_back(path.back());
+    return points;
+}
+
+/// Takes out the kinks that are smaller than the line is wide. The ends stay.
+void round_corners(Path& points) {
+    for (int pass = 0; pass < 2; ++pass) {
+        const Path rough = points;
+        for (std::size_t i = 1; i + 1 < rough.size(); ++i)
+            points[i] = (rough[i - 1] + 2.0 * rough[i] + rough[i + 1]) / 4.0;
+    }
+}
+
 }  // namespace
 
 std::vector<Stroke> strokes_within(const Overlays& overlays, const Box& box, double em) {
@@ -96,18 +120,13 @@ std::vector<Stroke> strokes_on(const Surface& surface, const std::vector<Stroke>
     const double least_spacing = sample_spacing(strokes, 0);
     for (const Stroke& stroke : strokes) {
         Pieces pieces(found, stroke);
-        const auto visit = [&](const Point& point) {
+        const double spacing = stroke.width / 3;
+        Path points = evenly_spaced(stroke.points, std::max(spacing, least_spacing));
+        if (spacing >= least_spacing) round_corners(points);
+        for (const Point& point : points) {
             const auto on = surface.nearest(point, 0.6 * stroke.width);
             on ? pieces.add(*on) : pieces.end();
-        };
-        const double spacing = std::max(stroke.width / 2, least_spacing);
-        for (std::size_t i = 0; i + 1 < stroke.points.size(); ++i) {
-            const double steps = std::ceil(glm::distance(stroke.points[i], stroke.points[i + 1]) / spacing);
-            for (int step = 0; step < steps; ++step) {
-                visit(glm::mix(stroke.points[i], stroke.points[i + 1], step / steps));
-            }
         }
-        visit(stroke.points.back());
         pieces.end();
     }
     return found;

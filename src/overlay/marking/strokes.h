@@ -21,7 +21,8 @@ struct Stroke {
 /// The parts that lie in `box` or just beside it, without the steps that are too short to see.
 std::vector<Stroke> strokes_within(const Overlays& overlays, const Box& box, double em);
 
-/// The parts that lie on the model. One that runs along its edge is moved onto it, so that it does not break up.
+/// The parts that lie on the model, smoothed. One that runs along its edge is moved onto it, so that it does not
+/// break up.
 std::vector<Stroke> strokes_on(const Surface& surface, const std::vector<Stroke>& strokes);
 
 /// Keeps each stroke's ends and at most `most` other points in all. Returns how far the strokes have strayed.

@@ -20,7 +20,7 @@ inline constexpr Colour brass{0xd9, 0xb8, 0x6c};
 inline constexpr double capital_height = 0.73;
 inline constexpr double route_width = 0.36;
 inline constexpr double border_width = 0.28;
-inline constexpr double dot_radius = 0.42;
+inline constexpr double dot_radius = 0.38;
 
 /// In metres. Capitals then span half a degree at 60 cm, which a HoloLens needs.
 inline constexpr double least_shown_em = 0.0075;

@@ -34,10 +34,10 @@ Surface::Surface(const Terrain& terrain)
     : water_geometry_(water_as_geometry(terrain)), ground_(terrain.geometry), water_(water_geometry_) {}
 
 std::optional<double> Surface::height(const Point& point) const {
-    const auto ground = ground_.at(point.x, point.y);
+    const auto ground = ground_.height_at(point.x, point.y);
     if (!ground) return std::nullopt;
-    const auto water = water_.at(point.x, point.y);
-    return water ? std::max(water->height, ground->height) : ground->height;
+    const auto water = water_.height_at(point.x, point.y);
+    return std::max(water.value_or(*ground), *ground);
 }
 
 std::optional<Point> Surface::nearest(const Point& point, double reach) const {

@@ -24,8 +24,4 @@ std::string list_names(const std::vector<std::string>& names) {
     return shown < names.size() ? fmt::format("{} and {} more", list, format_count(names.size() - shown)) : list;
 }
 
-void warn_of_missed_overlays(Remarks& remarks) {
-    warn_once(remarks, "no line or point of the overlays lies on the model; check that they are of the same place");
-}
-
 }  // namespace terrabake::marking

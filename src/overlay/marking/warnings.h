@@ -14,6 +14,4 @@ void warn_once(Remarks& remarks, std::string warning);
 /// The first few in quotes, and how many more there are.
 std::string list_names(const std::vector<std::string>& names);
 
-void warn_of_missed_overlays(Remarks& remarks);
-
 }  // namespace terrabake::marking
