@@ -11,6 +11,7 @@
 
 #include "core/units.h"
 #include "overlay/marking/distance_field.h"
+#include "overlay/marking/gullies.h"
 #include "overlay/marking/legend.h"
 #include "overlay/marking/pins.h"
 #include "overlay/marking/stencil.h"
@@ -27,6 +28,9 @@ namespace {
 constexpr double printed_contour_width = 0.11;
 constexpr double printed_route_share = 0.75;
 constexpr double lettering_stroke = 0.13;
+
+// Bounds the time that filling takes on a very fine grid.
+constexpr double widest_gully_cells = 64;
 
 /// Chooses where lettering goes on a field: within the outline, clear of other lettering, and on gentle ground.
 class Embosser {
@@ -77,6 +81,8 @@ public:
         const std::optional<Box> box = best_of(boxes, 0);
         if (!box) return false;
         stencil_.clear(*box);
+        const double radius = std::min(em_ / stencil_.cell(), widest_gully_cells);
+        fill_gullies(field_, stencil_.to_grid(*box), static_cast<int>(radius));
         stencil_.add_text(text, Alignment::centre, {box->low.x + 0.25 * em_, box->high.y}, em_);
         taken_.push_back(*box);
         need(lettering_stroke * em_);

@@ -8,6 +8,7 @@
 
 #include "marked.h"
 #include "mesh/outlines.h"
+#include "overlay/marking/gullies.h"
 #include "support/remarks.h"
 #include "support/surfaces.h"
 
@@ -73,6 +74,16 @@ TEST(Emboss, LettersReadUprightFromTheFrontAndStayInsideTheOutline) {
     // The weight of an L is at its lower left.
     EXPECT_LT(sum.x / count, (ink.low.x + ink.high.x) / 2 - 0.003);
     EXPECT_GT(sum.y / count, (ink.low.y + ink.high.y) / 2 + 0.003);
+}
+
+TEST(Emboss, GulliesUnderLettersAreFilled) {
+    Heightfield field = ramp_to_emboss(41);
+    const Heightfield ramp = field;
+    for (int row = 0; row < 41; ++row) field.at(20, row) -= 0.02F;
+    marking::fill_gullies(field, {{12, 12}, {28, 28}}, 4);
+    EXPECT_NEAR(field.at(20, 20), ramp.at(20, 20), 0.003);
+    EXPECT_NEAR(field.at(27, 20), ramp.at(27, 20), 1e-6);
+    EXPECT_EQ(field.at(20, 5), ramp.at(20, 5) - 0.02F);
 }
 
 TEST(Emboss, AdvisesAResolutionThatIsEnough) {

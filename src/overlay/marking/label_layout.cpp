@@ -23,7 +23,9 @@ constexpr int stem_steps = 10;
 
 // What each fault costs, where lengthening the stem by a step costs 1.
 constexpr double off_centre_cost = 1.5;
-constexpr double crossed_stem_cost = 9;
+constexpr double covered_stem_cost = 2;
+constexpr double covered_dot_cost = 9;
+constexpr double crossed_text_cost = 16;
 constexpr double overlap_aside_cost = 1;
 constexpr double overlap_above_cost = 12;
 constexpr double hidden_cost = 30;
@@ -48,9 +50,10 @@ LabelLayout::Seen LabelLayout::see(const Eye& eye, const glm::dvec3& foot, const
     const Box plate = place.plate.grown(label_spacing);
     const auto project_box = [&](double y, const Box& box) { return Box{project(y, box.low), project(y, box.high)}; };
     Seen seen{project_box(place.top, plate),
-              project_box(place.top, place.plate.grown(-0.5)),
+              project_box(place.top, Box{place.plate.low + Point(1.1, 0), place.plate.high - Point(1.1, 0)}),
               {},
               project_box(foot.y, {Point(-dot_radius), Point(dot_radius)})};
+    seen.distance = -(eye.view * glm::dvec4(foot.x, 0, foot.z, 1)).z;
     seen.stem.add(project(foot.y, {-0.05, 0}));
     seen.stem.add(project(place.top, {0.05, 0}));
     return seen;
@@ -96,8 +99,10 @@ double LabelLayout::crowding(const Label& label, const Place& place, double limi
             const Seen& theirs = other.seen[eye];
             if (seen.plate.meets(theirs.plate)) cost += eyes_[eye].weight;
             if (eye > 0) continue;
-            if (seen.text.meets(theirs.stem) || seen.stem.meets(theirs.text)) cost += crossed_stem_cost;
-            if (seen.plate.meets(theirs.dot)) cost += crossed_stem_cost;
+            const bool is_nearer = seen.distance < theirs.distance;
+            if (seen.text.meets(theirs.stem)) cost += is_nearer ? covered_stem_cost : crossed_text_cost;
+            if (seen.stem.meets(theirs.text)) cost += is_nearer ? crossed_text_cost : covered_stem_cost;
+            if (seen.plate.meets(theirs.dot)) cost += covered_dot_cost;
         }
     }
     return cost;

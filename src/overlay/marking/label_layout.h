@@ -46,6 +46,7 @@ private:
         Box text;
         Box stem;
         Box dot;
+        double distance;  ///< From the eye, over the ground.
     };
 
     struct Label {

@@ -104,13 +104,12 @@ TextBlock Typesetter::set(std::string_view utf8, double width, std::size_t most_
     const std::u32string text = decode_text(utf8);
     const bool right_to_left = runs_right_to_left(text);
     const auto measure = [&](std::u32string_view part) { return shape_line(part, right_to_left, fonts_).advance; };
-    const auto opening = [&] { return encode_text(text.substr(0, 30)) + (text.size() > 30 ? "…" : ""); };
-    if (text.find(replacement_character) != std::u32string::npos) garbled_.push_back(opening());
+    if (text.find(replacement_character) != std::u32string::npos) garbled_.push_back(encode_text(text));
 
     Breaks breaks = measure(text) <= width ? Breaks{{text}} : break_lines(text, width, most_lines, measure);
     TextBlock block{.is_cut = breaks.lines.size() > most_lines};
     if (block.is_cut) {
-        cut_.push_back(opening());
+        cut_.push_back(encode_text(text));
         breaks.lines.resize(most_lines);
         std::u32string& last = breaks.lines.back();
         while (!last.empty() && measure(last + U'…') > width) last.pop_back();

@@ -19,7 +19,8 @@ std::string list_names(const std::vector<std::string>& names) {
     std::string list;
     for (std::size_t i = 0; i < shown; ++i) {
         if (i > 0) list += i + 1 == names.size() ? " and " : ", ";
-        list += '"' + encode_text(decode_text(names[i]).substr(0, 40)) + '"';
+        const std::u32string name = decode_text(names[i]);
+        list += fmt::format("\"{}{}\"", encode_text(name.substr(0, 40)), name.size() > 40 ? "…" : "");
     }
     return shown < names.size() ? fmt::format("{} and {} more", list, format_count(names.size() - shown)) : list;
 }
