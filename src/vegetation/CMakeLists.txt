@@ -1,0 +1,1 @@
+terrabake_module(vegetation terrabake_core terrabake_field terrabake_tbk)

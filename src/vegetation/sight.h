@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+#include <vector>
+
+#include "core/grass_pose.h"
+
+namespace terrabake {
+
+/// What is looked at, in terrain space.
+struct Sight {
+    glm::vec3 eye{0};
+    std::vector<glm::mat4> clip_from_terrain;  ///< One for each eye. With none, all round is seen.
+    float focal_pixels = 1000;                 ///< The pixels that a metre spans a metre away.
+    bool grass = true;
+
+    /// False only for a sphere that lies wholly beside or behind every view.
+    bool may_see(const glm::vec3& centre, float radius) const;
+};
+
+/// Its scale already includes any fading.
+struct PlantPose {
+    GrassPose pose;
+    std::array<std::uint8_t, 3> colour;  ///< sRGB, which multiplies the mesh's own.
+};
+
+}  // namespace terrabake

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <glm/vec3.hpp>
+#include <vector>
+
+#include "terrabake/terrain.h"
+#include "vegetation/sight.h"
+#include "vegetation/thinning.h"
+
+namespace terrabake::vegetation {
+
+/// The instances of one species, sorted into cells, so that choosing them costs in step with how many are chosen.
+/// `focal_pixels` is the sight's, or less to save triangles.
+class Stand {
+public:
+    explicit Stand(const Species& species);
+
+    /// Narrows the next calls to the cells that `sight` may see.
+    void look(const Sight& sight);
+
+    /// About the triangles that `select` would take, but far quicker.
+    double estimate(const Sight& sight, float focal_pixels) const;
+
+    /// The plants to draw at each level.
+    std::vector<std::vector<PlantPose>> select(const Sight& sight, float focal_pixels) const;
+
+    std::size_t triangles_of(std::size_t level) const { return triangles_[level]; }
+
+private:
+    struct Cell {
+        glm::vec3 centre;
+        float radius;  ///< Round its roots.
+        std::uint32_t first;
+        std::uint32_t count;
+    };
+
+    Thinning thinning(float focal_pixels) const;
+    std::size_t level_for(float pixels) const;
+
+    template <class Visit>
+    void visit_plants(const Cell& cell, const Sight& sight, float focal_pixels, Visit visit) const;
+
+    const Species* species_;
+    std::vector<std::size_t> triangles_;  ///< For each level.
+    float reach_ = 0;                     ///< From the root to the furthest vertex, at scale 1.
+    std::vector<std::uint32_t> order_;    ///< Of the instances: cell by cell, and by rank within each.
+    std::vector<Cell> cells_;
+    std::vector<Cell> seen_;
+};
+
+}  // namespace terrabake::vegetation
