@@ -160,9 +160,10 @@ void PictureBands::expose_for(const Window& window, Remarks& remarks) {
     }
     const Stretch& fitted = stretch_.emplace(std::move(samples));
 
-    // A photograph, unlike a satellite's counts, is finished already: it uses most of sixteen bits, or just eight.
+    // A photograph, unlike a satellite's counts, is finished already: it uses most of sixteen bits, and not just for
+    // clouds, or it uses only eight.
     const bool is_whole_numbers = gdal_.GDALDataTypeIsFloating(type) == 0;
-    if (type == GdalLibrary::uint16 && fitted.high() > 49152 && fitted.low() < 16384) {
+    if (type == GdalLibrary::uint16 && fitted.high() > 49152 && fitted.low() < 16384 && fitted.gamma() > 0.5) {
         stretch_.emplace(0, 65535, 1);
     } else if (fitted.high() > 128 && fitted.high() < 270 && fitted.low() > -15 && colours_[0] != colours_[1]) {
         stretch_.emplace(0, 255, 1);

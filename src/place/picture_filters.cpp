@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -18,7 +19,7 @@ namespace {
 constexpr int cubic_phases = 32;
 constexpr int cubic_one = 64;
 
-// In 64ths, so that a row of sums fits sixteen bits and becomes vector code.
+// In 64ths, so that sums fit sixteen bits.
 constexpr auto cubic_table = [] {
     std::array<std::array<std::int16_t, 4>, cubic_phases> table{};
     for (int phase = 0; phase < cubic_phases; ++phase) {
@@ -36,6 +37,22 @@ constexpr auto cubic_table = [] {
 
 bool has_no_data(const Rgba8& pixel) {
     return pixel[3] == 0;
+}
+
+// Of each square of four, one pixel that has data. On a large picture that does as well as their mean, and is quicker.
+Image thinned(const Image& picture) {
+    Image half{(picture.width + 1) / 2, (picture.height + 1) / 2};
+    half.pixels.resize(static_cast<std::size_t>(half.width) * half.height);
+    tbb::parallel_for(0, half.height, [&](int y) {
+        for (int x = 0; x < half.width; ++x) {
+            Rgba8& pixel = half.at(x, y);
+            for (int i = 0; i < 4 && has_no_data(pixel); ++i) {
+                pixel =
+                    picture.at(std::min(2 * x + i % 2, picture.width - 1), std::min(2 * y + i / 2, picture.height - 1));
+            }
+        }
+    });
+    return half;
 }
 
 }  // namespace
@@ -67,7 +84,7 @@ Image shrink_picture(const Image& picture, int block) {
 
 void bleed_colours(Image& picture) {
     if (picture.pixels.size() == 1 || std::ranges::none_of(picture.pixels, has_no_data)) return;
-    Image half = shrink_picture(picture, 2);
+    Image half = picture.pixels.size() > 1 << 20 ? thinned(picture) : shrink_picture(picture, 2);
     bleed_colours(half);
     tbb::parallel_for(0, picture.height, [&](int y) {
         const int other_y = std::clamp(y / 2 + y % 2 * 2 - 1, 0, half.height - 1);
@@ -91,27 +108,34 @@ Rgba8 colour_between(const Image& picture, const glm::dvec2& position) {
     const std::array<std::int16_t, 4>& across = cubic_table[fine.x % cubic_phases];
     const std::array<std::int16_t, 4>& down = cubic_table[fine.y % cubic_phases];
 
-    std::array<std::int16_t, 16> columns{};
-    for (int y = 0; y < 4; ++y) {
-        const int row = std::clamp(first.y + y, 0, picture.height - 1);
-        std::array<std::uint8_t, 16> bytes;
-        if (first.x >= 0 && first.x + 4 <= picture.width) {
-            std::memcpy(bytes.data(), &picture.at(first.x, row), bytes.size());
-        } else {
-            for (int x = 0; x < 4; ++x) {
-                std::memcpy(&bytes[sizeof(Rgba8) * x], &picture.at(std::clamp(first.x + x, 0, picture.width - 1), row),
-                            sizeof(Rgba8));
-            }
+    std::array<Rgba8, 16> block;
+    if (first.x >= 0 && first.y >= 0 && first.x + 4 <= picture.width && first.y + 4 <= picture.height) {
+        for (int y = 0; y < 4; ++y)
+            std::memcpy(&block[std::size_t{4} * y], &picture.at(first.x, first.y + y), 4 * sizeof(Rgba8));
+    } else {
+        for (int i = 0; i < 16; ++i) {
+            block[i] = picture.at(std::clamp(first.x + i % 4, 0, picture.width - 1),
+                                  std::clamp(first.y + i / 4, 0, picture.height - 1));
         }
-        for (std::size_t i = 0; i < bytes.size(); ++i)
-            columns[i] = static_cast<std::int16_t>(columns[i] + down[y] * bytes[i]);
     }
+
+    // Flat loops over sixteen bits become vector code. The bias keeps the sums positive, and those of a column are cut
+    // to half levels so that the next weights fit too.
+    constexpr int bias = 128;
+    const auto bytes = std::bit_cast<std::array<std::uint8_t, 64>>(block);
+    std::array<std::uint16_t, 16> columns;
+    for (int i = 0; i < 16; ++i) {
+        const auto sum =
+            static_cast<std::uint16_t>(bias * cubic_one + 16 + down[0] * bytes[i] + down[1] * bytes[16 + i] +
+                                       down[2] * bytes[32 + i] + down[3] * bytes[48 + i]);
+        columns[i] = sum >> 5;
+    }
+    // All four channels in one word.
+    std::uint64_t sums = cubic_one * 0x0001'0001'0001'0001;
+    for (int x = 0; x < 4; ++x) sums += across[x] * std::bit_cast<std::array<std::uint64_t, 4>>(columns)[x];
+    const auto levels = std::bit_cast<std::array<std::uint16_t, 4>>(sums);
     Rgba8 colour;
-    for (int c = 0; c < 4; ++c) {
-        const int sum = across[0] * columns[c] + across[1] * columns[4 + c] + across[2] * columns[8 + c] +
-                        across[3] * columns[12 + c];
-        colour[c] = static_cast<std::uint8_t>(std::clamp((sum + cubic_one * cubic_one / 2) >> 12, 0, 255));
-    }
+    for (int c = 0; c < 4; ++c) colour[c] = static_cast<std::uint8_t>(std::clamp((levels[c] >> 7) - bias, 0, 255));
     return colour;
 }
 

@@ -35,7 +35,8 @@ Stretch stretch_for(std::array<std::vector<float>, 3>& samples) {
 
 }  // namespace
 
-Stretch::Stretch(float low, float high, double gamma) : low_(low), high_(high), steps_per_value_(steps / (high - low)) {
+Stretch::Stretch(float low, float high, double gamma)
+    : low_(low), high_(high), gamma_(gamma), steps_per_value_(steps / (high - low)) {
     for (int step = 0; step <= steps; ++step) {
         const auto share = static_cast<float>(std::pow(1.0 * step / steps, gamma));
         table_[step] = static_cast<std::uint8_t>(std::lrint(255 * share));

@@ -18,6 +18,7 @@ public:
 
     float low() const { return low_; }
     float high() const { return high_; }
+    double gamma() const { return gamma_; }
 
     std::uint8_t operator()(float value) const {
         const float step = (value - low_) * steps_per_value_ + 0.5F;
@@ -29,6 +30,7 @@ private:
 
     float low_ = 0;
     float high_ = 1;
+    double gamma_ = 1;
     float steps_per_value_ = steps;
     std::array<std::uint8_t, steps + 1> table_{};
 };
