@@ -1,6 +1,7 @@
 // Finds the faces over a point, where they are too long, too crowded or too many above one another for a grid.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -30,7 +31,8 @@ public:
             const Node& node = nodes_[waiting[--count]];
             const glm::dvec3 at = turned({x, 0, z}, node.along);
             if (at.x < node.low.x || at.x > node.high.x || at.z < node.low.z || at.z > node.high.z ||
-                node.high.y < floor || node.low.y > ceiling) {
+                node.high.y < floor || node.low.y > ceiling ||
+                (node.is_stack && !is_within(stacks_[node.stack], x, z))) {
                 continue;
             }
             for (std::uint32_t i = 0; i < node.face_count; ++i) visit(order_[node.first + i]);
@@ -48,15 +50,33 @@ private:
         glm::dvec3 high;
         std::uint32_t first;  // Of its two children, or of a leaf's faces in `order_`.
         std::uint32_t face_count;
+        std::uint32_t stack;
+        bool is_stack;
     };
+
+    /// The range of a stack of faces across one edge of one of them. Three of these fit it far better than a box.
+    struct Slab {
+        glm::dvec2 normal;
+        double low;
+        double high;
+    };
+
+    static bool is_within(const std::array<Slab, 3>& slabs, double x, double z) {
+        return std::ranges::all_of(slabs, [&](const Slab& slab) {
+            const double at = x * slab.normal.x + z * slab.normal.y;
+            return at >= slab.low && at <= slab.high;
+        });
+    }
 
     static glm::dvec3 turned(const glm::dvec3& point, const glm::dvec2& along) {
         return {point.x * along.x + point.z * along.y, point.y, point.z * along.x - point.x * along.y};
     }
 
+    void add_stack(Node& node, std::span<const std::uint32_t> order, std::span<const Corners> faces);
     void build(std::size_t node, std::span<std::uint32_t> order, std::span<const Corners> faces);
 
     std::vector<Node> nodes_;
+    std::vector<std::array<Slab, 3>> stacks_;
     std::vector<std::uint32_t> order_;
 };
 

@@ -38,17 +38,21 @@ public:
     std::optional<double> height_at(double x, double z, double ceiling = std::numeric_limits<double>::infinity()) const;
 
 private:
-    /// Items, listed under each cell of a grid that their bounds touch.
+    struct Box {
+        glm::dvec2 low;
+        glm::dvec2 high;
+    };
+
+    /// Items, copied under each cell of a grid that they touch.
+    template <class Item>
     class CellLists {
     public:
-        struct Box {
-            glm::dvec2 low;
-            glm::dvec2 high;
-        };
-
-        /// Stays empty and gives false if that would take more than `most_entries`.
-        bool fill(std::span<const Box> items, double cells, std::size_t most_entries);
-        std::span<const std::uint32_t> at(const glm::dvec2& point) const;
+        /// Stays empty and gives false if that would take more than `most_entries`. `touches(number, cell)` may rule
+        /// out a cell that an item's box touches.
+        template <class Touches>
+        bool fill(std::span<const Item> items, std::span<const Box> boxes, double cells, std::size_t most_entries,
+                  Touches touches);
+        std::span<const Item> at(const glm::dvec2& point) const;
 
     private:
         glm::ivec2 cell_of(const glm::dvec2& point) const;
@@ -57,13 +61,11 @@ private:
         glm::dvec2 cells_per_metre_{};
         glm::ivec2 sides_{1};
         std::vector<std::uint32_t> starts_{0, 0};
-        std::vector<std::uint32_t> entries_;
+        std::vector<Item> entries_;
     };
 
-    struct Face {
-        std::array<glm::ivec2, 3> plan;  ///< On the lattice.
-        Triangle vertices;
-    };
+    /// Vertices, counted from the chunk's first. A query's time goes into cache misses, so this is kept small.
+    using Face = std::array<std::uint16_t, 3>;
 
     /// A chunk's upward faces. The tree answers where the cells cannot, and is built only then.
     struct ChunkIndex {
@@ -71,21 +73,21 @@ private:
         std::once_flag has_tree;
         bool cells_fit = false;
         std::vector<Face> faces;
-        CellLists cells;
+        CellLists<Face> cells;
         FaceTree tree;
     };
 
     struct Hit {
         double height = -std::numeric_limits<double>::infinity();
-        const Face* face = nullptr;
+        std::optional<Triangle> face;
     };
 
     void build_cells(const Chunk& chunk, ChunkIndex& index) const;
-    void build_tree(ChunkIndex& index) const;
+    void build_tree(const Chunk& chunk, ChunkIndex& index) const;
     Hit highest_at(double x, double z, double ceiling) const;
 
     const Geometry* geometry_;
-    CellLists chunks_;
+    CellLists<std::uint32_t> chunks_;
     mutable std::vector<ChunkIndex> indices_;
 };
 
