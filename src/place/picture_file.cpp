@@ -11,6 +11,7 @@
 #include "place/map_box.h"
 #include "place/picture_filters.h"
 #include "read/companions.h"
+#include "read/formats.h"
 
 namespace terrabake {
 namespace {
@@ -61,7 +62,7 @@ Image blank_picture(std::int64_t columns, std::int64_t rows) {
 }  // namespace
 
 PictureFile::PictureFile(const std::filesystem::path& given, Remarks& remarks) {
-    if (archive_kind(head_of_picture(given))) archive_.emplace(given, remarks);
+    if (archive_kind(head_of_picture(given))) archive_.emplace(given, promise_of, remarks);
     const std::filesystem::path& path = archive_ ? archive_->file() : given;
     if (is_plain_picture(path)) {
         decoded_ = read_picture(path, longest_decoded_side);
