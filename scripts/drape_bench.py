@@ -47,7 +47,8 @@ def main() -> None:
             subprocess.run(["gdal_translate", "-q", *words.split()], cwd=folder, check=True)
 
         write_fractal(folder / "heights.png", 1025, 0)
-        translate("-a_srs EPSG:4326 -a_ullr 7.9 46.6 8.16 46.42 -ot Float32 -scale 0 65535 500 3500 heights.png survey.tif")
+        place = "-a_srs EPSG:4326 -a_ullr 7.9 46.6 8.16 46.42"
+        translate(f"{place} -ot Float32 -scale 0 65535 500 3500 heights.png survey.tif")
         write_photograph(folder / "photograph.tif", arguments.side)
         without = time_commands("no drape", [bake], folder)
         for name, options in PICTURES.items():
