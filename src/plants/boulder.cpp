@@ -13,20 +13,20 @@
 namespace terrabake::plants {
 namespace {
 
-constexpr glm::vec3 boulder_radii(0.98F, 0.78F, 0.78F);
+constexpr glm::vec3 boulder_radii(1.08F, 0.88F, 0.88F);
 constexpr float stone_metres = 1.4F;
 
 /// Each cut is its plane's normal over its distance from the middle.
 glm::vec3 boulder_point(const std::vector<glm::vec3>& cuts, const glm::vec3& towards) {
     const glm::vec3 direction = glm::normalize(towards);
-    // The 32-norm is a maximum with round corners.
+    // The 64-norm is a maximum with round corners.
     float sum = 1;
     for (const glm::vec3& cut : cuts) {
         float power = std::max(glm::dot(cut, direction), 0.0F);
-        for (int i = 0; i < 5; ++i) power *= power;
+        for (int i = 0; i < 6; ++i) power *= power;
         sum += power;
     }
-    for (int i = 0; i < 5; ++i) sum = std::sqrt(sum);
+    for (int i = 0; i < 6; ++i) sum = std::sqrt(sum);
     return boulder_radii * direction / sum + 0.18F * upward;
 }
 
@@ -49,7 +49,9 @@ SpeciesPart boulder_level(const std::vector<glm::vec3>& cuts, std::uint32_t step
             const glm::vec3 normal = glm::normalize(glm::cross(change(right), change(up)));
             // Damp and mossy near the ground.
             const float dry = glm::smoothstep(-0.1F, 0.45F, point.y);
-            add_vertex(part, point, normal, glm::vec2(glm::dot(point, right), glm::dot(point, up)) / stone_metres,
+            // A bare cube lies well inside the surface that its corners are on.
+            add_vertex(part, steps == 1 ? 1.15F * point : point, normal,
+                       glm::vec2(glm::dot(point, right), glm::dot(point, up)) / stone_metres,
                        glm::mix(glm::vec3(0.6F, 0.68F, 0.48F), glm::vec3(1), dry), std::lerp(0.55F, 1.0F, dry));
         }
         join_last_grid(part, steps + 1, steps + 1);
@@ -61,13 +63,13 @@ SpeciesPart boulder_level(const std::vector<glm::vec3>& cuts, std::uint32_t step
 
 Species grow_boulder(std::uint64_t seed) {
     Dice dice(seed, 6);
-    std::vector<glm::vec3> cuts(26);
+    std::vector<glm::vec3> cuts(20);
     for (glm::vec3& cut : cuts) {
         cut = glm::normalize(dice.in_ball());
-        cut /= dice.between(0.68F, 0.95F);
+        cut /= dice.between(0.58F, 0.86F);
     }
     Species boulder{.textures = {stone()}};
-    for (const std::uint32_t steps : {8U, 4U, 2U, 1U}) boulder.levels.push_back({boulder_level(cuts, steps)});
+    for (const std::uint32_t steps : {9U, 4U, 2U, 1U}) boulder.levels.push_back({boulder_level(cuts, steps)});
     return boulder;
 }
 

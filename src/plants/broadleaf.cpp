@@ -55,9 +55,9 @@ float sky_through(const Crown& crown, const glm::vec3& point) {
             const float half = std::sqrt(std::max(1 - glm::dot(offset, offset) + nearest * nearest, 0.0F));
             depth += std::max(nearest + half, 0.0F) - std::max(nearest - half, 0.0F);
         }
-        light += 1 / (1 + 0.6F * depth * depth);
+        light += 1 / (1 + 1.5F * depth * depth);
     }
-    return std::lerp(0.15F, 1.0F, light / rays);
+    return std::lerp(0.15F, 1.05F, light / rays);
 }
 
 /// `size` is half a card's side, as a share of its bough's radius.
@@ -77,8 +77,8 @@ SpeciesPart leaf_cards(const Crown& crown, int cards_a_bough, float size, Dice d
                     size * bough.radius * (corner.x * right + corner.y * glm::cross(facing, right));
                 // The leaves fill a disc, so the light is taken there and not at the corner.
                 const glm::vec3 leafy = middle + 0.7F * offset;
-                const glm::vec3 normal =
-                    (leafy - bough.centre) / bough.radius + 0.8F * glm::normalize(leafy - crown.centre) + 0.6F * upward;
+                const glm::vec3 normal = (leafy - bough.centre) / bough.radius +
+                                         0.55F * glm::normalize(leafy - crown.centre) + 0.4F * upward;
                 add_vertex(part, middle + offset, normal, corner / 2.0F + 0.5F, bough.tint, sky_through(crown, leafy));
             }
             join_last_grid(part, 2, 2);
@@ -115,10 +115,10 @@ SpeciesPart tree_wood(const Crown& crown, bool is_near, Dice dice) {
 
 Species grow_broadleaf(std::uint64_t seed) {
     Dice dice(seed, 4);
-    const Crown crown = make_crown(7.2F * upward, {3.3F, 3.9F, 3.3F}, -0.75F, 21, 1.75F, dice);
+    const Crown crown = make_crown(7.2F * upward, {3.9F, 4.0F, 3.9F}, -0.7F, 22, 1.6F, dice);
     return {.levels = {{tree_wood(crown, true, dice), leaf_cards(crown, 22, 0.58F, dice)},
-                       {tree_wood(crown, false, dice), leaf_cards(crown, 6, 0.98F, dice)}},
-            .textures = {leaf_cluster(512, 0.062F, {0.05F, 0.11F, 0.02F}, {0.17F, 0.27F, 0.045F}),
+                       {tree_wood(crown, false, dice), leaf_cards(crown, 7, 1.0F, dice)}},
+            .textures = {leaf_cluster(512, 0.062F, {0.04F, 0.08F, 0.018F}, {0.165F, 0.235F, 0.05F}),
                          bark({0.15F, 0.125F, 0.095F})}};
 }
 
@@ -126,7 +126,7 @@ Species grow_bush(std::uint64_t seed) {
     Dice dice(seed, 5);
     const Crown crown = make_crown(0.3F * upward, {0.7F, 0.7F, 0.7F}, -0.1F, 8, 0.48F, dice);
     return {.levels = {{leaf_cards(crown, 14, 0.72F, dice)}, {leaf_cards(crown, 4, 1.1F, dice)}},
-            .textures = {leaf_cluster(256, 0.085F, {0.05F, 0.1F, 0.028F}, {0.16F, 0.23F, 0.06F})}};
+            .textures = {leaf_cluster(256, 0.085F, {0.035F, 0.07F, 0.022F}, {0.16F, 0.215F, 0.065F})}};
 }
 
 }  // namespace terrabake::plants

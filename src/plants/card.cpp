@@ -27,7 +27,7 @@ constexpr int drawn_side = 256;
 constexpr float card_margin = 0.04F;
 
 // The card's own share of sky light. The differences from it are in the picture.
-constexpr float card_sky = 0.9F;
+constexpr float card_sky = 0.95F;
 
 glm::vec3 linear_of(const std::array<std::uint8_t, 4>& colour) {
     return {linear_of_byte(colour[0]), linear_of_byte(colour[1]), linear_of_byte(colour[2])};
@@ -75,7 +75,7 @@ void draw_part(CardPicture& picture, const SpeciesPart& part, const Image* textu
                 float& nearness = picture.nearness[static_cast<std::size_t>(y) * picture.image.width + x];
                 if (std::min({shares.x, shares.y, shares.z}) < 0 || (places * shares).z <= nearness) continue;
                 const glm::vec3 at = uvs_and_sky * shares;
-                glm::vec3 colour = colours * shares * std::lerp(0.2F, 1.0F, at.z) / card_sky;
+                glm::vec3 colour = colours * shares * std::lerp(0.1F, 1.0F, at.z) / card_sky;
                 if (texture) {
                     const glm::ivec2 size(texture->width, texture->height);
                     const glm::ivec2 texel =
@@ -144,7 +144,7 @@ void add_card_level(Species& species) {
     };
     constexpr std::array<glm::vec2, 4> corners{{{-1, 1}, {1, 1}, {-1, -1}, {1, -1}}};
     for (const glm::vec2& c : corners) {
-        add({c.x * radius, c.y > 0 ? low : high, 0}, {1.2F * c.x, c.y > 0 ? 0.35F : 1.2F, 0.8F},
+        add({c.x * radius, c.y > 0 ? low : high, 0}, {1.5F * c.x, c.y > 0 ? 0.1F : 1.0F, 0.8F},
             {(1 + c.x) / 4, (1 + c.y) / 2});
     }
     join_last_grid(card, 2, 2);

@@ -15,7 +15,7 @@ namespace {
 
 constexpr float conifer_height = 16;
 constexpr float lowest_branch = 2.9F;
-constexpr float longest_branch = 3.5F;
+constexpr float longest_branch = 3.3F;
 
 struct ConiferDetail {
     int branches;
@@ -26,17 +26,17 @@ struct ConiferDetail {
 
 /// `up` is the share of the way up the crown, and `out` of the way from the trunk to its edge.
 float conifer_sky(float up, float out) {
-    return std::lerp(std::lerp(0.25F, 0.8F, up * up), std::lerp(0.85F, 1.0F, up), out);
+    return std::lerp(std::lerp(0.12F, 0.6F, up * up), std::lerp(0.85F, 1.0F, up), out);
 }
 
 void add_branch(SpeciesPart& part, float up, const glm::vec2& way, const ConiferDetail& detail, Dice& dice) {
     const glm::vec3 out(way.x, 0, way.y);
     const glm::vec3 aside(-way.y, 0, way.x);
-    const float length =
-        (0.45F + longest_branch * (1 - up) * std::min(0.8F + 2 * up, 1.0F)) * dice.between(0.72F, 1.08F);
+    const float length = (0.4F + longest_branch * (1 - up) * (1 + 0.45F * up) * std::min(0.8F + 2 * up, 1.0F)) *
+                         dice.between(0.72F, 1.08F);
     // Young branches reach up. Old ones hang, and lift again at the tip.
-    const float slope = std::lerp(-0.55F, 0.6F, up * up) + dice.between(-0.12F, 0.12F);
-    const float half_width = detail.width * (0.5F * length + 0.12F);
+    const float slope = std::lerp(-0.55F, 0.35F, up * up) + dice.between(-0.12F, 0.12F);
+    const float half_width = detail.width * (0.42F * length + 0.42F);
     const float roll = dice.between(-0.25F, 0.25F);
     const glm::vec3 tint = glm::mix(glm::vec3(0.7F, 0.78F, 0.8F), glm::vec3(1), dice.between(0, 1));
     const glm::vec3 foot = upward * std::lerp(lowest_branch, conifer_height - 0.9F, up);
@@ -57,9 +57,9 @@ std::vector<SpeciesPart> conifer_level(const ConiferDetail& detail, std::uint64_
     SpeciesPart trunk{.texture = 1};
     std::vector<LimbRing> rings{{-upward, 0.4F, 0.5F},
                                 {0.5F * upward, 0.25F, 0.6F},
-                                {4.0F * upward, 0.2F, 0.3F},
-                                {(conifer_height - 0.8F) * upward, 0.015F, 0.6F}};
-    if (detail.steps == 1) rings = {{-upward, 0.28F, 0.55F}, {(conifer_height - 2) * upward, 0.015F, 0.2F}};
+                                {4.0F * upward, 0.2F, 0.2F},
+                                {(conifer_height - 0.8F) * upward, 0.015F, 0.15F}};
+    if (detail.steps == 1) rings = {{-upward, 0.28F, 0.55F}, {(conifer_height - 2) * upward, 0.015F, 0.05F}};
     add_limb(trunk, rings, detail.trunk_sides);
 
     SpeciesPart needles{.texture = 0, .is_foliage = true};
@@ -86,7 +86,7 @@ std::vector<SpeciesPart> conifer_level(const ConiferDetail& detail, std::uint64_
 }  // namespace
 
 Species grow_conifer(std::uint64_t seed) {
-    return {.levels = {conifer_level({150, 2, 0.62F, 12}, seed), conifer_level({64, 1, 0.95F, 4}, seed)},
+    return {.levels = {conifer_level({170, 2, 0.68F, 12}, seed), conifer_level({84, 1, 1.0F, 4}, seed)},
             .textures = {needle_spray(), bark({0.13F, 0.092F, 0.068F})}};
 }
 

@@ -75,11 +75,11 @@ void collapse_edges(SpeciesPart& part) {
     std::vector<std::uint32_t> fewer(part.indices.size());
     const std::size_t wanted = part.indices.size() / 12 * 3;
     const float* positions = part.vertices[0].position.data();
-    constexpr float most_error = 0.1F;
+    constexpr float most_error = 0.2F;
     std::size_t count = meshopt_simplify(fewer.data(), part.indices.data(), part.indices.size(), positions,
                                          part.vertices.size(), sizeof(SpeciesVertex), wanted, most_error, 0, nullptr);
     // Seams and flat shading pin a mesh's vertices.
-    if (count > part.indices.size() / 2) {
+    if (count > part.indices.size() / 3) {
         count = meshopt_simplifySloppy(fewer.data(), part.indices.data(), part.indices.size(), positions,
                                        part.vertices.size(), sizeof(SpeciesVertex), wanted, most_error, nullptr);
     }

@@ -66,8 +66,8 @@ void paint_stroke(Image& image, const glm::vec2& from, const glm::vec2& to, cons
 
 /// A twig in needles. The year's new growth, at its tip, is lighter.
 void paint_shoot(Image& image, const glm::vec2& from, const glm::vec2& to, float shade, Dice& dice) {
-    constexpr glm::vec3 old_needles(0.028F, 0.07F, 0.028F);
-    constexpr glm::vec3 new_needles(0.085F, 0.16F, 0.045F);
+    constexpr glm::vec3 old_needles(0.03F, 0.062F, 0.028F);
+    constexpr glm::vec3 new_needles(0.095F, 0.155F, 0.048F);
     const glm::vec2 way = glm::normalize(to - from);
     paint_stroke(image, from, to, {2.2F, 1.6F}, old_needles * shade);
     const int needles = static_cast<int>(glm::distance(from, to) / 1.5F) + 2;
@@ -166,9 +166,9 @@ Texture stone() {
     const std::vector<float> lichen = fractal_noise(8, 64, 0.7F, 15);
     return tile_of([&](int x, int y) {
         const int i = tile_index(x, y);
-        const glm::vec3 rock = glm::vec3(0.235F, 0.22F, 0.2F) * std::max(1 + 0.2F * mottle[i], 0.3F) *
+        const glm::vec3 rock = glm::vec3(0.2F, 0.19F, 0.175F) * std::max(1 + 0.2F * mottle[i], 0.3F) *
                                std::min(0.72F + 5 * std::abs(cracks[i]), 1.0F);
-        return glm::mix(rock, {0.33F, 0.35F, 0.25F}, 0.7F * glm::smoothstep(1.0F, 1.4F, lichen[i]));
+        return glm::mix(rock, {0.27F, 0.28F, 0.22F}, 0.6F * glm::smoothstep(1.0F, 1.4F, lichen[i]));
     });
 }
 

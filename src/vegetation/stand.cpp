@@ -7,6 +7,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <iterator>
 #include <numeric>
+#include <utility>
 
 #include "core/grass_pose.h"
 #include "core/random.h"
@@ -16,9 +17,6 @@ namespace {
 
 constexpr double plants_in_cell = 128;
 constexpr double most_cells_a_side = 256;
-
-// A level is drawn while the square that the plant spans has this many pixels for each of its triangles.
-constexpr float pixels_a_triangle = 36;
 
 // A plant's size on the screen where thinning starts, and where it has taken them all.
 constexpr float thinning_pixels = 4;
@@ -38,6 +36,9 @@ Stand::Stand(const Species& species) : species_(&species) {
                 reach_ = std::max(reach_, glm::length(glm::make_vec3(vertex.position.data())));
             }
         }
+        // Slower than the area would have it, since the outline of a mesh of few triangles shows even when small.
+        const float root = std::sqrt(static_cast<float>(triangles));
+        least_pixels_.push_back(root * std::sqrt(root));
     }
     const std::vector<GrassInstance>& instances = species.instances;
     if (!(reach_ > 0)) return;
@@ -86,10 +87,7 @@ Thinning Stand::thinning(float focal_pixels) const {
 
 std::size_t Stand::level_for(float pixels) const {
     std::size_t level = 0;
-    while (level + 1 < triangles_.size() &&
-           pixels * pixels < pixels_a_triangle * static_cast<float>(triangles_[level])) {
-        ++level;
-    }
+    while (level + 1 < least_pixels_.size() && pixels < least_pixels_[level]) ++level;
     return level;
 }
 

@@ -44,6 +44,7 @@ private:
 
     const Species* species_;
     std::vector<std::size_t> triangles_;  ///< For each level.
+    std::vector<float> least_pixels_;     ///< That the reach must span for each level to be drawn.
     float reach_ = 0;                     ///< From the root to the furthest vertex, at scale 1.
     std::vector<std::uint32_t> order_;    ///< Of the instances: cell by cell, and by rank within each.
     std::vector<Cell> cells_;

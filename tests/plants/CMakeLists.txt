@@ -1,0 +1,1 @@
+terrabake_test(plants terrabake_plants)

@@ -1,0 +1,1 @@
+terrabake_test(vegetation terrabake_vegetation terrabake_mesh terrabake_material)
