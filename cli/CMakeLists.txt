@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(terrabake_cli ${sources})
 terrabake_configure(terrabake_cli)
-target_link_libraries(terrabake_cli PRIVATE terrabake_bake terrabake_deploy CLI11::CLI11 Threads::Threads)
+target_link_libraries(terrabake_cli PRIVATE terrabake_bake terrabake_deploy terrabake_viewing CLI11::CLI11 Threads::Threads)
 set_target_properties(terrabake_cli PROPERTIES OUTPUT_NAME terrabake EXPORT_NAME cli
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_executable(terrabake::cli ALIAS terrabake_cli)

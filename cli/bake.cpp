@@ -31,7 +31,7 @@ struct BakeRequest {
 /// The flags over the --config file's keys.
 SettingsTable gather_settings(const Arguments& arguments) {
     SettingsSchema schema = recipe_schema();
-    schema.lists.insert(schema.lists.end(), {"input", "output", "normal-map", "weight-map"});
+    schema.lists.insert(schema.lists.end(), {"input", "output", "normal-map", "weight-map", "upper-weight-map"});
     schema.settings.insert(schema.settings.end(), {"depfile", "threads", "json", "quiet"});
     SettingsTable table = settings_from_flags(arguments, schema);
     for (const std::string& operand : arguments.operands) table.lists["input"].push_back({operand});

@@ -47,16 +47,20 @@ int run_info(const Arguments& arguments) {
 
 Command info_command() {
     std::vector<Flag> flags = recipe_flags(reading_group);
+    for (Flag& flag : recipe_flags(place_group)) {
+        if (flag.name != "outline") flags.push_back(std::move(flag));
+    }
     flags.insert(flags.begin(), {json_flag(), quiet_flag()});
     return {
         "info",
         "FILE",
         "Describes and verifies a .tbk, or describes a source",
-        "Describes a .tbk and verifies every byte of it; any damage gives exit status 1. Given a heightmap or an OBJ, "
+        "Describes a .tbk and verifies every byte of it; any damage gives exit status 1. Given a heightmap, an OBJ or "
+        "a folder of surveys, "
         "it says how bake would understand it.",
         std::move(flags),
         {{"Check a baked file and see its figures", "info mountain.tbk"},
-         {"See a source's grid, range and voids", "info N57E011.hgt --json"}},
+         {"See a source's grid, range, place and voids", "info N57E011.hgt --json"}},
         run_info,
     };
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <optional>
 
 #include "bake/recipe.h"
 #include "bake/report_json.h"
@@ -10,6 +11,7 @@
 #include "core/units.h"
 #include "field/summary.h"
 #include "field/top_surface.h"
+#include "place/earth.h"
 #include "shared_flags.h"
 #include "summary.h"
 
@@ -20,6 +22,7 @@ namespace {
 struct SourceFacts {
     Source source;
     Remarks remarks;
+    std::optional<Placement> place;
     double lowest = 0;
     double highest = 0;
     double mean = 0;
@@ -29,9 +32,10 @@ struct SourceFacts {
     bool has_ground() const { return source.kind != Source::Kind::image; }
 };
 
-SourceFacts study_source(const std::string& path, const ReadOptions& options) {
+SourceFacts study_source(const std::string& path, const Recipe& recipe) {
     SourceFacts facts;
-    Source& source = facts.source = read_source(path, options, facts.remarks);
+    Source& source = facts.source = read_region({path}, recipe.read, recipe.region, facts.remarks);
+    if (source.kind == Source::Kind::survey) facts.place = place_of(extent_of(source));
     double datum = 0;
     if (source.mesh) {
         TopSurface top = top_surface(source, std::nullopt, facts.remarks);
@@ -61,6 +65,7 @@ std::string source_as_json(const SourceFacts& facts) {
                 {"metres_per_value", facts.has_ground() ? Json(source.metres_per_value) : Json()},
                 {"voids", facts.voids},
                 {"up_axis", source.mesh ? Json(source.up == UpAxis::z ? "z" : "y") : Json()}};
+    object["place"] = facts.place ? Json{{"crs", facts.place->crs}, {"bounds", facts.place->bounds}} : Json();
     if (source.mesh) {
         object["vertices"] = source.mesh->positions.size();
         object["triangles"] = source.mesh->triangles.size();
@@ -96,6 +101,7 @@ std::string source_in_words(const SourceFacts& facts) {
                                                      format_length(field.depth), format_length(field.cell_width()),
                                                      format_length(field.cell_depth()))
                                        : "no scale of its own");
+    if (facts.place) text += summary_line("place", place_in_words(*facts.place));
     const double void_share = static_cast<double>(facts.voids) / static_cast<double>(field.heights.size());
     text += summary_line(
         "voids", facts.voids == 0 ? "none" : fmt::format("{} ({:.3g}%)", format_count(facts.voids), 100 * void_share));
@@ -105,7 +111,7 @@ std::string source_in_words(const SourceFacts& facts) {
 }  // namespace
 
 void describe_source(const Arguments& arguments) {
-    const SourceFacts facts = study_source(arguments.operand, recipe_from_flags(arguments).read);
+    const SourceFacts facts = study_source(arguments.operand, recipe_from_flags(arguments));
     print_warnings(facts.remarks.warnings);
     if (arguments.is_on("json")) {
         print_result(source_as_json(facts));

@@ -48,7 +48,8 @@ std::vector<Flag> output_flags() {
          "(a picture). May be repeated.",
          "Output", 'o'},
         {"normal-map", "FILE.png", "The baked normal map, as a picture.", "Output"},
-        {"weight-map", "FILE.png", "The baked weights of the layers, as a picture.", "Output"},
+        {"weight-map", "FILE.png", "The baked weights of the first four layers, as a picture.", "Output"},
+        {"upper-weight-map", "FILE.png", "The same for layers five to eight.", "Output"},
     };
     for (Flag& flag : flags) flag.repeats = true;
     return flags;
@@ -58,7 +59,8 @@ Output output_from(const std::string& flag, const Setting& setting) {
     return parse_setting(flag, setting, [&](const std::string& text) -> Output {
         if (flag == "output") return {setting.path(), format_of(setting.path())};
         if (!lower_case(text).ends_with(".png")) throw Error("\"" + text + "\" is not a PNG's name; end it in .png");
-        return {setting.path(), flag == "normal-map" ? Format::normal_map : Format::weight_map};
+        if (flag == "normal-map") return {setting.path(), Format::normal_map};
+        return {setting.path(), flag == "weight-map" ? Format::weight_map : Format::upper_weight_map};
     });
 }
 

@@ -31,6 +31,14 @@ std::string layers_in_words(const Figures& figures) {
     return figures.maps[0] == 0 ? names : fmt::format("{}; maps of {} x {}", names, figures.maps[0], figures.maps[1]);
 }
 
+std::string scatter_in_words(const Figures& figures) {
+    std::string text;
+    for (const SpeciesCount& species : figures.scatter) {
+        text += fmt::format("{}{} {}", text.empty() ? "" : "; ", species.name, format_count(species.instances));
+    }
+    return text;
+}
+
 std::string bytes_in_words(const TbkSummary& file) {
     return fmt::format("{} as .tbk of format {}: geometry {}, maps {}, textures {}, grass {}{}",
                        format_bytes(file.total_bytes), file.format_version, format_bytes(file.geometry_bytes),
@@ -46,8 +54,7 @@ std::string place_lines(const Placement& place) {
     std::string text = summary_line(
         "scale", fmt::format("{}, heights {}; y = 0 is an elevation of {} m", format_scale(place.scale),
                              format_exaggeration(place.exaggeration), format_number(place.floor_elevation, 5)));
-    if (!place.crs.empty())
-        text += summary_line("place", bounds_in_words(place.bounds) + "; " + crs_in_words(place.crs));
+    if (!place.crs.empty()) text += summary_line("place", place_in_words(place));
     return text;
 }
 
@@ -74,16 +81,22 @@ std::string overlay_lines(const Figures& figures) {
 
 std::string bounds_in_words(const std::array<double, 4>& bounds) {
     const auto [west, south, east, north] = bounds;
+    if (east - west >= 360) {
+        return fmt::format("{} to {}, all longitudes", degrees_in_words(south, 'N', 'S'),
+                           degrees_in_words(north, 'N', 'S'));
+    }
     return fmt::format("{} to {}, {} to {}", degrees_in_words(south, 'N', 'S'), degrees_in_words(north, 'N', 'S'),
                        degrees_in_words(wrap_longitude(west), 'E', 'W'),
                        degrees_in_words(wrap_longitude(east), 'E', 'W'));
 }
 
-std::string crs_in_words(const std::string& crs) {
-    // One with no code is given in full, as WKT, which starts with its name in quotes.
-    const std::size_t opening = crs.find("[\"");
-    if (opening == std::string::npos) return crs;
-    return crs.substr(opening + 2, crs.find('"', opening + 2) - opening - 2);
+std::string place_in_words(const Placement& place) {
+    // A coordinate system with no code is given in full, as WKT, which starts with its name in quotes.
+    std::string name = place.crs;
+    if (const std::size_t opening = name.find("[\""); opening != std::string::npos) {
+        name = name.substr(opening + 2, name.find('"', opening + 2) - opening - 2);
+    }
+    return bounds_in_words(place.bounds) + "; " + name;
 }
 
 std::string summarise(const Figures& figures) {
@@ -104,6 +117,8 @@ std::string summarise(const Figures& figures) {
         text += summary_line("grass", fmt::format("{}, {}", counted(figures.grass_instances, "tuft"),
                                                   counted(figures.grass_triangles, "triangle")));
     }
+    if (!figures.scatter.empty()) text += summary_line("scatter", scatter_in_words(figures));
+    if (figures.look == Look::life) text += summary_line("look", "life: real sizes, under a sky");
     text += overlay_lines(figures);
     if (figures.water_triangles + figures.marking_triangles > 0) {
         text += summary_line("in all", counted(figures.drawn_triangles(), "triangle"));

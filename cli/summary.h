@@ -11,7 +11,9 @@ namespace terrabake::cli {
 
 /// West, south, east and north.
 std::string bounds_in_words(const std::array<double, 4>& bounds);
-std::string crs_in_words(const std::string& crs);
+
+/// Its bounds and its coordinate system.
+std::string place_in_words(const Placement& place);
 
 std::string summarise(const Figures& figures);
 std::string summarise(const Remarks& remarks);

@@ -2,7 +2,10 @@
 #
 # Writes a digest of the sources that decide a bake's bytes. It is not of the program, so that machines that each build
 # the same sources share one cache.
-file(GLOB_RECURSE baker_sources RELATIVE ${ROOT} ${ROOT}/include/*.h ${ROOT}/src/*.h ${ROOT}/src/*.cpp
+if(NOT CMAKE_SCRIPT_MODE_FILE)
+    set(watched CONFIGURE_DEPENDS)
+endif()
+file(GLOB_RECURSE baker_sources ${watched} RELATIVE ${ROOT} ${ROOT}/include/*.h ${ROOT}/src/*.h ${ROOT}/src/*.cpp
      ${ROOT}/src/*.hlsli ${ROOT}/src/*.txt ${ROOT}/data/materials/*.toml ${ROOT}/cmake/Targets.cmake)
 list(FILTER baker_sources EXCLUDE REGEX "^src/(viewer|deploy)/")
 

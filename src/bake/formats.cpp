@@ -12,10 +12,14 @@
 #include "write/preview/preview.h"
 
 namespace terrabake {
+
+Image upper_weight_map_image(const Terrain& terrain);
+
 namespace {
 
 // In the order of Format.
-constexpr std::string_view format_names[] = {"tbk", "glb", "obj", "stl", "csv", "png", "normal.png", "weights.png"};
+constexpr std::string_view format_names[] = {
+    "tbk", "glb", "obj", "stl", "csv", "png", "normal.png", "weights.png", "upper-weights.png"};
 
 }  // namespace
 
@@ -64,7 +68,13 @@ void write_format(std::ostream& out, Format format, const Terrain& terrain, cons
         case Format::normal_map:
             return write_png(out, normal_map_image(terrain));
         case Format::weight_map:
+            if (!terrain.upper_layers.empty()) {
+                remarks.inferences.push_back(
+                    {"weight_map", "4", "the weight map has the first four layers, and --upper-weight-map the others"});
+            }
             return write_png(out, weight_map_image(terrain));
+        case Format::upper_weight_map:
+            return write_png(out, upper_weight_map_image(terrain));
     }
 }
 

@@ -14,7 +14,8 @@
 
 namespace terrabake {
 
-enum class Format { tbk, glb, obj, stl, csv, png, normal_map, weight_map };
+/// The baked maps come last.
+enum class Format { tbk, glb, obj, stl, csv, png, normal_map, weight_map, upper_weight_map };
 
 struct Output {
     std::filesystem::path path;

@@ -113,6 +113,12 @@ constexpr Option option_table[] = {
      "Layers and their rules: natural, relief, alpine, desert, island, plain, rain or a file of your own. Default: "
      "natural for a survey with a place on Earth, and otherwise alpine.",
      [](Recipe& recipe, const Setting& value) { recipe.materials = parse_materials(value); }},
+    {"look", "model|life", surface_group,
+     "A model on a table, or a place to walk in, with ground, grass and trees of their real sizes under a sky. "
+     "Default: life from 20m a side.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.look = parse_enum<Look>(value.text, {"model", "life"});
+     }},
     {"water", "auto|off|LEVEL", surface_group,
      "Finds the seas and lakes of a survey, or floods up to an elevation such as 120m or a share of the height such "
      "as 30%. If it is given, an STL has a level sea too. Default: auto.",

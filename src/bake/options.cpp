@@ -63,6 +63,7 @@ void refuse_contradictions(const Recipe& recipe, const SettingsTable& table) {
     if (recipe.write.tbk_version == 1) {
         constexpr std::string_view reason = "a .tbk of format 1 cannot hold it; leave it out, or use --format 2";
         refuse_if(recipe.water.kind != WaterOptions::Kind::off, "water", reason);
+        refuse_if(recipe.look == Look::life, "look", reason);
         refuse_if(true, "drape", reason);
         refuse_if(recipe.contours, "contours", reason);
         refuse_if(true, "overlay", reason);

@@ -72,7 +72,7 @@ void check_split(const std::vector<Output>& outputs, const WriteOptions& options
 void check_outputs(const std::vector<Output>& outputs, const Recipe& recipe) {
     if (recipe.dress.maps && recipe.mesh != MeshKind::keep) return;
     for (const Output& output : outputs) {
-        if (output.format != Format::normal_map && output.format != Format::weight_map) continue;
+        if (output.format < Format::normal_map) continue;
         throw Error(fmt::format("{}: {} bakes no maps; leave out one or the other", path_text(output.path),
                                 recipe.dress.maps ? "--mesh keep" : "--maps off"),
                     Error::Kind::usage);

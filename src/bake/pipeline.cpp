@@ -41,6 +41,19 @@ glm::dvec3 extent_of(const SourceMesh& mesh) {
     return high - low;
 }
 
+Look choose_look(const Recipe& recipe, const Terrain& terrain, Remarks& remarks) {
+    constexpr double least_life_side = 20;
+    if (recipe.look || std::max(terrain.size[0], terrain.size[2]) < least_life_side)
+        return recipe.look.value_or(Look::model);
+    if (recipe.write.tbk_version == 1) {
+        remarks.inferences.push_back(
+            {"look", "model", "format 1 has no life-size look, so it is a model", "--format 2"});
+        return Look::model;
+    }
+    remarks.inferences.push_back({"look", "life", "from 20 m a side it is a place to walk in", "--look model"});
+    return Look::life;
+}
+
 /// One terrain on its way through the stages. Each stage gives up what the later ones do not need.
 class Bake {
 public:
@@ -58,6 +71,7 @@ public:
         StageSeconds& seconds = report_.seconds;
         stage("Reading", &Bake::read, seconds.read);
         naming_file(report_.input, [&] { stage("Resampling", &Bake::shape, seconds.resample); });
+        terrain_.look = choose_look(recipe_, terrain_, remarks_);
         stage("Reading", &Bake::read_overlays, seconds.read);
         naming_file(report_.input, [&] {
             stage("Finding water", &Bake::find_seas_and_lakes, seconds.resample);
@@ -101,7 +115,8 @@ private:
             terrain_.size = {extent.x, extent.y, extent.z};
             return;
         }
-        shaped_ = shape_on_earth(std::move(source_), recipe_.shape, remarks_);
+        const ShapeOptions options = shape_for_embossing(recipe_, source_, remarks_);
+        shaped_ = shape_on_earth(std::move(source_), options, remarks_);
         const Heightfield& field = shaped_.field;
         terrain_.size = {field.width, shaped_.height, field.depth};
         terrain_.grid = {static_cast<std::uint32_t>(field.columns), static_cast<std::uint32_t>(field.rows)};

@@ -41,6 +41,7 @@ struct Recipe {
     std::optional<double> base;
 
     std::optional<std::string> materials;  ///< A built-in name or a path. By default it suits the source.
+    std::optional<Look> look;              ///< By default it suits the size.
     DressOptions dress;
     WaterOptions water;
 

@@ -7,6 +7,7 @@
 
 #include "core/geometry.h"
 #include "core/units.h"
+#include "core/weights.h"
 #include "write/weld.h"
 
 namespace terrabake {
@@ -47,9 +48,11 @@ Figures measure_terrain(const Terrain& terrain, const TbkSummary& file) {
         .drape = {terrain.drape.width, terrain.drape.height},
         .contour_spacing = terrain.contours.spacing,
         .marking_triangles = terrain.markings.indices.size() / 3,
+        .look = terrain.look,
     };
     if (figures.place) figures.place->coordinates.clear();
-    for (const Layer& layer : terrain.layers) figures.layers.push_back(layer.name);
+    for (std::size_t i = 0; i < layer_count(terrain); ++i) figures.layers.push_back(layer_at(terrain, i).name);
+    for (const Species& species : terrain.scatter) figures.scatter.push_back({species.name, species.instances.size()});
     return figures;
 }
 

@@ -13,6 +13,11 @@
 
 namespace terrabake {
 
+struct SpeciesCount {
+    std::string name;
+    std::uint64_t instances = 0;
+};
+
 struct Figures {
     TbkSummary file;  ///< Zero where no .tbk was encoded.
     MeshKind mesh = MeshKind::adaptive;
@@ -37,7 +42,10 @@ struct Figures {
     std::array<std::uint32_t, 2> drape{};
     double contour_spacing = 0;  ///< In y.
     std::uint64_t marking_triangles = 0;
+    Look look = Look::model;
+    std::vector<SpeciesCount> scatter;  ///< Other than grass.
 
+    /// Species are left out, since a viewer chooses their detail and thins them to fit.
     std::uint64_t drawn_triangles() const { return triangles + grass_triangles + water_triangles + marking_triangles; }
 };
 

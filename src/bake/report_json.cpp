@@ -68,12 +68,19 @@ void to_json(Json& object, const Figures& figures) {
     for_each_figure(figures, [&](const char* key, const auto& value) { object[Json::json_pointer(key)] = value; });
     object["mesh"] = name_of(figures.mesh);
     object["place"] = figures.place ? place_json(*figures.place) : Json();
-    object["scatter"] = Json::array({{{"name", "grass"}, {"instances", figures.grass_instances}}});
+    object["look"] = figures.look == Look::life ? "life" : "model";
+    Json& scatter = object["scatter"] = Json::array({{{"name", "grass"}, {"instances", figures.grass_instances}}});
+    for (const auto& [name, instances] : figures.scatter) scatter.push_back({{"name", name}, {"instances", instances}});
 }
 
 void from_json(const Json& object, Figures& figures) {
     for_each_figure(figures, [&](const char* key, auto& value) { object.at(Json::json_pointer(key)).get_to(value); });
     if (!object.at("place").is_null()) figures.place = place_from(object.at("place"));
+    figures.look = object.at("look") == "life" ? Look::life : Look::model;
+    const Json& scatter = object.at("scatter");
+    for (std::size_t i = 1; i < scatter.size(); ++i) {
+        figures.scatter.push_back({scatter[i].at("name"), scatter[i].at("instances")});
+    }
     for (const MeshKind kind : {MeshKind::adaptive, MeshKind::grid, MeshKind::keep}) {
         if (object.at("mesh").get<std::string>() == name_of(kind)) figures.mesh = kind;
     }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/colour.h"
 #include "core/texture.h"
@@ -33,10 +34,25 @@ Image normal_map_image(const Terrain& terrain) {
 
 Image weight_map_image(const Terrain& terrain) {
     Image image = decompress_map(weight_map(terrain.maps));
-    for (Rgba8& pixel : image.pixels) {
+    const Image upper = terrain.upper_layers.empty() ? Image{} : decompress_map(terrain.maps.upper_weights);
+    for (std::size_t i = 0; i < image.pixels.size(); ++i) {
+        Rgba8& pixel = image.pixels[i];
         std::fill(pixel.begin() + static_cast<std::ptrdiff_t>(terrain.layers.size()), pixel.end(), 0);
-        pixel = quantise_weights(weights_of_texel(glm::vec4(pixel[0], pixel[1], pixel[2], pixel[3]) / 255.0F));
+        const int covered =
+            upper.pixels.empty() ? 0 : std::accumulate(upper.pixels[i].begin(), upper.pixels[i].end(), 0);
+        const float left = static_cast<float>(std::max(255 - covered, 0)) / 255;
+        pixel = quantise_weights(left * weights_of_texel(glm::vec4(pixel[0], pixel[1], pixel[2], pixel[3]) / 255.0F));
         if (terrain.layers.size() < max_layers) pixel[3] = 255;
+    }
+    return image;
+}
+
+Image upper_weight_map_image(const Terrain& terrain) {
+    const bool has_upper = !terrain.upper_layers.empty();
+    Image image = decompress_map(has_upper ? terrain.maps.upper_weights : weight_map(terrain.maps));
+    for (Rgba8& pixel : image.pixels) {
+        if (!has_upper) pixel = {};
+        if (terrain.upper_layers.size() < max_layers) pixel[3] = 255;
     }
     return image;
 }

@@ -50,6 +50,10 @@ class Places(SurveyTest, BatchTest):
         self.assertEqual(self.locate("--point", "-10cm,0")["latitude"], None)
         self.assert_refused(["locate", "dem.tbk", "--at", "37,-113"], 1, "dem.tbk", "no place")
 
+    def test_info_says_where_a_source_lies(self):
+        self.tiles("tiles")
+        np.testing.assert_allclose(self.report("info", "tiles")["place"]["bounds"], [WEST, SOUTH, EAST, NORTH], atol=CELL)
+
     def test_locate_answers_both_ways(self):
         self.bake("--height", "true")
         for longitude, latitude in [(-113.1, 37.33), (-113.02, 37.26), (WEST, SOUTH), (EAST, NORTH)]:
@@ -208,10 +212,10 @@ class Places(SurveyTest, BatchTest):
 
     def test_embossing_changes_the_printed_mesh(self):
         self.overlays()
-        words = ["bake", "dem.asc", "--size", "20cm", "--base", "3mm", "--resolution", "10", "--max-error", "0.1mm"]
-        self.terrabake(*words, "--overlay", "route.geojson", "-o", "plain.stl")
-        self.terrabake(*words, "--overlay", "route.geojson", "--emboss", "1mm", "-o", "raised.stl")
-        self.assertGreater(stl_volume(self.read("raised.stl")) - stl_volume(self.read("plain.stl")), 50)
+        words = ["bake", "dem.asc", "--size", "8cm", "--base", "3mm", "--effort", "fast", "--overlay", "route.geojson"]
+        self.assertIn("--emboss", self.terrabake(*words, "-o", "plain.stl").stderr)
+        self.assertEqual(self.terrabake(*words, "--emboss", "1mm", "-o", "raised.stl").stderr, "")
+        self.assertGreater(stl_volume(self.read("raised.stl")) - stl_volume(self.read("plain.stl")), 20)
 
     def test_contradictions_are_refused_before_any_work(self):
         self.write("pyramid.obj", PYRAMID)

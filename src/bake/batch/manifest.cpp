@@ -23,8 +23,11 @@ constexpr std::string_view records_folder = "terrabake-records";
 
 /// The options of `bake` that no terrain of a batch can have, and what to do in their place.
 constexpr std::pair<std::string_view, std::string_view> single_bake_options[] = {
-    {"output", "use out, name and formats"},          {"normal-map", "add \"normal.png\" to formats"},
-    {"weight-map", "add \"weights.png\" to formats"}, {"config", "put its keys under [defaults]"},
+    {"output", "use out, name and formats"},
+    {"normal-map", "add \"normal.png\" to formats"},
+    {"weight-map", "add \"weights.png\" to formats"},
+    {"config", "put its keys under [defaults]"},
+    {"upper-weight-map", "add \"upper-weights.png\" to formats"},
     {"threads", "give --threads to the batch"},
 };
 
