@@ -123,7 +123,7 @@ Layer fitted_layer(const MaterialLayer& material, const Terrain& terrain, float 
         tile = std::clamp(*material.true_tile / terrain.place->scale, tile / 3, tile * 3);
     layer.tile_size = static_cast<float>(tile);
     for (std::size_t c = 0; c < 3 && material.dry_tint; ++c) {
-        layer.tint[c] = glm::mix(layer.tint[c], (*material.dry_tint)[c], glm::smoothstep(0.1F, 0.95F, dryness));
+        layer.tint[c] = glm::mix(layer.tint[c], (*material.dry_tint)[c], glm::smoothstep(0.1F, 0.75F, dryness));
     }
     return layer;
 }
@@ -146,8 +146,9 @@ bool uses_measure(const MaterialSet& set, Measure first, Measure last) {
 
 void remark_on_rules(const Terrain& terrain, const MaterialSet& set, const LayerRules& rules,
                      const DressOptions& options, Remarks& remarks) {
-    const bool lacks_elevations =
-        !terrain.place && !options.elevations && uses_measure(set, Measure::elevation, Measure::extent);
+    const bool lacks_elevations = !terrain.place && !options.elevations &&
+                                  (uses_measure(set, Measure::elevation, Measure::elevation) ||
+                                   uses_measure(set, Measure::treeline, Measure::dryness));
     const bool lacks_climate =
         !(terrain.place && is_on_earth(*terrain.place)) && uses_measure(set, Measure::latitude, Measure::dryness);
     if (lacks_elevations || lacks_climate) {

@@ -70,7 +70,7 @@ Geography::Point Geography::at(const glm::vec2& uv, float y) const {
                       [&](int column, int row) { return climates_[row * (cells_ + 1) + column]; });
     const float elevation = floor_elevation_ + y * elevation_per_y_;
     // Mountains catch the rain, so a desert's ranges are wooded.
-    const float upland = std::clamp((elevation / std::max(climate[1], 1000.0F) - 0.4F) / 0.6F, 0.0F, 1.0F);
+    const float upland = std::clamp((elevation / std::max(climate[1], 1000.0F) - 0.35F) / 0.5F, 0.0F, 1.0F);
     return {elevation, climate[0], climate[1], climate[2], climate[3] * (1 - 0.6F * upland)};
 }
 

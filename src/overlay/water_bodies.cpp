@@ -63,7 +63,7 @@ private:
     glm::ivec2 cells_{};
 };
 
-WaterSearch search_survey(const ShapedField& shaped, const Subgrid& grid, bool voids_may_be_water) {
+WaterSearch search_survey(const ShapedField& shaped, const Subgrid& grid, const ShapeOptions& shape) {
     const Placement& place = *shaped.elevations;
     // Scaling has rounded the heights, and zero must be zero again.
     const double rounding =
@@ -72,6 +72,8 @@ WaterSearch search_survey(const ShapedField& shaped, const Subgrid& grid, bool v
     Heightfield elevations = grid.pick(shaped.field, [&](std::size_t sample) {
         if (!shaped.voids.empty() && shaped.voids[sample] != 0) return NAN;
         const double elevation = place.floor_elevation + shaped.field.heights[sample] * per_metre;
+        // Smoothing has bent the water with the terraces, but by less than half a step.
+        if (shape.deterrace) return static_cast<float>(std::round(elevation));
         return std::abs(elevation) <= rounding ? 0 : static_cast<float>(elevation);
     });
     elevations.width *= place.scale;
@@ -84,6 +86,7 @@ WaterSearch search_survey(const ShapedField& shaped, const Subgrid& grid, bool v
         };
     }
     WaterSearch search(std::move(elevations), std::move(locate));
+    const bool voids_may_be_water = shape.voids != Voids::cut;
     find_level_water(search);
     if (voids_may_be_water) find_void_water(search);
     find_water_below_sea_level(search);
@@ -145,6 +148,9 @@ void report_search(const WaterSearch& search, Remarks& remarks) {
     const bool has_sea = !found.empty();
     const bool has_lakes = !search.lakes.empty();
     if (has_lakes) found.push_back(fmt::format("it has {}", describe_lakes(search.lakes)));
+    if (search.voids_by_water > search.levels.size() / 200) {
+        found.push_back(fmt::format("the water goes on through {} that is voids", percent(search.voids_by_water)));
+    }
     if (search.dry_below_sea > search.levels.size() / 200) {
         found.push_back(fmt::format("{} lies under sea level and is left dry", percent(search.dry_below_sea)));
     }
@@ -191,7 +197,7 @@ WaterBodies find_water(ShapedField& shaped, const ShapeOptions& shape, const Wat
     if (shaped.place && shaped.has_true_elevations && (is_automatic || !shaped.voids.empty())) {
         const Subgrid grid(shaped.field, shaped.frame.inner_size);
         const bool may_level = shape.voids == Voids::fill;
-        const WaterSearch search = search_survey(shaped, grid, may_level || shape.voids == Voids::floor);
+        const WaterSearch search = search_survey(shaped, grid, shape);
         if (may_level && !shaped.voids.empty()) level_voids(shaped, grid, search, shape.range.has_value());
         if (is_automatic) {
             report_search(search, remarks);

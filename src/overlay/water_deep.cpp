@@ -122,6 +122,8 @@ private:
     bool is_cut_off_bay(const Samples& region) {
         const bool may_be_polder = region.size() > 4 && search_.percentile(region, 0.05) > -deepest_polder;
         if (may_be_polder || search_.depression_at(region)) return false;
+        // At this scale every deep basin that is dry is one of the known ones.
+        if (search_.is_on_earth() && search_.cell_size() > 5000) return true;
         const Samples near = search_.rings_round(region, 3).back();
         return std::ranges::any_of(near, [&](int sample) { return search_.has_depth[sample] != 0; });
     }

@@ -38,6 +38,7 @@ public:
     std::size_t noisy_sea = 0;
     std::size_t void_sea = 0;
     std::size_t deep_sea = 0;
+    std::size_t voids_by_water = 0;
     std::size_t dry_below_sea = 0;
     std::vector<float> lakes;  ///< Their elevations.
 

@@ -2,13 +2,16 @@
 #include <algorithm>
 #include <array>
 #include <glm/common.hpp>
+#include <optional>
+#include <utility>
 
 #include "overlay/water_search.h"
 
 namespace terrabake {
 namespace {
 
-constexpr int coast_blocks = 16;  // Along each side of the survey.
+constexpr int coast_blocks = 16;      // Along each side of the survey.
+constexpr float highest_cliffs = 80;  // Metres, for long stretches of a coast.
 
 /// A sample of land beside a void.
 struct CoastPoint {
@@ -35,6 +38,17 @@ std::vector<CoastPoint> coast_of(const WaterSearch& search, const Samples& regio
         });
     }
     return coast;
+}
+
+/// The one level from which nearly all of a coast rises, if there is such.
+std::optional<float> shore_level(std::vector<CoastPoint> coast) {
+    std::ranges::sort(coast, {}, &CoastPoint::height);
+    const float level = coast[coast.size() / 50].height;
+    const auto level_points =
+        std::ranges::count_if(coast, [&](const CoastPoint& point) { return point.meets(level, 1); });
+    const auto rising = std::ranges::count_if(coast, [](const CoastPoint& point) { return point.rise > 0; });
+    if (100 * level_points < 75 * std::ssize(coast) || 100 * rising < 70 * std::ssize(coast)) return std::nullopt;
+    return level;
 }
 
 /// Whether the survey has void corners and yet reaches every side, as one that was turned or reprojected does.
@@ -87,7 +101,7 @@ public:
         if (search_.rim_share(region) == 0) return consider_lake(region, coast);
         // The zero of a scan's own coordinates is not the sea's.
         const bool may_have_sea = search_.is_on_earth() || std::max(search_.ground.width, search_.ground.depth) > 500;
-        if (may_have_sea && is_sea_coast(coast)) flood_sea(region, coast);
+        if (may_have_sea && (is_sea_coast(coast) || is_round_cliffs(region, coast))) flood_sea(region, coast);
     }
 
 private:
@@ -102,6 +116,13 @@ private:
             falling += point.rise < 0 ? 1 : 0;
         }
         return low >= least_low_share_ * static_cast<double>(coast.size()) && rising > std::max(2 * falling, low / 4);
+    }
+
+    /// An island may stand on low cliffs all round.
+    bool is_round_cliffs(const Samples& region, const std::vector<CoastPoint>& coast) const {
+        if (!search_.is_on_earth() || search_.rim_share(region) < 0.9 || search_.cell_size() < 10) return false;
+        const std::optional<float> level = shore_level(coast);
+        return level && *level > 0 && *level < highest_cliffs;
     }
 
     /// One void may be both the sea and what lies past a border. There the land ends high, for a long way.
@@ -128,7 +149,7 @@ private:
         std::vector<std::pair<int, float>> seeds;
         for (const CoastPoint& point : coast) {
             const Tally& tally = tallies[block_of(point).y][block_of(point).x];
-            const bool is_border = tally.low < 0.1 * tally.points && tally.heights > 80 * tally.points;
+            const bool is_border = tally.low < 0.1 * tally.points && tally.heights > highest_cliffs * tally.points;
             seeds.emplace_back(point.sample, is_border ? NAN : 0);
         }
         // The coast may lie beside other voids too.
@@ -139,15 +160,11 @@ private:
         search_.void_sea += spread_levels(search_, std::move(seeds), reached_);
     }
 
-    void consider_lake(const Samples& region, std::vector<CoastPoint> coast) {
-        std::ranges::sort(coast, {}, &CoastPoint::height);
-        const float level = coast[coast.size() / 50].height;
-        const auto is_shore = [&](const CoastPoint& point) { return point.rise > 0 && point.meets(level, 1); };
-        if (static_cast<double>(std::ranges::count_if(coast, is_shore)) < 0.85 * static_cast<double>(coast.size())) {
-            return;
-        }
-        search_.flood(region, level);
-        search_.lakes.push_back(level);
+    void consider_lake(const Samples& region, const std::vector<CoastPoint>& coast) {
+        const std::optional<float> level = shore_level(coast);
+        if (!level) return;
+        search_.flood(region, *level);
+        search_.lakes.push_back(*level);
     }
 
     WaterSearch& search_;
@@ -179,7 +196,7 @@ void extend_water_into_voids(WaterSearch& search) {
         });
     }
     std::vector<std::uint8_t> reached(search.levels.size());
-    spread_levels(search, std::move(seeds), reached);
+    search.voids_by_water = spread_levels(search, std::move(seeds), reached);
 }
 
 }  // namespace terrabake

@@ -95,6 +95,11 @@ TEST(WaterSearch, FindsAShallowSeaAndOneWhoseFloorWasCutOff) {
         std::string::npos);
 }
 
+TEST(WaterSearch, FindsASeaOfVoidsRoundLowCliffs) {
+    expect_water([](double u, double v) { return island(u, v) > 0 ? island(u, v) / 4 + 40 : NAN; },
+                 [](double u, double v) { return island(u, v) > 0 ? dry : 40; });
+}
+
 TEST(WaterSearch, LevelsASeaOfVoids) {
     ShapedField shaped = test::shaped_survey([](double u, double v) { return island(u, v) > 0 ? island(u, v) : NAN; });
     Remarks remarks;
@@ -168,6 +173,13 @@ TEST(WaterSearch, CarriesASeaOnThroughACollarButNotPastHighLand) {
             [&](double u, double v) { return is_in_collar(u, v) ? NAN : (coast(u, v) > 0 ? coast(u, v) : sea); },
             sea_of(coast), {15, 48}, 0.08);
     }
+}
+
+TEST(WaterSearch, ASeaOutlivesDeterracing) {
+    const ShapeOptions options{.deterrace = true};
+    ShapedField shaped = test::shaped_survey([](double u, double v) { return std::max(island(u, v), 0.0); }, options);
+    Remarks remarks;
+    EXPECT_NEAR(find_water(shaped, options, {}, remarks).levels.heights.at(0), 0, 1e-7);
 }
 
 TEST(WaterSearch, ABorderIsNoWater) {
