@@ -1,10 +1,13 @@
 #include "grass/grass.h"
 
 #include <fmt/format.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
 
+#include "core/colour.h"
 #include "core/geometry.h"
 #include "core/limits.h"
 #include "core/random.h"
@@ -12,6 +15,8 @@
 #include "grass/meadow.h"
 #include "grass/scatter.h"
 #include "grass/tuft.h"
+#include "tbk/encode/pictures.h"
+#include "tbk/picture/block_codec.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -23,6 +28,9 @@ constexpr double default_height_share = 0.005;
 // On the model of a wide landscape a tuft stands for a tree, unless that would be too small to see.
 constexpr double tree_height = 25;
 constexpr double least_height_share = 0.0012;
+
+constexpr double life_tuft_height = 0.4;
+constexpr double tufts_per_square_height = 2.2;  // At which they close into a meadow.
 
 constexpr std::size_t hololens_triangle_budget = 100'000;
 
@@ -49,9 +57,26 @@ std::uint16_t yaw_within(const std::pair<double, double>& degrees, float share) 
     return static_cast<std::uint16_t>(static_cast<std::int32_t>(step));
 }
 
-void vary_instances(std::vector<GrassInstance>& instances, const GrassOptions& options) {
+/// The default colours are a toy's. At life size the built-in tuft takes those of the ground that it grows from.
+std::pair<Rgb8, Rgb8> colours_for(const Terrain& terrain, const Grass& tuft, const GrassOptions& options,
+                                  const GrassAssets& assets) {
+    if (terrain.look != Look::life || assets.texture || options.colours != GrassOptions{}.colours)
+        return options.colours;
+    const Rgba8 blades = decompress_level(tuft.texture, tuft.texture.levels.size() - 1).at(0, 0);
+    const auto shade = [&](const glm::vec3& gain) {
+        Rgb8 colour;
+        for (int c = 0; c < 3; ++c)
+            colour[c] = srgb_byte(
+                std::min(gain[c] * terrain.turf_colour[c] / std::max(linear_of_byte(blades[c]), 0.01F), 1.0F));
+        return colour;
+    };
+    return {shade({1.4F, 1.3F, 1.1F}), shade({0.65F, 0.9F, 0.6F})};
+}
+
+void vary_instances(std::vector<GrassInstance>& instances, const GrassOptions& options,
+                    const std::pair<Rgb8, Rgb8>& colours) {
     enum Trait { yaw, scale, colour };
-    const auto& [from, to] = options.colours;
+    const auto& [from, to] = colours;
     for (std::size_t i = 0; i < instances.size(); ++i) {
         GrassInstance& instance = instances[i];
         instance.yaw = yaw_within(options.yaw, random_unit(options.seed, i, yaw));
@@ -122,9 +147,9 @@ Grass plant_meadow(const Terrain& terrain, const GrassSuitability& suitability, 
                                                format_count(options.count), why_no_room(habitat, meadow)));
     }
     if (instances.empty()) return {};
-    vary_instances(instances, options);
 
     Grass grass = make_tuft(assets, tuft_height_for(terrain, options), remarks);
+    vary_instances(instances, options, colours_for(terrain, grass, options, assets));
     const auto [least_scale, greatest_scale] = std::minmax(options.scale.first, options.scale.second);
     grass.scale_range = {static_cast<float>(least_scale), static_cast<float>(greatest_scale)};
     grass.roots = meadow.bounds;
@@ -136,6 +161,7 @@ Grass plant_meadow(const Terrain& terrain, const GrassSuitability& suitability, 
 
 double tuft_height_for(const Terrain& terrain, const GrassOptions& options) {
     if (options.height) return *options.height;
+    if (terrain.look == Look::life) return life_tuft_height;
     const double side = std::max(terrain.size[0], terrain.size[2]);
     if (!terrain.place) return default_height_share * side;
     return std::clamp(tree_height / terrain.place->scale, least_height_share * side, default_height_share * side);
@@ -149,8 +175,38 @@ Grass grow_grass(const Terrain& terrain, const GrassSuitability& suitability, co
                     Error::Kind::usage);
     }
     Grass grass = options.count > 0 ? plant_meadow(terrain, suitability, options, assets, remarks) : Grass{};
-    warn_past_budget(terrain, grass, remarks);
+    if (terrain.look == Look::model) warn_past_budget(terrain, grass, remarks);
     return grass;
+}
+
+GrassCover make_grass_cover(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
+                            const GrassAssets& assets) {
+    if (terrain.look != Look::life || terrain.grass.instances.empty()) return {};
+    const Habitat habitat = habitat_of(terrain, suitability, options, assets);
+    const Ground ground(terrain.geometry);
+    const double height = tuft_height_for(terrain, options);
+    const glm::dvec2 size(terrain.size[0], terrain.size[2]);
+    const double texel = std::max(height, std::max(size.x, size.y) / 1024);
+    const glm::ivec2 sides = 4 * glm::clamp(glm::ivec2(glm::ceil(size / texel / 4.0)), 1, 256);
+
+    Image density{sides.x, sides.y, std::vector<Rgba8>(static_cast<std::size_t>(sides.x) * sides.y)};
+    const double least_up = habitat.least_up();
+    tbb::parallel_for(0, sides.y, [&](int y) {
+        for (int x = 0; x < sides.x; ++x) {
+            const glm::dvec2 at = ((glm::dvec2(x, y) + 0.5) / glm::dvec2(sides) - 0.5) * size;
+            const std::optional<Ground::Point> point = ground.at(at.x, at.y);
+            if (!point || std::min(point->normal.y, point->face_normal.y) < least_up) continue;
+            density.at(x, y)[0] = to_byte(habitat.density({at.x, point->height, at.y}, *point));
+        }
+    });
+    const auto [from, to] = colours_for(terrain, terrain.grass, options, assets);
+    const auto [least_yaw, greatest_yaw] = std::minmax(options.yaw.first, options.yaw.second);
+    const double first_yaw = std::fmod(least_yaw, 360);
+    return {coarse_texture(std::move(density)),
+            static_cast<float>(std::min(tufts_per_square_height / (height * height), 400.0)),
+            {from, to},
+            {static_cast<float>(first_yaw), static_cast<float>(first_yaw + std::min(greatest_yaw - least_yaw, 360.0))},
+            options.seed};
 }
 
 }  // namespace terrabake

@@ -48,4 +48,8 @@ using GrassSuitability = std::function<float(const glm::vec3& position, const Gr
 Grass grow_grass(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
                  const GrassAssets& assets, Remarks& remarks);
 
+/// For a life-size terrain that has its grass: the meadow that a viewer grows round the eye. Otherwise nothing.
+GrassCover make_grass_cover(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
+                            const GrassAssets& assets);
+
 }  // namespace terrabake

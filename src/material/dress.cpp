@@ -15,20 +15,21 @@
 #include "core/shading_constants.h"
 #include "core/weights.h"
 #include "material/maps.h"
+#include "material/patterns.h"
 #include "material/rules.h"
 #include "tbk/picture/block_codec.h"
 
 namespace terrabake {
 namespace {
 
-std::vector<LayerWeights> weigh_vertices(const Geometry& geometry, const LayerRules& rules) {
+std::vector<LayerWeights> weigh_vertices(const Geometry& geometry, const LayerRules& rules, bool upper) {
     std::vector<LayerWeights> weights(geometry.vertices.size());
     constexpr std::size_t batch = 1024;
     tbb::parallel_for(std::size_t{0}, weights.size(), batch, [&](std::size_t first) {
         std::vector<SurfacePoint> points(std::min(batch, weights.size() - first));
         std::vector<glm::vec4> covers(points.size());
         for (std::size_t i = 0; i < points.size(); ++i) points[i] = surface_point(geometry, first + i);
-        rules.find_covers(points, covers);
+        upper ? rules.find_upper_covers(points, covers) : rules.find_covers(points, covers);
         for (std::size_t i = 0; i < points.size(); ++i)
             weights[first + i] = quantise_weights(weights_of_covers(covers[i]));
     });
@@ -50,8 +51,12 @@ glm::vec3 mean_albedo(const Layer& layer) {
 /// Grass by the vertex weights, since a rule can change many times inside one large face, and the picture does not.
 class DrawnGrass {
 public:
-    DrawnGrass(const Terrain& terrain, const glm::vec4& density)
-        : weights_(terrain.vertex_weights), density_(density), is_grassy_(glm::sign(density)) {
+    DrawnGrass(const Terrain& terrain, const LayerValues& density)
+        : weights_(terrain.vertex_weights),
+          upper_weights_(terrain.upper_vertex_weights),
+          density_(glm::make_vec4(density.data())),
+          upper_density_(glm::make_vec4(&density[4])),
+          is_grassy_(glm::sign(density_)) {
         for (std::size_t i = 0; i < weights_.size(); ++i) {
             if (surface_point(terrain.geometry, i).upness <= 0) continue;
             grassiest_ = std::max(grassiest_, glm::dot(is_grassy_, weights_at(i)));
@@ -63,7 +68,13 @@ public:
         for (int corner = 0; corner < 3; ++corner) weights += ground.shares[corner] * weights_at(ground.face[corner]);
         // A blend can span a whole face here, and where the grassy layers are the lesser part it looks bare.
         const float showing = glm::smoothstep(0.3F, 0.6F, glm::dot(is_grassy_, weights) / grassiest_);
-        return showing * glm::dot(density_, weights);
+        glm::vec4 upper(0);
+        for (int corner = 0; corner < 3 && !upper_weights_.empty(); ++corner) {
+            upper +=
+                ground.shares[corner] / 255 * glm::vec4(glm::make_vec4(upper_weights_[ground.face[corner]].data()));
+        }
+        return showing * glm::dot(density_, weights) * (1 - glm::dot(upper, glm::vec4(1))) +
+               glm::dot(upper_density_, upper);
     }
 
 private:
@@ -72,15 +83,16 @@ private:
     }
 
     std::span<const LayerWeights> weights_;
+    std::span<const LayerWeights> upper_weights_;
     glm::vec4 density_;
+    glm::vec4 upper_density_;
     glm::vec4 is_grassy_;
     float grassiest_ = 1.0F / 255;  ///< The greatest share of grassy layers on a vertex that looks up.
 };
 
-// A tuft keeps about a texel of the water's map from the shore.
-constexpr float least_shore_distance = 0.1F;
+constexpr double own_life_tile = 3;  // Metres, for a texture that was given no length.
 
-/// Means over the land, for each layer.
+/// Means over the land, for each of the first four layers.
 struct LayerShares {
     glm::vec4 weight{0};
     glm::vec4 dryness{0};  ///< Where the layer shows.
@@ -103,25 +115,35 @@ LayerShares shares_of(const LayerRules& rules) {
     return {shares.weight / static_cast<float>(land.size()), shares.dryness / shares.weight};
 }
 
-glm::vec4 grass_densities(const MaterialSet& set) {
-    glm::vec4 density(0);
-    for (int i = 0; i < static_cast<int>(set.layers.size()); ++i) density[i] = set.layers[i].grass;
+/// A built-in set gives the tufts that were asked for even to land that is all rock and ice.
+LayerValues grass_densities(const MaterialSet& set, const LayerShares& shares) {
+    LayerValues density{};
+    std::ranges::transform(set.layers, density.begin(), &MaterialLayer::grass);
+    if (set.files.empty() && glm::dot(glm::make_vec4(density.data()), shares.weight) < 0.002F) {
+        std::ranges::copy_n(glm::value_ptr(shares.weight), 4, density.begin());
+    }
     return density;
 }
 
-/// A built-in set gives the tufts that were asked for even to land that is all rock and ice.
-bool is_barren(const MaterialSet& set, const LayerShares& shares) {
-    return set.files.empty() && glm::dot(grass_densities(set), shares.weight) < 0.002F;
+double tile_size_of(const MaterialLayer& material, const Terrain& terrain) {
+    const bool is_share = material.tile.unit == Level::Unit::share;
+    if (terrain.look == Look::life && material.layer.kind != LayerKind::rain) {
+        if (!is_share) return material.tile.value;
+        return material.pattern ? life_tile_of(*material.pattern) : own_life_tile;
+    }
+    const double tile = material.tile.value * (is_share ? std::max(terrain.size[0], terrain.size[2]) : 1);
+    if (!material.true_tile || !terrain.place) return tile;
+    // Much larger than `tile` a texture would blur, and much smaller it would not show.
+    return std::clamp(*material.true_tile / terrain.place->scale, tile / 3, tile * 3);
 }
 
 Layer fitted_layer(const MaterialLayer& material, const Terrain& terrain, float dryness) {
     Layer layer = material.layer;
-    const double side = std::max(terrain.size[0], terrain.size[2]);
-    double tile = material.tile.value * (material.tile.unit == Level::Unit::share ? side : 1);
-    // Much larger than `tile` a texture would blur, and much smaller it would not show.
-    if (material.true_tile && terrain.place)
-        tile = std::clamp(*material.true_tile / terrain.place->scale, tile / 3, tile * 3);
-    layer.tile_size = static_cast<float>(tile);
+    layer.tile_size = static_cast<float>(tile_size_of(material, terrain));
+    if (terrain.look == Look::life) {
+        layer.tint = material.life_tint.value_or(layer.tint);
+        if (material.pattern) apply_pattern(layer, make_pattern(*material.pattern, Look::life), material.bump);
+    }
     for (std::size_t c = 0; c < 3 && material.dry_tint; ++c) {
         layer.tint[c] = glm::mix(layer.tint[c], (*material.dry_tint)[c], glm::smoothstep(0.1F, 0.75F, dryness));
     }
@@ -176,20 +198,23 @@ void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet
     const LayerRules rules(set, TerrainMeasures(terrain, field, options),
                            with_maps ? texel_size(*field, options) : glm::vec2(0));
     const LayerShares shares = shares_of(rules);
-    const glm::vec4 grassiness = is_barren(set, shares) ? shares.weight : grass_densities(set);
+    const LayerValues grassiness = grass_densities(set, shares);
 
     terrain.base_colour = set.base_colour;
-    terrain.layers.clear();
-    int grassiest = 0;
-    for (int i = 0; i < static_cast<int>(set.layers.size()); ++i) {
-        terrain.layers.push_back(fitted_layer(set.layers[i], terrain, shares.dryness[i]));
-        if (grassiness[i] > grassiness[grassiest]) grassiest = i;
-    }
-    const glm::vec3 turf = mean_albedo(terrain.layers[grassiest]);
+    terrain.layers.resize(std::min(set.layers.size(), max_layers));
+    terrain.upper_layers.resize(set.layers.size() - terrain.layers.size());
+    tbb::parallel_for(0, rules.layer_count(), [&](int i) {
+        const float dryness = i < 4 ? shares.dryness[i] : glm::dot(shares.weight, shares.dryness);
+        layer_at(terrain, i) = fitted_layer(set.layers[i], terrain, dryness);
+    });
+    const glm::vec3 turf = mean_albedo(layer_at(terrain, std::ranges::max_element(grassiness) - grassiness.begin()));
     terrain.turf_colour = {turf.r, turf.g, turf.b};
 
     terrain.maps = with_maps ? bake_maps(*field, rules, options.map_size) : Maps{};
-    terrain.vertex_weights = with_maps ? std::vector<LayerWeights>{} : weigh_vertices(terrain.geometry, rules);
+    terrain.vertex_weights = with_maps ? std::vector<LayerWeights>{} : weigh_vertices(terrain.geometry, rules, false);
+    terrain.upper_vertex_weights = with_maps || terrain.upper_layers.empty()
+                                       ? std::vector<LayerWeights>{}
+                                       : weigh_vertices(terrain.geometry, rules, true);
     if (remarks != nullptr) remark_on_rules(terrain, set, rules, options, *remarks);
 }
 
@@ -217,16 +242,16 @@ std::function<float(const glm::vec3&, const Ground::Point&)> grass_suitability(
     const std::optional<Placement>& elevations) {
     const DressOptions options{.seed = seed, .shared_scale = shared_scale, .elevations = elevations};
     const auto rules = std::make_shared<const LayerRules>(set, TerrainMeasures(terrain, field, options));
-    const glm::vec4 density = is_barren(set, shares_of(*rules)) ? glm::vec4(1) : grass_densities(set);
+    const LayerValues density = grass_densities(set, shares_of(*rules));
     const std::optional<DrawnGrass> drawn =
         field == nullptr ? std::optional(DrawnGrass(terrain, density)) : std::nullopt;
     return [rules, density, field, drawn](const glm::vec3& at, const Ground::Point& ground) {
         if (rules->measures().shore().at(rules->measures().uv_of(at)) < least_shore_distance) return 0.0F;
         if (drawn) return (*drawn)(at, ground);
-        const SurfacePoint point{{at.x, field->height_at(at.x, at.z), at.z}, field->normal_at(at.x, at.z).y};
-        glm::vec4 covers;
-        rules->find_covers({&point, 1}, {&covers, 1});
-        return glm::dot(density, weights_of_covers(covers));
+        const SurfacePoint point = surface_point(*field, at.x, at.z);
+        float suitability = 0;
+        rules->blend(density, {&point, 1}, {&suitability, 1});
+        return suitability;
     };
 }
 

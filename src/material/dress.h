@@ -24,7 +24,7 @@ struct DressOptions {
 };
 
 /// Fills `layers`, `base_colour`, `turf_colour`, and `maps` or `vertex_weights` of a terrain that has its size and
-/// geometry, and any place and water. `field` is null for a kept mesh.
+/// geometry, its look, and any place and water. `field` is null for a kept mesh.
 void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options,
                    Remarks* remarks = nullptr);
 

@@ -11,6 +11,9 @@
 
 namespace terrabake {
 
+/// Nothing grows nearer to the water than this, which is about a texel of its map.
+inline constexpr float least_shore_distance = 0.1F;
+
 /// Reads `Water::map`. A `uv` runs from 0 to 1 between the rims.
 class ShoreDistance {
 public:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <span>
 #include <string_view>
@@ -13,6 +14,8 @@
 #include "core/units.h"
 #include "material/mips.h"
 #include "material/patterns.h"
+#include "material/set_keys.h"
+#include "read/model.h"
 #include "read/read.h"
 #include "read/settings_file.h"
 
@@ -22,7 +25,6 @@ namespace {
 using Names = std::vector<std::string_view>;
 
 constexpr std::size_t max_rules_of_layer = 8;
-constexpr std::size_t max_name_bytes = 64;
 
 const std::map<std::string_view, std::string_view>& builtin_sets() {
     static const std::map<std::string_view, std::string_view> sets{
@@ -36,40 +38,24 @@ struct SetSchema {
     SettingsSchema band{.lists = {"above", "below"}};
     SettingsSchema rule{.settings = {"mask", "mask-channel", "strength", "softness", "noise", "gullies"}};
     SettingsSchema layer;
-    SettingsSchema top{.settings = {"base-tint"}, .lists = {"sea-level"}, .tables = {{"layer", &layer}}};
+    SettingsSchema scatter;
+    SettingsSchema top{
+        .settings = {"base-tint"}, .lists = {"sea-level"}, .tables = {{"layer", &layer}, {"scatter", &scatter}}};
 
     SetSchema() {
         for (const MeasureTraits& measure : measure_traits) rule.tables[measure.key] = &band;
         layer = rule;
         layer.settings.insert(layer.settings.end(), {"name", "pattern", "texture", "normal", "flip-green", "bump",
-                                                     "tint", "dry-tint", "tile", "true-tile", "sharpness", "grass"});
+                                                     "tint", "dry-tint", "tile", "true-tile", "sharpness", "grass",
+                                                     "life-tint", "relief", "roughness", "roughness-texture"});
         layer.tables["also"] = &rule;
+        scatter = rule;
+        scatter.settings.insert(scatter.settings.end(), {"name", "mesh", "size", "spacing", "clumping", "scale",
+                                                         "colors", "lean", "limit", "life-only"});
+        scatter.lists = {"on"};
+        scatter.tables["also"] = &rule;
     }
 };
-
-/// At the key's own line if it is a value, and otherwise at the table's.
-Error set_error(const SettingsTable& table, const std::string& key, std::string_view reason) {
-    const auto found = table.settings.find(key);
-    return setting_error(key, found != table.settings.end() ? found->second : Setting{.origin = table.origin}, reason);
-}
-
-template <class Parse>
-std::optional<std::invoke_result_t<Parse, std::string>> value_of(const SettingsTable& table, const std::string& key,
-                                                                 Parse parse) {
-    const auto found = table.settings.find(key);
-    if (found == table.settings.end()) return std::nullopt;
-    return parse_setting(key, found->second, parse);
-}
-
-void read_number(const SettingsTable& table, const std::string& key, double low, double high, float& number) {
-    const auto parse = [&](const std::string& text) { return static_cast<float>(parse_number(text, low, high)); };
-    number = value_of(table, key, parse).value_or(number);
-}
-
-std::span<const SettingsTable> tables_of(const SettingsTable& table, std::string_view key) {
-    const auto found = table.tables.find(std::string(key));
-    return found == table.tables.end() ? std::span<const SettingsTable>() : found->second;
-}
 
 std::array<float, 3> parse_tint(const std::string& text) {
     const auto [red, green, blue] = parse_colour(text);
@@ -111,11 +97,6 @@ Level parse_tile(const std::string& text) {
     return {.value = metres};
 }
 
-std::string parse_layer_name(const std::string& text) {
-    if (text.empty() || text.size() > max_name_bytes) throw Error(fmt::format("give 1 to {} bytes", max_name_bytes));
-    return text;
-}
-
 float parse_density(const std::string& text) {
     if (text == "true" || text == "false") return parse_switch(text) ? 1 : 0;
     return static_cast<float>(parse_number(text, 0, 1));
@@ -129,10 +110,19 @@ void read_band(const SettingsTable& band, Measure measure, std::vector<Bound>& b
     }
 }
 
-/// Scales the lean of a normal texture, and turns its green to point up.
-void adjust_normals(Image& normals, float bump, bool flip_green) {
-    const auto scaled = [](std::uint8_t byte, float scale) { return signed_byte((byte - 128) / 127.0F * scale); };
-    for (Rgba8& pixel : normals.pixels) pixel = {scaled(pixel[0], bump), scaled(pixel[1], flip_green ? -bump : bump)};
+/// Puts a picture of heights into the alpha of a colour texture, or of a white one, with a mean of one half.
+void add_relief(Image& colour, const Image& heights) {
+    if (colour.pixels.empty())
+        colour = {heights.width, heights.height, std::vector(heights.pixels.size(), Rgba8{255, 255, 255, 255})};
+    std::int64_t sum = 0;
+    for (const Rgba8& pixel : heights.pixels) sum += pixel[0];
+    const auto mean = static_cast<int>(sum / std::ssize(heights.pixels));
+    for (int y = 0; y < colour.height; ++y) {
+        for (int x = 0; x < colour.width; ++x) {
+            const int height = heights.at(x * heights.width / colour.width, y * heights.height / colour.height)[0];
+            colour.at(x, y)[3] = static_cast<std::uint8_t>(std::clamp(128 + height - mean, 0, 255));
+        }
+    }
 }
 
 enum class Images { load, only_list };
@@ -149,10 +139,18 @@ public:
         }
         const std::span<const SettingsTable> layers = tables_of(top, "layer");
         if (layers.empty()) throw Error(name_or_path + ": the set has no layer; start one with a line [[layer]]");
-        if (layers.size() > max_layers) {
-            throw set_error(layers[max_layers], "layer", fmt::format("a set has at most {}; remove one", max_layers));
+        if (layers.size() > max_set_layers) {
+            throw set_error(layers[max_set_layers], "layer",
+                            fmt::format("a set has at most {}; remove one", max_set_layers));
         }
         for (const SettingsTable& layer : layers) set_.layers.push_back(read_layer(layer));
+        for (const SettingsTable& table : tables_of(top, "scatter")) {
+            SpeciesRules& species = set_.species.emplace_back(read_species_keys(table, set_.layers));
+            species.rules = read_rules(table);
+            if (species.file.empty()) continue;
+            set_.files.push_back(species.file);
+            std::ranges::copy(model_files(species.file), std::back_inserter(set_.files));
+        }
         return std::move(set_);
     }
 
@@ -213,6 +211,11 @@ private:
             }
             rules.push_back(read_rule(other));
         }
+        return rules;
+    }
+
+    std::vector<Rule> read_layer_rules(const SettingsTable& table) {
+        std::vector<Rule> rules = read_rules(table);
         if (set_.layers.empty() && !rules.empty()) {
             throw set_error(table, "layer", "the first one lies under the whole terrain; give rules to the later ones");
         }
@@ -223,58 +226,63 @@ private:
     }
 
     /// The pictures of a pattern, or the user's own.
-    Pattern read_pictures(const SettingsTable& table, Layer& layer) {
+    Pattern read_pictures(const SettingsTable& table, MaterialLayer& material) {
         Names names = pattern_names();
         names.emplace_back("rain");
         const auto pattern =
             value_of(table, "pattern", [&](const std::string& text) { return parse_choice(text, names); });
-        if (pattern && (table.settings.contains("texture") || table.settings.contains("normal"))) {
+        if (pattern && (table.settings.contains("texture") || table.settings.contains("normal") ||
+                        table.settings.contains("relief"))) {
             throw set_error(table, "pattern", "a layer has either a pattern or its own texture and normal; remove one");
         }
         if (pattern && images_ == Images::only_list) return {};
         if (pattern && names[*pattern] == "rain") {
-            layer.kind = LayerKind::rain;
+            material.layer.kind = LayerKind::rain;
             return {make_glyph_sheet()};
         }
-        if (pattern) return make_pattern(*pattern);
+        material.pattern = pattern;
+        if (pattern) return make_pattern(*pattern, Look::model);
         Pattern own;
         if (const auto picture = read_image(table, "texture")) own.colour = square_tile(*picture, true);
         if (const auto picture = read_image(table, "normal")) own.normal = square_tile(*picture, false);
         for (Rgba8& pixel : own.colour.pixels) pixel[3] = 128;  // No relief.
+        if (const auto picture = read_image(table, "relief")) add_relief(own.colour, square_tile(*picture, false));
         return own;
     }
 
-    void read_textures(const SettingsTable& table, Layer& layer) {
-        float bump = 1;
-        read_number(table, "bump", 0, 10, bump);
+    void read_textures(const SettingsTable& table, MaterialLayer& material) {
+        read_number(table, "bump", 0, 10, material.bump);
         const bool flip_green = value_of(table, "flip-green", parse_switch).value_or(false);
-        Pattern pictures = read_pictures(table, layer);
+        Pattern pictures = read_pictures(table, material);
+        Layer& layer = material.layer;
         if (layer.kind == LayerKind::rain) {
             layer.colour = mipmapped_texture(std::move(pictures.colour), TextureFormat::bc4);
             return;
         }
-        adjust_normals(pictures.normal, bump, flip_green);
-        set_layer_textures(layer, std::move(pictures.colour), bump > 0 ? std::move(pictures.normal) : Image{});
+        apply_pattern(layer, std::move(pictures), material.bump, flip_green);
+        read_number(table, "roughness", 0, 1, layer.roughness);
+        if (const auto picture = read_image(table, "roughness-texture"))
+            layer.roughness_texture = coarse_texture(square_tile(*picture, false));
     }
 
     MaterialLayer read_layer(const SettingsTable& table) {
         MaterialLayer result;
         Layer& layer = result.layer;
         layer.name =
-            value_of(table, "name", parse_layer_name).value_or(fmt::format("layer {}", set_.layers.size() + 1));
+            value_of(table, "name", parse_short_name).value_or(fmt::format("layer {}", set_.layers.size() + 1));
         layer.tint = value_of(table, "tint", parse_tint).value_or(layer.tint);
         read_number(table, "sharpness", 1, 64, layer.sharpness);
         result.tile = value_of(table, "tile", parse_tile).value_or(result.tile);
         result.grass = value_of(table, "grass", parse_density).value_or(lower_case(layer.name) == "grass" ? 1 : 0);
-        result.rules = read_rules(table);
-        read_textures(table, layer);
+        result.rules = read_layer_rules(table);
+        read_textures(table, result);
         result.dry_tint = value_of(table, "dry-tint", parse_tint);
         result.true_tile = value_of(table, "true-tile", parse_positive_length);
-        if (table.settings.contains("pattern") && layer.kind != LayerKind::rain) {
-            for (float& channel : layer.tint) channel /= pattern_mean;
-            if (result.dry_tint) {
-                for (float& channel : *result.dry_tint) channel /= pattern_mean;
-            }
+        result.life_tint = value_of(table, "life-tint", parse_tint);
+        for (std::size_t c = 0; c < 3 && result.pattern; ++c) {
+            layer.tint[c] /= pattern_mean;
+            if (result.dry_tint) (*result.dry_tint)[c] /= pattern_mean;
+            if (result.life_tint) (*result.life_tint)[c] /= pattern_mean;
         }
         return result;
     }

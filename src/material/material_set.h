@@ -2,16 +2,24 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "material/painted_mask.h"
 #include "terrabake/terrain.h"
 
 namespace terrabake {
+
+inline constexpr std::size_t max_set_layers = 2 * max_layers;
+
+/// A number for each layer.
+using LayerValues = std::array<float, max_set_layers>;
 
 /// What a rule can ask of a point. Those from `elevation` on are measures of geography.
 enum class Measure {
@@ -99,6 +107,26 @@ struct MaterialLayer {
 
     std::optional<std::array<float, 3>> dry_tint;  ///< Takes the place of the tint as the climate dries.
     std::optional<double> true_tile;               ///< Metres on a survey's ground.
+    std::optional<std::array<float, 3>> life_tint;
+    std::optional<std::size_t> pattern;  ///< Which has another form at life size.
+    float bump = 1;
+};
+
+/// What a [[scatter]] says. Lengths are metres.
+struct SpeciesRules {
+    std::string name;
+    std::string plant;  ///< A built-in mesh, unless there is a file.
+    std::filesystem::path file;
+    std::optional<double> size;  ///< Its height at scale 1. By default the mesh's own.
+    double spacing = 1;          ///< The least distance between two.
+    float clumping = 0;
+    float lean = 0;  ///< 0 is upright, and 1 square to the ground.
+    std::pair<float, float> scale{0.8F, 1.2F};
+    std::array<std::array<std::uint8_t, 3>, 2> colours{{{255, 255, 255}, {255, 255, 255}}};
+    std::uint64_t limit = 2'000'000;  ///< Of instances.
+    bool is_life_only = false;
+    LayerValues on_layers{1, 1, 1, 1, 1, 1, 1, 1};
+    std::vector<Rule> rules;  ///< With none it grows everywhere.
 };
 
 /// Layers, their finished textures and the rules that weight them. One set can dress many terrains at once.
@@ -107,6 +135,7 @@ struct MaterialSet {
     std::array<float, 3> base_colour{0.075F, 0.062F, 0.052F};  ///< Linear.
     std::vector<std::filesystem::path> files;  ///< Every file that it was read from; none for a built-in set.
     std::vector<Level> sea_level;              ///< A height, for a source that is no survey. Empty for no sea.
+    std::vector<SpeciesRules> species;
 };
 
 /// The name of the set for a terrain whose user has chosen none.

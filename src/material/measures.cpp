@@ -87,6 +87,10 @@ SurfacePoint surface_point(const Geometry& geometry, std::size_t vertex) {
     return {to_metres(geometry.lattice, position), decode_normal(normal).y};
 }
 
+SurfacePoint surface_point(const Heightfield& field, double x, double z) {
+    return {{x, field.height_at(x, z), z}, field.normal_at(x, z).y};
+}
+
 TerrainMeasures::TerrainMeasures(const Terrain& terrain, const Heightfield* field, const DressOptions& options)
     : geography_(terrain, options.elevations),
       shore_(terrain.water),

@@ -24,6 +24,7 @@ struct SurfacePoint {
 };
 
 SurfacePoint surface_point(const Geometry& geometry, std::size_t vertex);
+SurfacePoint surface_point(const Heightfield& field, double x, double z);
 
 /// A few points as rules see them, with a column for each quantity so that loops over them are vector code.
 struct MeasuredPoints {

@@ -7,20 +7,15 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
+#include <utility>
 
 #include "core/colour.h"
+#include "material/canvas.h"
 #include "material/mips.h"
 #include "material/noise.h"
 
 namespace terrabake {
 namespace {
-
-struct Texel {
-    glm::vec3 colour;  ///< At any scale.
-    float height;      ///< In pixels.
-};
-
-using Canvas = std::vector<Texel>;
 
 /// `texel(i, pixel)` gets a pixel's index and its place.
 template <class Paint>
@@ -28,11 +23,6 @@ Canvas paint(Paint texel) {
     Canvas canvas(tile_pixels);
     for (int i = 0; i < tile_pixels; ++i) canvas[i] = texel(i, glm::vec2(glm::ivec2(i % tile_side, i / tile_side)));
     return canvas;
-}
-
-/// A grey that turns yellow where `warmth` is positive and blue where it is negative.
-glm::vec3 tone(float brightness, float warmth) {
-    return std::max(brightness, 0.05F) * (1.0F + warmth * glm::vec3(1, 0.15F, -0.7F));
 }
 
 Canvas paint_meadow() {
@@ -132,18 +122,27 @@ Canvas paint_plaster() {
 struct NamedPattern {
     std::string_view name;
     Canvas (*paint)();
+    Canvas (*paint_for_life)();
+    double life_tile;
 };
 
-constexpr std::array<NamedPattern, 8> all_patterns{{{"meadow", paint_meadow},
-                                                    {"forest", paint_forest},
-                                                    {"rock", paint_rock},
-                                                    {"snow", paint_snow},
-                                                    {"sand", paint_sand},
-                                                    {"scrub", paint_scrub},
-                                                    {"water", paint_water},
-                                                    {"plaster", paint_plaster}}};
+constexpr std::array<NamedPattern, 8> all_patterns{{
+    {"meadow", paint_meadow, paint_near_meadow, 1.9},
+    {"forest", paint_forest, paint_forest_floor, 2.6},
+    {"rock", paint_rock, paint_near_rock, 7.3},
+    {"snow", paint_snow, [] { return enlarge_canvas(paint_snow(), 0.04F); }, 4.7},
+    {"sand", paint_sand, [] { return enlarge_canvas(paint_sand(), 0.12F); }, 3.1},
+    {"scrub", paint_scrub, paint_stony_soil, 2.9},
+    {"water", paint_water, paint_water, 11},
+    {"plaster", paint_plaster, [] { return enlarge_canvas(paint_plaster(), 0.03F); }, 2},
+}};
+
+int side_of(const Canvas& canvas) {
+    return static_cast<int>(std::sqrt(static_cast<double>(canvas.size())));
+}
 
 Image colour_and_relief(const Canvas& canvas) {
+    const auto pixels = static_cast<double>(canvas.size());
     glm::dvec3 colours(0);
     double heights = 0;
     double squares = 0;
@@ -152,13 +151,13 @@ Image colour_and_relief(const Canvas& canvas) {
         heights += texel.height;
         squares += texel.height * texel.height;
     }
-    const glm::vec3 gain = double{pattern_mean} * tile_pixels / colours;
-    const auto mean = static_cast<float>(heights / tile_pixels);
+    const glm::vec3 gain = double{pattern_mean} * pixels / colours;
+    const auto mean = static_cast<float>(heights / pixels);
     // A smooth pattern keeps a low relief, and so blends softly.
-    const auto deviation = static_cast<float>(std::max(0.3, std::sqrt(squares / tile_pixels - mean * mean)));
+    const auto deviation = static_cast<float>(std::max(0.3, std::sqrt(squares / pixels - mean * mean)));
 
-    Image image{tile_side, tile_side};
-    image.pixels.reserve(tile_pixels);
+    Image image{side_of(canvas), side_of(canvas)};
+    image.pixels.reserve(canvas.size());
     for (const Texel& texel : canvas) {
         const glm::vec3 colour = texel.colour * gain;
         image.pixels.push_back({srgb_byte(colour.r), srgb_byte(colour.g), srgb_byte(colour.b),
@@ -168,10 +167,11 @@ Image colour_and_relief(const Canvas& canvas) {
 }
 
 Image normals_of_heights(const Canvas& canvas) {
-    const auto height = [&](int x, int y) { return canvas[tile_index(x, y)].height; };
-    Image image{tile_side, tile_side, std::vector<Rgba8>(tile_pixels)};
-    for (int y = 0; y < tile_side; ++y) {
-        for (int x = 0; x < tile_side; ++x) {
+    const int side = side_of(canvas);
+    const auto height = [&](int x, int y) { return canvas[(y & (side - 1)) * side + (x & (side - 1))].height; };
+    Image image{side, side, std::vector<Rgba8>(canvas.size())};
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
             const glm::vec3 normal =
                 glm::normalize(glm::vec3(height(x - 1, y) - height(x + 1, y), height(x, y + 1) - height(x, y - 1), 2));
             image.at(x, y) = {signed_byte(normal.x), signed_byte(normal.y), 0, 255};
@@ -188,9 +188,21 @@ std::vector<std::string_view> pattern_names() {
     return names;
 }
 
-Pattern make_pattern(std::size_t number) {
-    const Canvas canvas = all_patterns.at(number).paint();
+Pattern make_pattern(std::size_t number, Look look) {
+    const NamedPattern& pattern = all_patterns.at(number);
+    const Canvas canvas = look == Look::life ? pattern.paint_for_life() : pattern.paint();
     return {colour_and_relief(canvas), normals_of_heights(canvas)};
+}
+
+double life_tile_of(std::size_t number) {
+    return all_patterns.at(number).life_tile;
+}
+
+void apply_pattern(Layer& layer, Pattern pictures, float bump, bool flip_green) {
+    const auto scaled = [](std::uint8_t byte, float scale) { return signed_byte((byte - 128) / 127.0F * scale); };
+    for (Rgba8& pixel : pictures.normal.pixels)
+        pixel = {scaled(pixel[0], bump), scaled(pixel[1], flip_green ? -bump : bump)};
+    set_layer_textures(layer, std::move(pictures.colour), bump > 0 ? std::move(pictures.normal) : Image{});
 }
 
 }  // namespace terrabake

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/image.h"
+#include "terrabake/terrain.h"
 
 namespace terrabake {
 
@@ -21,7 +22,13 @@ struct Pattern {
 std::vector<std::string_view> pattern_names();
 
 /// By its place among the names.
-Pattern make_pattern(std::size_t number);
+Pattern make_pattern(std::size_t number, Look look);
+
+/// The metres from one repeat to the next at which its life-size form is true.
+double life_tile_of(std::size_t number);
+
+/// Gives a layer these textures, with the normals' lean scaled by `bump` and their green turned over if need be.
+void apply_pattern(Layer& layer, Pattern pictures, float bump, bool flip_green = false);
 
 /// The glyphs of `rain`: 8 x 8 of them, white on black.
 Image make_glyph_sheet();

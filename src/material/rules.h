@@ -17,8 +17,19 @@ public:
     /// A mask is averaged over `footprint`, as shares of the terrain's sides, round each point.
     LayerRules(const MaterialSet& set, TerrainMeasures measures, const glm::vec2& footprint = {});
 
+    /// As for two layers, of which the second has these rules. They must outlive it.
+    LayerRules(const std::vector<Rule>& rules, TerrainMeasures measures);
+
     /// For each point, how much of the layers before it each layer covers.
     void find_covers(std::span<const SurfacePoint> points, std::span<glm::vec4> covers) const;
+
+    /// The same for layers 4 to 7.
+    void find_upper_covers(std::span<const SurfacePoint> points, std::span<glm::vec4> covers) const;
+
+    /// For each point, the layers' values in the proportions in which the layers show.
+    void blend(const LayerValues& values, std::span<const SurfacePoint> points, std::span<float> blends) const;
+
+    int layer_count() const { return layer_count_; }
 
     /// Whether a user painted where the layer lies, so that its weights must be kept exactly.
     bool has_mask(int layer) const;
@@ -44,11 +55,14 @@ private:
         std::vector<Ramp> ramps;
     };
 
+    void fit(const std::vector<Rule>& rules, int layer);
+    void find_four_covers(int first_layer, std::span<const SurfacePoint> points, std::span<glm::vec4> covers) const;
     MeasuredPoints::Column cover_of(const FittedRule& fitted, std::span<const SurfacePoint> points,
                                     const MeasuredPoints& measured) const;
 
     TerrainMeasures measures_;
     glm::vec2 footprint_;
+    int layer_count_;
     std::vector<FittedRule> rules_;
     bool needs_geography_ = false;
     mutable std::atomic<unsigned> held_ = 1;  ///< A bit for each layer.

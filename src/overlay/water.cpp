@@ -157,8 +157,19 @@ WaterOptions parse_water(std::string_view text) {
 std::size_t water_triangle_allowance(const WaterBodies& bodies, bool has_outline) {
     if (deepest_of(bodies) == 0) return 0;
     // A cut face has a triangle for each vertex of the mesh's edge under it.
-    const auto rim = 2 * static_cast<std::size_t>(bodies.levels.columns + bodies.levels.rows);
-    return has_outline ? 5000 : 200 + std::min<std::size_t>(rim, 2300);
+    const Heightfield& levels = bodies.levels;
+    std::size_t on_rim = 0;
+    std::size_t in_all = 0;
+    for (int row = 0; row < levels.rows; ++row) {
+        for (int column = 0; column < levels.columns; ++column) {
+            if (!(levels.at(column, row) > bodies.ground.at(column, row))) continue;
+            ++in_all;
+            on_rim += row == 0 || column == 0 || row == levels.rows - 1 || column == levels.columns - 1 ? 1 : 0;
+        }
+    }
+    if (!has_outline) return 60 + std::min<std::size_t>(on_rim, 1500);
+    const auto rim = 2 * static_cast<std::size_t>(levels.columns + levels.rows);
+    return 600 + std::max(3000 * on_rim / rim, 3000 * in_all / levels.heights.size());
 }
 
 Water make_water(const Terrain& terrain, const Heightfield* field, WaterBodies bodies, const WaterOptions& options,

@@ -109,7 +109,7 @@ TEST(Place, AnIceSheetStillHasRoomForItsTufts) {
     const Heightfield field = hills_of(300);
     const Terrain terrain = dressed_at(field, place_at({0, -80}, 2000), natural_set());
     EXPECT_EQ(layer_shares(terrain)[3], 1);
-    EXPECT_EQ(grass_suitability(terrain, &field, natural_set(), 0)({0, 0, 0}, {}), 1);
+    EXPECT_GT(grass_suitability(terrain, &field, natural_set(), 0)({0, 0, 0}, {}), 0.9);
 }
 
 TEST(Place, ReliefKeepsBrownAndWhiteForHighLand) {

@@ -42,7 +42,9 @@ TEST(MaterialSet, ImagesAreFoundBesideAFileThatWindowsSaved) {
         "\xEF\xBB\xBF[[layer]]\r\nname = \"Grass\"\r\ntexture = 'art\\clay.png'\r\nnormal = \"art/lean.png\"\r\n"
         "flip_green = true\r\nbump = 2\r\ntint = \"#FF8000\"\r\ntile = \"25cm\"\r\nsharpness = 8",
         folder);
-    const auto& [layer, tile, grass, rules, dry_tint, true_tile] = set.layers.at(0);
+    const Layer& layer = set.layers.at(0).layer;
+    const Level& tile = set.layers[0].tile;
+    const float grass = set.layers[0].grass;
     EXPECT_EQ(set.files, (std::vector{folder / "set.toml", folder / "art/clay.png", folder / "art/lean.png"}));
     EXPECT_EQ(layer.tint, (std::array{1.0F, linear_of_byte(128), 0.0F}));
     EXPECT_EQ(layer.sharpness, 8);
