@@ -30,7 +30,7 @@ constexpr double tree_height = 25;
 constexpr double least_height_share = 0.0012;
 
 constexpr double life_tuft_height = 0.4;
-constexpr double tufts_per_square_height = 2.2;  // At which they close into a meadow.
+constexpr double tufts_per_square_height = 4.5;  // At which they close into a meadow.
 
 constexpr std::size_t hololens_triangle_budget = 100'000;
 

@@ -89,7 +89,8 @@ TEST(MaterialSet, LayersThatCannotShowAreRefused) {
     EXPECT_TRUE(mentions(fault_in(ruled), {"set.toml:1", "first"}));
     EXPECT_TRUE(mentions(fault_in("[[layer]]\n[[layer]]"), {"set.toml:2", "hide"}));
     EXPECT_EQ(fault_in("[[layer]]\n" + ruled + ruled + ruled), "");
-    EXPECT_TRUE(mentions(fault_in("[[layer]]\n" + ruled + ruled + ruled + ruled), {"set.toml:8", "at most 4"}));
+    EXPECT_TRUE(mentions(fault_in("[[layer]]\n" + ruled + ruled + ruled + ruled + ruled + ruled + ruled + ruled),
+                         {"set.toml:16", "at most 8"}));
 }
 
 }  // namespace
