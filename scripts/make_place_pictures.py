@@ -113,7 +113,8 @@ def main() -> None:
         font = ImageFont.truetype("DejaVuSans.ttf", 18)
         for i, flag in enumerate(["", "--height natural", "--height true"]):
             view = "--size 480x330 --target 30cm,1cm,30cm --distance 55cm --elevation 20"
-            sheet.paste(draw(program, folder, f"low.asc --materials relief --grass off --effort fast {flag}", view), (488 * i, 0))
+            low = f"low.asc --materials relief --grass off --effort fast {flag}"
+            sheet.paste(draw(program, folder, low, view), (488 * i, 0))
             ImageDraw.Draw(sheet).text((488 * i + 4, 338), flag or "by default", "black", font)
         sheet.save(out / "place-heights.jpg", quality=88)
 

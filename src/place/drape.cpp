@@ -47,13 +47,25 @@ MapGrid lying_as_source(const PictureFile& file, const std::string& name, const 
     return grid;
 }
 
-// The model's width and depth in the picture's pixels, at the pixels' size in its middle.
+// The model's width and depth in the picture's pixels. It goes by their median size, since at a pole they have none.
 glm::dvec2 pixels_across(const MapGrid& picture, const ModelFrame& frame, Projections& projections) {
     constexpr double nudge = 1e-3;
-    const glm::dvec2 middle(0.5);
-    const MapPoints points = transformed(projections.between(grid_over(frame, 1, 1), picture, middle),
-                                         {middle, middle + glm::dvec2(nudge, 0), middle + glm::dvec2(0, nudge)});
-    return glm::dvec2(glm::distance(points[0], points[1]), glm::distance(points[0], points[2])) / nudge;
+    const PointTransform to_picture = projections.between(grid_over(frame, 1, 1), picture, glm::dvec2(0.5));
+    const MapPoints uvs = points_over({glm::dvec2(0.05), glm::dvec2(0.95)});
+    const MapPoints here = transformed(to_picture, uvs);
+    glm::dvec2 pixels(NAN);
+    for (int axis = 0; axis < 2; ++axis) {
+        MapPoints there = uvs;
+        for (glm::dvec2& uv : there) uv[axis] += nudge;
+        to_picture(there);
+        std::vector<double> lengths;
+        for (std::size_t i = 0; i < uvs.size(); ++i) {
+            if (is_finite(there[i] - here[i])) lengths.push_back(glm::distance(here[i], there[i]) / nudge);
+        }
+        std::ranges::sort(lengths);
+        if (!lengths.empty()) pixels[axis] = lengths[lengths.size() / 2];
+    }
+    return pixels;
 }
 
 Image draped(const std::filesystem::path& path, const ModelFrame& frame, Remarks& remarks) {

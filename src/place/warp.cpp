@@ -59,6 +59,16 @@ MapBox Warp::reach() const {
     return box;
 }
 
+glm::dvec2 Warp::least_stride() const {
+    glm::dvec2 least(HUGE_VAL);
+    for (const auto& [left, top, side, corners] : patches_) {
+        if (side == 1) continue;
+        least = glm::min(least,
+                         glm::max(glm::abs(corners[1] - corners[0]), glm::abs(corners[2] - corners[0])) / (1.0 * side));
+    }
+    return is_finite(least) ? least : glm::dvec2(1);
+}
+
 void Warp::for_each_patch(const std::function<void(const Patch&)>& visit) const {
     tbb::parallel_for_each(patches_, visit);
 }

@@ -22,6 +22,9 @@ public:
     /// Round all the positions.
     MapBox reach() const;
 
+    /// How many columns and rows of the other grid one sample spans, where that is least: near a pole it has no bound.
+    glm::dvec2 least_stride() const;
+
     /// Calls `visit(column, row, position)` on many threads, once for each sample that has a position.
     template <class Visit>
     void for_each(Visit visit) const {

@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 #include <glm/common.hpp>
-#include <glm/geometric.hpp>
 #include <utility>
 
 #include "place/cubic.h"
@@ -76,13 +75,9 @@ float height_between(const Heightfield& field, const glm::dvec2& position) {
 
 std::optional<Source> warp_heights(const MapExtent& target, const MapExtent& from, Projections& projections,
                                    const std::function<std::optional<Source>(const Window&)>& read) {
-    const glm::dvec2 centre = rim_of(target).centre();
-    const PointTransform to_source = projections.between(target.grid, from.grid, centre);
-    const Warp warp(to_source, static_cast<int>(target.columns), static_cast<int>(target.rows));
-
-    const MapPoints steps = transformed(to_source, {centre, centre + glm::dvec2(1, 0), centre + glm::dvec2(0, 1)});
-    const glm::dvec2 stride = glm::max(glm::abs(steps[1] - steps[0]), glm::abs(steps[2] - steps[0]));
-    const glm::ivec2 block(is_finite(stride) ? glm::clamp(glm::floor(stride + 0.25), 1.0, 4096.0) : glm::dvec2(1));
+    const Warp warp(projections.between(target.grid, from.grid, rim_of(target).centre()),
+                    static_cast<int>(target.columns), static_cast<int>(target.rows));
+    const glm::ivec2 block(glm::clamp(glm::floor(warp.least_stride() + 0.25), 1.0, 4096.0));
 
     const double turn = projections.turn_of(from.grid);
     const MapBox reach = warp.reach().grown(2.5 * std::max(block.x, block.y));

@@ -119,6 +119,12 @@ TEST_F(Drape, APictureOfTheWorldRunsOnAcrossTheAntimeridian) {
     }));
     EXPECT_EQ(at(image, {165, 0}), (Rgba8{150, 0, 0, 255}));
     EXPECT_EQ(at(image, {-165, 0}), (Rgba8{50, 0, 0, 255}));
+
+    model = shaped({survey("c.tif", {3031, {-2e6, 2e6}, 1e5, 40, 40})});
+    const Image polar = drape(folder / "picture.tif");
+    EXPECT_LT(polar.width, 100);
+    EXPECT_EQ(at(polar, {120, -78}), (Rgba8{150, 0, 0, 255}));
+    EXPECT_EQ(at(polar, {-120, -78}), (Rgba8{50, 0, 0, 255}));
 }
 
 TEST_F(Drape, AFinePictureIsAveragedDownToTheLimit) {

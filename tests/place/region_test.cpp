@@ -69,6 +69,17 @@ TEST_F(Region, TilesJoinAcrossTheAntimeridian) {
     EXPECT_TRUE(part.voids.empty());
 }
 
+TEST_F(Region, AMapRoundAPoleKeepsItsDetail) {
+    const auto slope = [](glm::dvec2 at) { return 100 * (90 + at.y) * std::sin(glm::radians(at.x)); };
+    const auto world = survey("world.tif", {in_degrees, {-180, 90}, 2, 180, 90}, slope);
+    const ShapedField model = shaped({world}, {.around = {{-90, 0}}, .radius = 3e6, .crs = "local"});
+    EXPECT_EQ(warnings_of(remarks), "");
+    for (const glm::dvec2& uv : {glm::dvec2(0.1, 0.2), {0.8, 0.4}, {0.49, 0.9}, {0.51, 0.9}}) {
+        const double y = model.field.height_at(uv.x - 0.5, uv.y - 0.5);
+        EXPECT_NEAR(elevation_at(*model.place, y), slope(coordinates_at(*model.place, uv)), 10);
+    }
+}
+
 TEST_F(Region, ACropIsTheSamplesInsideItInAnyTurnOfLongitude) {
     const auto file = survey("a.tif", {.corner = {204, 20}});
     const ShapedField model = shaped({file}, {.crop = {{-155.9, 19.7, -155.7, 19.8}}});
