@@ -9,6 +9,7 @@ endif()
 option(TERRABAKE_BAKER "Build the baker and the program; otherwise the .tbk reader alone" ON)
 option(TERRABAKE_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(TERRABAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TERRABAKE_UNITY "Compile each target as one unit: quicker from nothing, slower after one edit" ON)
 option(TERRABAKE_WERROR "Treat compiler warnings as errors" OFF)
 option(TERRABAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 

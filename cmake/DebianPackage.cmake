@@ -18,8 +18,9 @@ if(TERRABAKE_GDAL)
     string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libgdal32 | gdal-bin")
 endif()
 
-# What a program that links terrabake::terrabake needs. The first three are enough for terrabake::tbk.
-string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS libfmt-dev libmeshoptimizer-dev libzstd-dev libdeflate-dev libhwy-dev
+# What a program that links terrabake::terrabake needs. The first four are enough for terrabake::tbk.
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS libfmt-dev libmeshoptimizer-dev libwebp-dev libzstd-dev libdeflate-dev
+       libfribidi-dev libharfbuzz-dev libminizip-dev libpolyclipping-dev zlib1g-dev libhwy-dev
        libstb-dev libtbb-dev libopenexr-dev libtinygltf-dev libtinyobjloader-dev libtomlplusplus-dev libxxhash-dev
        pkg-config)
 

@@ -6,8 +6,10 @@ function(terrabake_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    # Most of a compiler's or linter's time goes into headers, which it then reads once a target.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${TERRABAKE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
     if(MSVC)
-        target_compile_options(${target} PRIVATE /W4 /utf-8 /fp:precise $<$<BOOL:${TERRABAKE_WERROR}>:/WX>)
+        target_compile_options(${target} PRIVATE /W4 /bigobj /utf-8 /fp:precise $<$<BOOL:${TERRABAKE_WERROR}>:/WX>)
         return()
     endif()
     # A fused multiply-add rounds differently, and a bake must give the same bytes on every processor.

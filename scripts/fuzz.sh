@@ -25,8 +25,7 @@ bake_seeds() {
 
 install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
 configure "$work" -DTERRABAKE_FUZZ=ON -DTERRABAKE_SANITIZE=ON -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
-    -DCMAKE_CXX_FLAGS="-g1 -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS" \
-    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
+    -DCMAKE_CXX_FLAGS="-g1 -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS"
 build "$work" "${targets[@]/#/fuzz_}"
 
 for target in "${targets[@]}"; do

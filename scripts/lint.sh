@@ -39,7 +39,7 @@ tidy_folder() {
 }
 
 lint_tidy() {
-    configure build/lint "${ONE_UNIT_A_TARGET[@]}"
+    configure build/lint
     tidy_folder build/lint
 }
 
@@ -47,7 +47,7 @@ lint_tidy() {
 lint_windows() {
     local folder=build/lint-windows headers
     prepare_cross_build
-    configure "$folder" "${ONE_UNIT_A_TARGET[@]}" --toolchain "$PROJECT_ROOT/cmake/windows/mingw.cmake" \
+    configure "$folder" --toolchain "$PROJECT_ROOT/cmake/windows/mingw.cmake" \
         "-DTERRABAKE_CROSS_DIR=$cross_dir"
     # Ninja's name for all that a target generates before it compiles: here, the shaders.
     quietly "Compiling the shaders" build "$folder" cmake_object_order_depends_target_terrabake_renderer

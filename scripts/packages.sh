@@ -27,9 +27,6 @@ VIEWER_PACKAGES=(
 
 LINT_PACKAGES=(git clang clang-format clang-tidy shellcheck flake8 mypy python3-numpy python3-typeshed)
 
-# Most of a compiler's or linter's time goes into headers, which these options make it read once a target.
-ONE_UNIT_A_TARGET=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
-
 # Debian's Python, which sees Debian's modules. Another may come first on PATH.
 PYTHON=/usr/bin/python3
 

@@ -23,7 +23,7 @@ constexpr float webp_quality = 84;
 // Wavelet steps, in 255ths.
 constexpr double data_step = 1.5;
 constexpr double coarse_step = 11;
-constexpr double relief_step = 16;
+constexpr double relief_step = 26;
 
 struct PlaneQuality {
     Keep keep = Keep::values;
