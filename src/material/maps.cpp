@@ -82,8 +82,9 @@ Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<
     const Heightfield corners = texel_corners(field, sides);
     tbk::SurfaceEncoder surface(corners, field, horizon_reach * std::max(field.width, field.depth));
 
+    const int layers = static_cast<int>(rules.layer_count());
     std::vector<tbk::Cover> covers;
-    for (int layer = 1; layer < static_cast<int>(max_layers); ++layer) {
+    for (int layer = 1; layer < layers; ++layer) {
         covers.push_back({rules.has_mask(layer) ? painted_levels : ruled_levels, {sides.x, sides.y}});
     }
     tbb::parallel_for(0, sides.y, [&](int y) {
@@ -92,16 +93,17 @@ Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<
             points[x] = {{corners.x_of(x + 0.5), surface.height_at(x, y), corners.z_of(y + 0.5)},
                          surface.normal_at(x, y).y};
         }
-        std::vector<glm::vec4> found(sides.x);
-        rules.find_covers(points, found);
-        for (int i = 0; i < static_cast<int>(covers.size()); ++i) {
-            const auto full = static_cast<float>(covers[i].full);
-            std::ranges::transform(found, covers[i].levels.row(y), [&](const glm::vec4& cover) {
-                return static_cast<std::uint8_t>((static_cast<int>(2 * full * cover[i + 1]) + 1) / 2);
-            });
+        std::vector<glm::vec4> four(sides.x);
+        for (int layer = 1; layer < layers; ++layer) {
+            if (layer == 1) rules.find_covers(points, four);
+            if (layer == max_layers) rules.find_upper_covers(points, four);
+            tbk::Cover& cover = covers[layer - 1];
+            std::ranges::transform(
+                four, cover.levels.row(y), [&, full = static_cast<float>(cover.full)](const glm::vec4& found) {
+                    return static_cast<std::uint8_t>((static_cast<int>(2 * full * found[layer % 4]) + 1) / 2);
+                });
         }
     });
-    while (!covers.empty() && std::ranges::max(covers.back().levels.values) == 0) covers.pop_back();
     return std::move(surface).finish(std::move(covers));
 }
 
