@@ -92,6 +92,10 @@ private:
 
 constexpr double own_life_tile = 3;  // Metres, for a texture that was given no length.
 
+bool varies_by_place(const MaterialSet& set) {
+    return set.layers.size() > 1 || set.layers.front().dry_tint;
+}
+
 /// Means over the land, for each of the first four layers.
 struct LayerShares {
     glm::vec4 weight{0};
@@ -101,6 +105,7 @@ struct LayerShares {
 LayerShares shares_of(const LayerRules& rules) {
     const TerrainMeasures& measures = rules.measures();
     const std::span<const SurfacePoint> land = measures.land();
+    if (land.empty()) return {.weight = {1, 0, 0, 0}};
     std::vector<glm::vec4> covers(land.size());
     rules.find_covers(land, covers);
     LayerShares shares;
@@ -111,7 +116,6 @@ LayerShares shares_of(const LayerRules& rules) {
         shares.weight += weights;
         shares.dryness += weights * measures.geography().at(measures.uv_of(at), at.y).dryness;
     }
-    if (land.empty()) return shares;
     return {shares.weight / static_cast<float>(land.size()), shares.dryness / shares.weight};
 }
 
@@ -195,7 +199,7 @@ void remark_on_rules(const Terrain& terrain, const MaterialSet& set, const Layer
 void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options,
                    Remarks* remarks) {
     const bool with_maps = options.maps && field != nullptr;
-    const LayerRules rules(set, TerrainMeasures(terrain, field, options),
+    const LayerRules rules(set, TerrainMeasures(terrain, field, options, varies_by_place(set)),
                            with_maps ? texel_size(*field, options) : glm::vec2(0));
     const LayerShares shares = shares_of(rules);
     const LayerValues grassiness = grass_densities(set, shares);
@@ -241,7 +245,8 @@ std::function<float(const glm::vec3&, const Ground::Point&)> grass_suitability(
     const Terrain& terrain, const Heightfield* field, const MaterialSet& set, std::uint64_t seed, bool shared_scale,
     const std::optional<Placement>& elevations) {
     const DressOptions options{.seed = seed, .shared_scale = shared_scale, .elevations = elevations};
-    const auto rules = std::make_shared<const LayerRules>(set, TerrainMeasures(terrain, field, options));
+    const auto rules =
+        std::make_shared<const LayerRules>(set, TerrainMeasures(terrain, field, options, varies_by_place(set)));
     const LayerValues density = grass_densities(set, shares_of(*rules));
     const std::optional<DrawnGrass> drawn =
         field == nullptr ? std::optional(DrawnGrass(terrain, density)) : std::nullopt;

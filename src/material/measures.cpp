@@ -91,15 +91,18 @@ SurfacePoint surface_point(const Heightfield& field, double x, double z) {
     return {{x, field.height_at(x, z), z}, field.normal_at(x, z).y};
 }
 
-TerrainMeasures::TerrainMeasures(const Terrain& terrain, const Heightfield* field, const DressOptions& options)
+TerrainMeasures::TerrainMeasures(const Terrain& terrain, const Heightfield* field, const DressOptions& options,
+                                 bool for_rules)
     : geography_(terrain, options.elevations),
       shore_(terrain.water),
       side_(static_cast<float>(std::max({terrain.size[0], terrain.size[2], 1e-9}))),
       low_(0),
       height_(static_cast<float>(terrain.size[1])),
-      smooth_(smooth_surface(terrain, field, side_)),
-      noise_(tile_pixels, glm::vec4(0)) {
-    per_size_ = 1.0 / glm::dvec2(smooth_.width, smooth_.depth);
+      typical_rise_(1) {
+    per_size_ = 1.0 / glm::max(glm::dvec2(terrain.size[0], terrain.size[2]), side_ * 1e-6);
+    if (!for_rules) return;
+    smooth_ = smooth_surface(terrain, field, side_);
+    noise_.assign(tile_pixels, glm::vec4(0));
     if (height_ > side_ * 1e-7F) {
         for (int channel = 0; channel < 4; ++channel) {
             const std::vector<float> values = fractal_noise(8, tile_side, 0.66F, hash_of(options.seed, channel));

@@ -41,8 +41,10 @@ struct MeasuredPoints {
 class TerrainMeasures {
 public:
     /// `field` is null for a kept mesh. With `shared_scale`, percentiles are those of an imagined, typical terrain of
-    /// the same height, so that neighbouring tiles agree on them.
-    TerrainMeasures(const Terrain& terrain, const Heightfield* field, const DressOptions& options);
+    /// the same height, so that neighbouring tiles agree on them. Unless it is `for_rules` it knows only the shore and
+    /// the geography, which is quicker.
+    TerrainMeasures(const Terrain& terrain, const Heightfield* field, const DressOptions& options,
+                    bool for_rules = true);
 
     /// Of at most `MeasuredPoints::most` points. The measures of geography are left out unless they are asked for.
     MeasuredPoints measure(std::span<const SurfacePoint> points, bool with_geography) const;

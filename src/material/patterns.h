@@ -22,7 +22,7 @@ struct Pattern {
 std::vector<std::string_view> pattern_names();
 
 /// By its place among the names.
-Pattern make_pattern(std::size_t number, Look look);
+Pattern make_pattern(std::size_t number, Look look = Look::model);
 
 /// The metres from one repeat to the next at which its life-size form is true.
 double life_tile_of(std::size_t number);

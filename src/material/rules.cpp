@@ -63,6 +63,10 @@ MeasuredPoints::Column LayerRules::cover_of(const FittedRule& fitted, std::span<
 
 void LayerRules::find_four_covers(int first_layer, std::span<const SurfacePoint> points,
                                   std::span<glm::vec4> covers) const {
+    if (rules_.empty()) {
+        std::fill_n(covers.begin(), points.size(), glm::vec4(first_layer == 0 ? 1 : 0, 0, 0, 0));
+        return;
+    }
     for (std::size_t first = 0; first < points.size(); first += MeasuredPoints::most) {
         const std::span<const SurfacePoint> few =
             points.subspan(first, std::min(MeasuredPoints::most, points.size() - first));

@@ -26,7 +26,7 @@
 namespace terrabake {
 namespace {
 
-constexpr double standing_share = 0.42;  // Of the cells, before the rules thin them.
+constexpr double standing_share = 0.36;  // Of the cells, before the rules thin them.
 constexpr double most_cells_per_instance = 16;
 constexpr double clump_cells = 12;
 constexpr std::size_t table_runs = 4096;

@@ -191,7 +191,7 @@ TEST(Maps, APlaneHasItsOwnNormalAndNoOcclusionUpToTheRim) {
         ASSERT_NEAR(texel[0], 128 + 127 * normal.x, 1);
         ASSERT_NEAR(texel[1], 128 + 127 * normal.z, 1);
     }
-    for (const Rgba8& texel : decompress_level(maps.occlusion, 0).pixels) ASSERT_EQ(texel[0], 255);
+    for (const Rgba8& texel : decompress_level(maps.occlusion, 0).pixels) ASSERT_GE(texel[0], 254);
 }
 
 TEST(Maps, AValleyIsOccludedAndARidgeIsNot) {

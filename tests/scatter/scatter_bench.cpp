@@ -18,7 +18,7 @@ int main() {
     MaterialSet set = load_material_set("alpine");
     set.species = {{.limit = 10'000'000, .on_layers = {1, 1, 1, 0}}};
     for (const double count : {1e6, 1e7}) {
-        set.species[0].spacing = 2000 * std::sqrt(0.39 / count);
+        set.species[0].spacing = 2000 * std::sqrt(0.335 / count);
         Remarks remarks;
         const auto start = std::chrono::steady_clock::now();
         const std::clock_t processor_start = std::clock();

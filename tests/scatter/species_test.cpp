@@ -64,8 +64,8 @@ float least_gap(const Species& a, const Species& b) {
 
 TEST_F(Hillside, SpeciesKeepTheirSpacingAndClearOfEachOther) {
     const std::vector<Species> all = place(bushes("4m") + bushes("12m"));
-    EXPECT_NEAR(static_cast<double>(all[1].instances.size()), 0.42 * 200 * 200 / 144, 20);
-    EXPECT_GT(all[0].instances.size(), 800);
+    EXPECT_NEAR(static_cast<double>(all[1].instances.size()), 0.36 * 200 * 200 / 144, 20);
+    EXPECT_GT(all[0].instances.size(), 700);
     EXPECT_GT(least_gap(all[0], all[0]), 3.999);
     EXPECT_GT(least_gap(all[1], all[1]), 11.999);
     EXPECT_GT(least_gap(all[0], all[1]), 3.999);
