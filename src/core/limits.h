@@ -32,6 +32,14 @@ inline constexpr std::uint64_t obj_triangles = 50'000'000;
 inline constexpr std::uint64_t obj_face_corners = 4096;
 inline constexpr std::uint64_t tuft_file_bytes = 16 << 20;
 inline constexpr std::uint64_t tuft_vertices = 65535;
+
+/// Of a species' mesh. The files of a glTF's buffers may have as many bytes again.
+inline constexpr std::uint64_t model_file_bytes = 256 << 20;
+inline constexpr std::uint64_t mtl_file_bytes = 1 << 20;
+inline constexpr std::uint64_t model_triangles = 1'000'000;
+inline constexpr std::uint64_t model_materials = 256;
+inline constexpr std::uint64_t model_pixels = 1 << 27;
+
 inline constexpr std::uint64_t grass_instances = 10'000'000;
 
 }  // namespace terrabake::limits

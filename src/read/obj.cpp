@@ -28,7 +28,7 @@ constexpr double largest_coordinate = 1e15;
 
 class ObjStatements : public std::streambuf {
 public:
-    ObjStatements(Bytes file, ObjParts parts) : lines_(file), parts_(parts) {}
+    ObjStatements(Bytes file, ObjParts parts, ObjContent& obj) : lines_(file), parts_(parts), obj_(obj) {}
 
     const TextLines& lines() const { return lines_; }
 
@@ -60,7 +60,16 @@ private:
         return joined_;
     }
 
+    // From the whole line, since 3ds Max puts a # in its materials' names.
+    void note_materials(std::string_view line) {
+        const std::string keyword = lower_case(take_word(line));
+        if (keyword == "usemtl")
+            obj_.material_runs.push_back({std::string(trimmed(line)), obj_.corner_positions.size()});
+        if (keyword == "mtllib") obj_.libraries.emplace_back(trimmed(line));
+    }
+
     void tidy(std::string_view line) {
+        if (parts_ == ObjParts::all) note_materials(line);
         line = without_comment(line);
         const std::string keyword = lower_case(take_word(line));
         // A name may end in a backslash, and must not swallow the vertex on the next line.
@@ -131,6 +140,7 @@ private:
 
     TextLines lines_;
     ObjParts parts_;
+    ObjContent& obj_;
     std::string joined_;
     std::string statement_;
 };
@@ -173,7 +183,7 @@ private:
 
 class ObjParser {
 public:
-    ObjParser(Bytes file, ObjParts parts) : statements_(file, parts), parts_(parts) {}
+    ObjParser(Bytes file, ObjParts parts) : statements_(file, parts, obj_), parts_(parts) {}
 
     ObjContent parse() && {
         tinyobj::callback_t callbacks;
@@ -244,9 +254,9 @@ private:
         }
     }
 
+    ObjContent obj_;
     ObjStatements statements_;
     ObjParts parts_;
-    ObjContent obj_;
     ObjReferences positions_{"vertex"};
     ObjReferences uvs_{"texture coordinate"};
     ObjReferences normals_{"normal"};

@@ -6,6 +6,7 @@
 #include <glm/vec3.hpp>
 #include <limits>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/remarks.h"
@@ -27,11 +28,21 @@ struct ObjContent {
     std::vector<std::uint32_t> corner_uvs;
     std::vector<std::uint32_t> corner_normals;
     std::vector<Triangle> triangles;  ///< Of corners, not of positions.
+
+    struct MaterialRun {
+        std::string name;
+        std::size_t first_corner = 0;
+    };
+    std::vector<MaterialRun> material_runs;
+    std::vector<std::string> libraries;  ///< What follows each `mtllib`.
 };
 
 enum class ObjParts { positions, all };
 
 ObjContent parse_obj(Bytes file, ObjParts parts);
+
+/// For each position, the sum of the normals of the triangles round it, by area.
+std::vector<glm::dvec3> smooth_obj_normals(const ObjContent& obj);
 
 Source terrain_from_obj(ObjContent obj, std::optional<UpAxis> up, Remarks& remarks);
 Grass tuft_from_obj(const ObjContent& obj);

@@ -10,7 +10,14 @@
 namespace terrabake {
 namespace {
 
-std::vector<glm::dvec3> smooth_tuft_normals(const ObjContent& obj) {
+glm::vec3 unit_or_up(const glm::dvec3& direction) {
+    const double length = glm::length(direction);
+    return length > 0 && std::isfinite(length) ? direction / length : glm::dvec3(0, 1, 0);
+}
+
+}  // namespace
+
+std::vector<glm::dvec3> smooth_obj_normals(const ObjContent& obj) {
     std::vector<glm::dvec3> normals(obj.positions.size(), glm::dvec3(0));
     for (const Triangle& triangle : obj.triangles) {
         const auto position = [&](int i) { return obj.positions[obj.corner_positions[triangle[i]]]; };
@@ -20,15 +27,8 @@ std::vector<glm::dvec3> smooth_tuft_normals(const ObjContent& obj) {
     return normals;
 }
 
-glm::vec3 unit_or_up(const glm::dvec3& direction) {
-    const double length = glm::length(direction);
-    return length > 0 && std::isfinite(length) ? direction / length : glm::dvec3(0, 1, 0);
-}
-
-}  // namespace
-
 Grass tuft_from_obj(const ObjContent& obj) {
-    const std::vector<glm::dvec3> smooth_normals = smooth_tuft_normals(obj);
+    const std::vector<glm::dvec3> smooth_normals = smooth_obj_normals(obj);
     glm::dvec3 low = obj.positions[obj.corner_positions.front()];
     glm::dvec3 high = low;
     for (const std::uint32_t position : obj.corner_positions) {

@@ -114,6 +114,14 @@ std::shared_ptr<std::uint8_t> pixel_buffer(std::size_t bytes) {
     return {buffer, std::free};
 }
 
+SizeCheck picture_size_check(std::int64_t longest_side) {
+    return [longest_side](std::int64_t width, std::int64_t height) {
+        if (std::min(width, height) >= 1 && std::max(width, height) <= longest_side) return;
+        throw Error(fmt::format("it is {} x {} pixels, and a picture may have from 1 to {} on a side; resize it", width,
+                                height, longest_side));
+    };
+}
+
 void refuse_encoding(const std::string& sample_type) {
     throw Error(
         fmt::format("--encoding needs an 8-bit RGB image, and its samples are {}; leave --encoding out", sample_type));

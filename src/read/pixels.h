@@ -28,6 +28,8 @@ struct Pixels {
 /// Throws Error for a size that the caller will not take. A decoder calls it before it allocates.
 using SizeCheck = std::function<void(std::int64_t width, std::int64_t height)>;
 
+SizeCheck picture_size_check(std::int64_t longest_side);
+
 /// Uninitialised, so that memory is taken only as it is written.
 std::shared_ptr<std::uint8_t> pixel_buffer(std::size_t bytes);
 

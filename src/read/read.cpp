@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <new>
 
 #include "core/file_bytes.h"
 #include "read/archive.h"
@@ -13,6 +12,7 @@
 #include "read/gdal.h"
 #include "read/grids.h"
 #include "read/images.h"
+#include "read/naming_errors.h"
 #include "read/obj.h"
 #include "read/sidecars.h"
 
@@ -178,21 +178,6 @@ std::uint64_t content_samples(const fs::path& path, Format format, const ReadOpt
     return std::min<std::uint64_t>(read.columns, field.columns) * std::min<std::uint64_t>(read.rows, field.rows);
 }
 
-template <class Read>
-auto naming_errors(const fs::path& path, Read read) {
-    const std::string prefix = path_text(path) + ": ";
-    try {
-        return read();
-    } catch (const Error& error) {
-        if (std::string_view(error.what()).starts_with(prefix)) throw;
-        throw Error(prefix + error.what(), error.kind());
-    } catch (const fs::filesystem_error& error) {
-        throw Error(fmt::format("{}cannot read it: {}; check the path", prefix, error.code().message()));
-    } catch (const std::bad_alloc&) {
-        throw Error(prefix + "there is not enough memory to read it; free some, or cut it into tiles");
-    }
-}
-
 }  // namespace
 
 Source read_source(const fs::path& path, const ReadOptions& options, Remarks& remarks) {
@@ -227,11 +212,7 @@ std::uint64_t estimate_samples(const fs::path& path, const ReadOptions& options)
 }
 
 Image read_picture(const fs::path& path, std::int64_t longest_side) {
-    const SizeCheck check_picture = [&](std::int64_t width, std::int64_t height) {
-        if (std::min(width, height) >= 1 && std::max(width, height) <= longest_side) return;
-        throw Error(fmt::format("it is {} x {} pixels, and a picture may have from 1 to {} on a side; resize it", width,
-                                height, longest_side));
-    };
+    const SizeCheck check_picture = picture_size_check(longest_side);
     const auto read = [&](const fs::path& file, Format format) {
         std::optional<Pixels> pixels = decode_image(file, format, check_picture);
         if (!pixels && (format == Format::gdal || format == Format::bmp))

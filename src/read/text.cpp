@@ -92,6 +92,12 @@ std::optional<double> parse_decimal(std::string_view word) {
     return parse_with_point(pointed);
 }
 
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
 std::string_view take_word(std::string_view& text) {
     const auto is_blank = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
     const auto first = std::find_if_not(text.begin(), text.end(), is_blank);

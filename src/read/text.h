@@ -54,6 +54,9 @@ private:
 /// A whole word as a number, with a decimal point or a decimal comma. It may be infinite or NaN.
 std::optional<double> parse_decimal(std::string_view word);
 
+/// Without blanks at either end.
+std::string_view trimmed(std::string_view text);
+
 /// Takes the next run of characters other than blanks off the front of `text`. Empty at the end.
 std::string_view take_word(std::string_view& text);
 
