@@ -1,6 +1,7 @@
 """The shipped viewer's pictures, drawn by Direct3D 11 under Wine."""
 
 import csv
+import functools
 import json
 import os
 import shutil
@@ -79,6 +80,52 @@ class AgreesWithThePreview(unittest.TestCase):
                 compile_terrain_shader(folder, folder / "pixel.broken")
                 picture = capture(bake(hills()), *CLOSE_UP, FAULT_SHADER=folder / "pixel").pixels
                 self.assertFalse(agree(picture, preview(bake(hills()), *CLOSE_UP)))
+
+
+@functools.cache
+def island(*options):
+    """A round model of a coast with its sea bed, half draped, with contours, a route, a label and a legend."""
+    z, x = np.mgrid[0:1:81j, 0:1:81j]
+    heights = 900 * np.exp(-7 * np.hypot(x - 0.6, z - 0.4) ** 1.5) - 300 + 25 * np.sin(17 * x) * np.sin(13 * z)
+    header = "ncols 81\nnrows 81\nxllcenter 10\nyllcenter 0\ncellsize 0.001"
+    np.savetxt(SCRATCH / "island.asc", heights, "%.2f", header=header, comments="")
+    (SCRATCH / "island.prj").write_text(
+        'GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137.0,298.257223563]],'
+        'PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]]')
+    z, x = np.mgrid[0:64, 0:64]
+    photo = np.dstack([120 + x // 4 % 2 * 110, 60 + 2 * z, 40 + x, (x > 36) * 255])
+    Image.fromarray(photo.astype(np.uint8)).save(SCRATCH / "photo.png")
+    shapes = [({}, "LineString", [[10.03, 0.035], [10.048, 0.05], [10.06, 0.04]]),
+              ({"name": "Summit"}, "Point", [10.048, 0.048])]
+    (SCRATCH / "walk.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [
+        {"type": "Feature", "properties": properties, "geometry": {"type": kind, "coordinates": coordinates}}
+        for properties, kind, coordinates in shapes]}))
+    return bake(SCRATCH / "island.asc", "--water", "0m", "--drape", SCRATCH / "photo.png", "--contours", "100m",
+                "--overlay", SCRATCH / "walk.geojson", "--legend", "Island", "--outline", "circle", "--base", "1cm",
+                "--height", "20cm", "--max-triangles", "6k", "--grass", "off", *options)
+
+
+class RealPlaces(unittest.TestCase):
+    check = AgreesWithThePreview.check
+
+    def test_from_afar(self):
+        self.check(island(), *SIZE)
+        self.assertFalse(agree(capture(island(), *SIZE).pixels, preview(island("--water", "off"), *SIZE)))
+
+    def test_close_up_into_the_sun(self):
+        self.check(island(), *SIZE, "--target", "8cm,14cm,-8cm", "--distance", "80cm", "--azimuth", "70", "--time", "9")
+
+    def test_colour_mode(self):
+        self.check(island(), "--size", "300x300", "--mode", "colour")
+
+    def test_each_eye_sees_it_all_and_it_is_counted(self):
+        options = (island(), *SIZE, "--stereo", "--eye-distance", "0.001mm")
+        one_pass = capture(*options)
+        self.assertLessEqual(np.abs(capture(*options, "--pass-per-eye").pixels - one_pass.pixels).max(), 1)
+        for eye in np.hsplit(one_pass.pixels, 2):
+            self.assertTrue(agree(eye, capture(island(), *SIZE, "--samples", "1").pixels))
+        bare = capture(island(), *SIZE, "--mode", "normals")
+        self.assertGreater(one_pass.counts["triangles"], bare.counts["triangles"] + 100)
 
 
 def compile_terrain_shader(folder, output):

@@ -6,6 +6,7 @@ const path = require("node:path");
 
 const [program, validatorFolder, terrain] = process.argv.slice(2);
 const small = ["--maps", "64", "--grass", "200"];
+const overlaid = ["--water", "30%", "--contours", "2cm", "--legend", "Peak", "--outline", "hexagon", "--base", "1cm"];
 const variants = [
     [...small, "--weight-map", "picture.png"],
     [...small, "--glb-plain", "--base", "1cm", "--materials", "island", "--grass-texture", "picture.png"],
@@ -14,6 +15,8 @@ const variants = [
     ["--mesh", "keep", "--grass", "200"],
     ["--mesh", "keep", "--grass", "200", "--glb-plain", "--grass-mesh", "blade.obj"],
     [...small, "--size", "2x0.2km", "--grass-colors", "000000:000000", "--grass-mesh", "blade.obj"],
+    [...small, ...overlaid, "--drape", "picture.png"],
+    [...small, ...overlaid, "--glb-plain"],
 ];
 
 async function countFaults(folder) {
