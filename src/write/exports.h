@@ -26,5 +26,7 @@ void write_png(std::ostream& out, const Image& image);
 /// The baked maps as ordinary pictures. Throws Error if the terrain has none.
 Image normal_map_image(const Terrain& terrain);
 Image weight_map_image(const Terrain& terrain);
+/// The weights of layers 5 to 8, which with those of `weight_map_image` sum to 255.
+Image upper_weight_map_image(const Terrain& terrain);
 
 }  // namespace terrabake
