@@ -26,8 +26,7 @@ namespace {
 // The picture's edges go on the rim of all the source, so a crop of the one takes the same crop of the other.
 MapGrid lying_as_source(const PictureFile& file, const std::string& name, const ModelFrame& frame, Remarks& remarks) {
     const MapExtent whole = frame.whole.value_or(frame.source);
-    const MapGrid grid =
-        grid_over({.source = whole}, static_cast<double>(file.columns), static_cast<double>(file.rows));
+    MapGrid grid = grid_over({.source = whole}, static_cast<double>(file.columns), static_cast<double>(file.rows));
     if (frame.kind == Source::Kind::survey || file.georeference) {
         remarks.inferences.push_back(
             {"drape", "stretched",

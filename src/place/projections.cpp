@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/common.hpp>
 #include <numbers>
@@ -17,9 +18,13 @@ namespace {
 
 struct ProjectionFunctions {
     int (*OCTTransformEx)(GdalLibrary::Handle transformation, int count, double* x, double* y, double* z, int* done);
+    int (*OSRAutoIdentifyEPSG)(GdalLibrary::Handle system);
+    int (*OSRIsSameEx)(GdalLibrary::Handle system, GdalLibrary::Handle other, GdalLibrary::Strings options);
     int (*OSRExportToProj4)(GdalLibrary::Handle system, char** text);
 
     ProjectionFunctions() {
+        TERRABAKE_BIND_GDAL(*this, OSRIsSameEx);
+        TERRABAKE_BIND_GDAL(*this, OSRAutoIdentifyEPSG);
         TERRABAKE_BIND_GDAL(*this, OCTTransformEx);
         TERRABAKE_BIND_GDAL(*this, OSRExportToProj4);
     }
@@ -74,7 +79,9 @@ bool Projections::are_same(const std::string& first, const std::string& second) 
     if (first == second) return true;
     if (first.empty() || second.empty()) return false;
     const GdalSession session;
-    return load_gdal().OSRIsSame(reference(first), reference(second)) != 0;
+    // Longitude comes first here, whichever order a system states.
+    constexpr std::array<const char*, 2> options{"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", nullptr};
+    return projection_functions().OSRIsSameEx(reference(first), reference(second), options.data()) != 0;
 }
 
 PointTransform Projections::between(const MapGrid& from, const MapGrid& to, const glm::dvec2& anchor) {
@@ -121,8 +128,14 @@ bool Projections::is_on_earth(const std::string& crs) {
 
 std::string Projections::short_name(const std::string& crs) {
     if (crs.find('[') == std::string::npos) return crs;
+    if (are_same(crs, degrees_grid().crs)) return degrees_grid().crs;
     const GdalLibrary& gdal = load_gdal();
     const GdalSession session;
+    // A .prj has no code, but GDAL knows those of UTM.
+    const GdalOwner copy(gdal.OSRClone(reference(crs)), gdal.OSRDestroySpatialReference);
+    if (!gdal.OSRGetAuthorityCode(copy.get(), nullptr) && projection_functions().OSRAutoIdentifyEPSG(copy.get()) == 0) {
+        if (const char* code = gdal.OSRGetAuthorityCode(copy.get(), nullptr)) return fmt::format("EPSG:{}", code);
+    }
     char* text = nullptr;
     projection_functions().OSRExportToProj4(reference(crs), &text);
     const GdalOwner owner(text, gdal.VSIFree);

@@ -70,6 +70,12 @@ TEST_F(Earth, OnlySurveysHaveAPlacementAndOnlyKnownSystemsAPlace) {
     EXPECT_NEAR(elevation_at(*packed.elevations, packed.field.at(1, 0)), 50, 1e-4);
 }
 
+TEST_F(Earth, APrjWithNoCodeIsNamedByItsCode) {
+    folder.write("a.prj", R"(GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137,298.257223563]],)"
+                          R"(PRIMEM["Greenwich",0],UNIT["Degree",0.0174532925199433]])");
+    EXPECT_EQ(shaped({survey("a.tif", {0})}).place->crs, "EPSG:4326");
+}
+
 TEST_F(Earth, AScaleIsExactAndRaisesNothing) {
     const auto file = survey("a.tif", {32632, {500'000, 5'000'000}, 1000, 51, 41});
     const ShapedField model =
