@@ -15,6 +15,7 @@
 #include "material/mips.h"
 #include "material/patterns.h"
 #include "material/set_keys.h"
+#include "read/model.h"
 #include "read/read.h"
 #include "read/settings_file.h"
 
@@ -146,7 +147,9 @@ public:
         for (const SettingsTable& table : tables_of(top, "scatter")) {
             SpeciesRules& species = set_.species.emplace_back(read_species_keys(table, set_.layers));
             species.rules = read_rules(table);
-            if (!species.file.empty()) throw set_error(table, "mesh", "give conifer, broadleaf, bush or boulder");
+            if (species.file.empty()) continue;
+            set_.files.push_back(species.file);
+            std::ranges::copy(model_files(species.file), std::back_inserter(set_.files));
         }
         return std::move(set_);
     }

@@ -10,6 +10,7 @@
 #include "core/random.h"
 #include "grass/cutout.h"
 #include "plants/plants.h"
+#include "read/model.h"
 #include "scatter/placing.h"
 #include "tbk/encode/pictures.h"
 
@@ -39,10 +40,28 @@ void move_and_scale(Species& species, const glm::vec3& root, float scale) {
     }
 }
 
-Species mesh_of(const SpeciesRules& rules, std::uint64_t seed) {
+Species read_species(const std::filesystem::path& file, Remarks& remarks) {
+    Model model = read_model(file, remarks);
+    Species species{.levels = {std::move(model.parts)}};
+    for (const Model::Picture& picture : model.pictures) {
+        species.textures.push_back(mipmapped_texture(
+            cutout_levels(picture.image), picture.is_cutout ? TextureFormat::bc3_srgb : TextureFormat::bc1_srgb));
+    }
+    // The origin is the root, unless the mesh was modelled somewhere else: then the middle of its underside is.
+    const auto [low, high] = box_of_parts(species.levels.front());
+    const glm::vec3 extent = high - low;
+    const bool is_rooted =
+        glm::length(glm::clamp(glm::vec3(0), low, high)) <= 0.1F * std::max({extent.x, extent.y, extent.z}) &&
+        high.y >= -low.y;
+    if (!is_rooted) move_and_scale(species, {(low.x + high.x) / 2, low.y, (low.z + high.z) / 2}, 1);
+    add_far_levels(species);
+    return species;
+}
+
+Species mesh_of(const SpeciesRules& rules, std::uint64_t seed, Remarks& remarks) {
     const auto kind =
         static_cast<PlantKind>(std::ranges::find(plant_kind_names, rules.plant) - plant_kind_names.begin());
-    Species species = grow_plant(kind, seed);
+    Species species = rules.file.empty() ? grow_plant(kind, seed) : read_species(rules.file, remarks);
     if (!rules.size) return species;
     // A mesh that lies flat, such as a fallen leaf, has no height to go by.
     const auto [low, high] = box_of_parts(species.levels.front());
@@ -59,7 +78,7 @@ std::vector<Species> scatter_species(const Terrain& terrain, const Heightfield* 
     std::vector<Species> all = place_species(terrain, field, set, options, remarks);
     for (std::size_t i = 0; i < all.size(); ++i) {
         if (all[i].instances.empty()) continue;
-        Species mesh = mesh_of(set.species[i], hash_of(options.seed, i));
+        Species mesh = mesh_of(set.species[i], hash_of(options.seed, i), remarks);
         all[i].levels = std::move(mesh.levels);
         all[i].textures = std::move(mesh.textures);
     }

@@ -113,6 +113,19 @@ TEST_F(Hillside, ALimitWidensTheSpacingAndNoRoomIsAWarning) {
         test::mentions(test::error_from([&] { place("[[scatter]]\nmesh = 'bush'"); }), {"set.toml:", "spacing"}));
 }
 
+TEST_F(Hillside, AUsersMeshIsStoodOnItsUndersideAndSized) {
+    folder.write("post.obj", "v 50 7 50\nv 52 7 50\nv 51 11 50\nf 1 2 3\n");
+    const MaterialSet set = set_with("[[scatter]]\nmesh = 'post.obj'\nspacing = '20m'\nsize = '2m'\nlife-only = true");
+    EXPECT_EQ(set.files.back(), folder / "post.obj");
+    const std::vector<Species> all = scatter_species(terrain, &field, set, {}, remarks);
+    ASSERT_EQ(all.size(), 1);
+    const std::vector<SpeciesVertex>& vertices = all[0].levels.at(0).at(0).vertices;
+    EXPECT_EQ(std::ranges::max(vertices, {}, [](const SpeciesVertex& vertex) { return vertex.position[1]; }).position,
+              (std::array{0.0F, 2.0F, 0.0F}));
+    terrain.look = Look::model;
+    EXPECT_TRUE(scatter_species(terrain, &field, set, {}, remarks).empty());
+}
+
 TEST_F(Hillside, LifeHasTrueSizesAndAMeadowWhereGrassGrows) {
     const MaterialSet set = set_with("pattern = 'sand'\ngrass = 0");
     dress_terrain(terrain, &field, set, {});
