@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "mesh/adaptive/estimate.h"
 #include "mesh/base.h"
 #include "mesher/audit.h"
 #include "support/surfaces.h"
@@ -155,6 +156,23 @@ TEST(AdaptiveMesh, ACapBuysAboutTheErrorThatItsCountIsWorth) {
         EXPECT_GE(result.mesh.triangles.size(), 0.97 * cap);
         EXPECT_LE(audit(result, field).max_error, 1.1 * 0.002);
     }
+}
+
+TEST(AdaptiveMesh, AnEighthOfTheFieldForecastsTheCount) {
+    // Level in the west, and ever rougher to the east.
+    Heightfield field = hills(401, 401);
+    for (std::size_t i = 0; i < field.heights.size(); ++i) field.heights[i] *= std::max(i % 401 / 300.0F - 0.33F, 0.0F);
+    const adaptive::Input input(field, height);
+    ASSERT_TRUE(adaptive::CountEstimator::suits(input, 50'000));
+    const double forecast = adaptive::CountEstimator(input).triangles_at(0.00001, 1e6).refined;
+    const MeshResult refined = to_bound(field, 0.00001, Effort::fast);
+    EXPECT_NEAR(forecast / static_cast<double>(refined.mesh.triangles.size()), 1, 0.15);
+
+    const MeshResult capped = mesh_adaptive(field, height, {.max_triangles = 20'000});
+    EXPECT_LE(capped.mesh.triangles.size(), 20'000U);
+    EXPECT_GE(capped.mesh.triangles.size(), 19'400U);
+    EXPECT_NEAR(static_cast<double>(to_bound(field, capped.max_error, Effort::normal).mesh.triangles.size()), 20'000,
+                1500);
 }
 
 TEST(AdaptiveMesh, TheBaseCountsAgainstTheCap) {

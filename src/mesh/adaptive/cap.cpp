@@ -1,5 +1,6 @@
-// Meshing to a count. Triangles against bound is close to a power law, so a few cheap refinements find a bound that
-// gives somewhat too many. Loosening a bound never spoils a mesh, so the passes then come down on the cap from above.
+// Meshing to a count. Triangles against bound is close to a power law, so a few trials on part of the field find a
+// bound that gives somewhat too many. Loosening a bound never spoils a mesh, so the passes come down on the cap from
+// above.
 #include "mesh/adaptive/cap.h"
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "mesh/adaptive/estimate.h"
 #include "mesh/adaptive/extract.h"
 #include "mesh/adaptive/improve.h"
 #include "mesh/adaptive/refine.h"
@@ -64,13 +66,14 @@ public:
         Attempt attempt = schedule_.rounds == 0 ? start_at_cap() : aim();
         for (int round = 0; round < schedule_.rounds; ++round) {
             if (options_.progress) options_.progress((round + 1.0) / (schedule_.rounds + 1));
-            loosen(attempt, forecast(attempt, round));
+            // The last collapse stops at the cap. Falling short of it would take another pass over everything.
+            loosen(attempt, forecast(attempt, round) * (round + 1 == schedule_.rounds ? 1.01 : 1));
             relax(attempt.draft, attempt.tolerance, schedule_.relax);
             collapse(attempt, schedule_.collapse);
             allow_for_cut(attempt);
         }
         trim(attempt);
-        if (schedule_.rounds > 0) relax(attempt.draft, attempt.tolerance, schedule_.relax);
+        if (schedule_.rounds > 0) relax(attempt.draft, attempt.tolerance, last_relax);
         return cutter_ != nullptr ? trim_inside(attempt) : extract(attempt.draft, attempt.tolerance);
     }
 
@@ -135,7 +138,9 @@ private:
             cap_ / (usual_first_collapse_share * rounds_share(usual_first_collapse_share, 0, schedule_.rounds));
         // Near the full grid the count stops answering to the bound.
         wanted = std::min(wanted, std::max(0.8 * grid_triangles, 1.1 * cap_));
-        double bound = relief_ / 16;
+        const Probe start = estimate_start(wanted);
+        double bound = start.bound;
+        wanted = start.triangles;
         for (int tries = 1;; ++tries) {
             Attempt attempt = find_start(wanted, bound);
             const auto refined = static_cast<double>(attempt.draft.triangles);
@@ -144,11 +149,32 @@ private:
             allow_for_cut(attempt);
             const double excess = forecast(attempt, 0);
             if (tries == (cutter_ != nullptr ? 5 : 3) ||
-                (excess < 1.12 && (excess > 0.98 || is_exact(attempt.tolerance))))
+                (excess < 1.15 && (excess > 0.98 || is_exact(attempt.tolerance))))
                 return attempt;
-            wanted = refined * 1.02 / excess;
-            bound = attempt.tolerance.bound() * power(excess / 1.02, exponent_);
+            wanted = refined * 1.03 / excess;
+            bound = attempt.tolerance.bound() * power(excess / 1.03, exponent_);
         }
+    }
+
+    // The bound and the refined count from which the rounds should come to the cap. Where there is no
+    // estimate, the count is the one given, and the bound one that is quick to try.
+    Probe estimate_start(double wanted) {
+        if (!CountEstimator::suits(input_, wanted)) return {relief_ / 16, wanted};
+        const CountEstimator estimator(input_);
+        const auto goal = static_cast<double>(cap_);
+        std::optional<Probe> last;
+        Probe start{relief_ / 64, wanted};
+        for (int tries = 0; tries < 6 && start.bound > exact_.bound(); ++tries) {
+            const auto [refined, collapsed] = estimator.triangles_at(start.bound, 4 * wanted);
+            const Probe probe{start.bound, collapsed * rounds_share(collapsed / refined, 0, schedule_.rounds)};
+            start.bound = next_bound(probe, last, goal);
+            if (last && probe.triangles > 0.75 * goal && probe.triangles < 1.33 * goal) {
+                start.triangles = refined * goal / probe.triangles;
+                break;
+            }
+            last = probe;
+        }
+        return start;
     }
 
     // A refined mesh of about `wanted` triangles and at least the cap, or else an exact one.
@@ -208,7 +234,7 @@ private:
 
     void trim(Attempt& attempt) const {
         if (schedule_.rounds == 0 && attempt.draft.triangles > cap_) collapse(attempt, first_collapse);
-        for (double push = 0.002; attempt.draft.triangles > cap_;) {
+        for (double push = 0.01; attempt.draft.triangles > cap_;) {
             if (attempt.tolerance.bound() > 8 * relief_) {
                 // No collapse is left at any height. Refinement can stop at any count.
                 attempt = {exact_.loosened(2 * relief_), refine(exact_, with_base_, true, cap_)};

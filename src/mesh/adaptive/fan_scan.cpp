@@ -165,7 +165,7 @@ Interval centre_heights(const Samples& samples, const Fan& fan, float bound, Int
     return fits ? Interval{fan.centre.y + largest_of(low), fan.centre.y + least_of(high)} : no_heights;
 }
 
-FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights, int row_step) {
+FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights, int row_step, Power power) {
     // Whole numbers add up the same in any order. The scale is as fine as the count of samples allows.
     constexpr float largest_error = 1.25F;
     float most_samples = 0;
@@ -188,11 +188,12 @@ FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval h
                     hn::Clamp(hn::Mul(residual, floats(per_bound)), floats(-largest_error), floats(largest_error));
                 // The small addend keeps the powers of tiny errors out of the slow subnormal range.
                 const Floats square = hn::Add(hn::Mul(error, error), floats(1e-6F));
-                const Floats sixth =
-                    hn::IfThenElseZero(inside, hn::Mul(hn::Mul(square, square), hn::Mul(square, floats(scale))));
+                const Floats factor = hn::IfThenElseZero(
+                    inside, power == Power::second ? floats(scale)
+                                                   : hn::Mul(hn::Mul(square, square), hn::Mul(square, floats(scale))));
                 const Floats weight = hn::Mul(to_floats(a), floats(walk.per_area));
-                const Floats weighted = hn::Mul(sixth, weight);
-                costs = hn::Add(costs, hn::ConvertTo(IntTag(), hn::Mul(sixth, square)));
+                const Floats weighted = hn::Mul(factor, weight);
+                costs = hn::Add(costs, hn::ConvertTo(IntTag(), hn::Mul(factor, square)));
                 slopes = hn::Add(slopes, hn::ConvertTo(IntTag(), hn::Mul(weighted, error)));
                 curvatures = hn::Add(curvatures, hn::ConvertTo(IntTag(), hn::Mul(weighted, weight)));
             });
@@ -201,10 +202,11 @@ FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval h
         return true;
     });
     if (!fits) return {no_heights};
+    const float exponent = power == Power::second ? 2 : 8;
     return {{fan.centre.y + largest_of(low), fan.centre.y + least_of(high)},
             sum_of(costs) / scale,
-            -8 * sum_of(slopes) / scale,
-            56 * sum_of(curvatures) / scale};
+            -exponent * sum_of(slopes) / scale,
+            exponent * (exponent - 1) * sum_of(curvatures) / scale};
 }
 
 }  // namespace terrabake::adaptive::HWY_NAMESPACE
@@ -226,8 +228,8 @@ Interval centre_heights(const Samples& samples, const Fan& fan, float bound, Int
     return HWY_DYNAMIC_DISPATCH(centre_heights)(samples, fan, bound, heights, suspects);
 }
 
-FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights, int row_step) {
-    return HWY_DYNAMIC_DISPATCH(fan_cost)(samples, fan, bound, heights, row_step);
+FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights, int row_step, Power power) {
+    return HWY_DYNAMIC_DISPATCH(fan_cost)(samples, fan, bound, heights, row_step, power);
 }
 
 }  // namespace terrabake::adaptive

@@ -22,7 +22,10 @@ int count_slivers(const Plan& plan, const Fan& fan);
 Interval centre_heights(const Samples& samples, const Fan& fan, float bound, Interval heights,
                         std::span<const Point> suspects);
 
-/// The sum of (error / bound)^8 under a fan, and how it changes as the centre rises by bounds.
+/// A high power of the errors makes room under the bound, and their squares give the least RMS error.
+enum class Power { second, eighth };
+
+/// The sum of a power of (error / bound) under a fan, and how it changes as the centre rises by bounds.
 struct FanCost {
     Interval heights;  ///< As from `centre_heights`. If empty, the rest is not set.
     float cost;
@@ -31,6 +34,6 @@ struct FanCost {
 };
 
 /// Looks at every `row_step`th row.
-FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights, int row_step);
+FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights, int row_step, Power power);
 
 }  // namespace terrabake::adaptive

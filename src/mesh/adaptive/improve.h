@@ -22,6 +22,7 @@ struct CollapseOptions {
 struct RelaxOptions {
     bool flip = true;
     int directions = 2;  ///< Along which each vertex tries a step, from 0 to 4.
+    Power power = Power::eighth;
 };
 
 /// Replaces the two ends of each edge by one vertex, wherever some height for it keeps the tolerance.

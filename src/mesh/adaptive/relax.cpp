@@ -1,4 +1,5 @@
 // Local descent on the sum of error^8, which is smooth but weighs little except the errors near the bound.
+// The last pass under a cap descends on the sum of squares.
 #include <algorithm>
 #include <cmath>
 
@@ -80,10 +81,10 @@ private:
         if (slivers_after > slivers_before) return false;
 
         const int row_step = row_step_for(static_cast<float>(doubled_area(c, a, d) + doubled_area(c, d, b)));
-        const FanCost after = tolerance_.cost(sector(c, {a, d, b}), true, row_step);
+        const FanCost after = tolerance_.cost(sector(c, {a, d, b}), true, row_step, options_.power);
         if (after.heights.empty()) return false;
         if (slivers_after == slivers_before) {
-            const FanCost before = tolerance_.cost(sector(a, {d, b, c}), true, row_step);
+            const FanCost before = tolerance_.cost(sector(a, {d, b, c}), true, row_step, options_.power);
             if (!before.heights.empty() && before.cost <= after.cost) return false;
         }
         return tolerance_.confirm(sector(c, {a, d, b}), after.heights, row_step).has_value();
@@ -91,7 +92,7 @@ private:
 
     // One Newton step from the height that the place has, and the cost that it promises.
     std::optional<Choice> weigh(const Point& place, int row_step) const {
-        const FanCost cost = tolerance_.cost({place, patch_.ring()}, false, row_step);
+        const FanCost cost = tolerance_.cost({place, patch_.ring()}, false, row_step, options_.power);
         if (cost.heights.empty()) return std::nullopt;
         const auto bound = static_cast<float>(tolerance_.bound());
         const float y =

@@ -184,11 +184,12 @@ std::optional<float> Tolerance::confirm(const Fan& fan, Interval heights, int ro
     return heights.empty() ? std::nullopt : settle(fan, heights, fan.centre.y);
 }
 
-FanCost Tolerance::cost(const Fan& fan, bool fixed, int row_step) const {
-    FanCost cost = fan_cost(input_->samples, fan, fit_bound_, first_heights(fan, fixed), row_step);
+FanCost Tolerance::cost(const Fan& fan, bool fixed, int row_step, Power power) const {
+    FanCost cost = fan_cost(input_->samples, fan, fit_bound_, first_heights(fan, fixed), row_step, power);
     if (fan.is_sector()) return cost;
     const float error = (input_->samples.at(fan.centre.x, fan.centre.z) - fan.centre.y) / fit_bound_;
     const float square = error * error + 1e-6F;
+    if (power == Power::second) return {cost.heights, cost.cost + square, cost.slope - 2 * error, cost.curvature + 2};
     const float sixth = square * square * square;
     return {cost.heights, cost.cost + sixth * square, cost.slope - 8 * sixth * error, cost.curvature + 56 * sixth};
 }

@@ -64,7 +64,7 @@ public:
     std::optional<float> fit(const Fan& fan, bool fixed, std::span<const Point> suspects) const;
 
     /// The cost of a fan on every `row_step`th row, over the heights that keep those rows within the bound.
-    FanCost cost(const Fan& fan, bool fixed, int row_step) const;
+    FanCost cost(const Fan& fan, bool fixed, int row_step, Power power) const;
 
     /// The height nearest to the centre's own, among `heights` from `cost`, that satisfies everything.
     std::optional<float> confirm(const Fan& fan, Interval heights, int row_step) const;
