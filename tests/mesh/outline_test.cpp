@@ -158,6 +158,18 @@ TEST(Outline, ClosesPolygonsThatTouchAndCross) {
     }
 }
 
+TEST(Outline, JoinsDenseNeighboursWithoutACrack) {
+    OutlineRing border;
+    for (int i = 0; i <= 21'000; ++i)
+        border.emplace_back(0.1 * std::sin(i / 500.0) + 1e-5 * random_unit(i), i / 15'000.0 - 0.7);
+    Polygons polygons{{border}, {border}};
+    polygons[0][0].insert(polygons[0][0].end(), {{-0.3, 0.7}, {-0.3, -0.7}});
+    polygons[1][0].insert(polygons[1][0].end(), {{0.6, 0.7}, {900, 0}, {0.6, -0.7}});
+    const Outline outline = polygon_outline(polygons, 1, 1);
+    EXPECT_EQ(outline.rings.size(), 1U);
+    EXPECT_NEAR(area_of(outline), 0.8, 1e-4);
+}
+
 TEST(Outline, ThatCoversAllChangesNothing) {
     const Heightfield field = hills(33, 20);
     const std::vector<std::uint8_t> no_voids(field.heights.size());

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <clipper.hpp>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
 #include <glm/common.hpp>
 
 namespace terrabake::cut {
@@ -51,6 +54,47 @@ Paths combine(ClipperLib::ClipType operation, const Paths& subject, const Paths&
     return result;
 }
 
+// Draws a corner in towards the frame if both of its edges lie beyond one of the frame's sides, where they then stay.
+void draw_in_far_corners(Path& path, const Frame& frame) {
+    const auto sides_passed = [&](std::size_t i) {
+        const ClipperLib::IntPoint& p = path[i % path.size()];
+        return (p.X < 0 ? 1 : 0) | (p.X > frame.last.x ? 2 : 0) | (p.Y < 0 ? 4 : 0) | (p.Y > frame.last.z ? 8 : 0);
+    };
+    const auto drawn_in = [](ClipperLib::cInt at, ClipperLib::cInt last) {
+        return std::clamp(at, -last / 8, last + last / 8);
+    };
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        const int here = sides_passed(i);
+        if ((here & sides_passed(i + 1)) == 0 || (here & sides_passed(i + path.size() - 1)) == 0) continue;
+        path[i] = {drawn_in(path[i].X, frame.last.x), drawn_in(path[i].Y, frame.last.z)};
+    }
+}
+
+// Clipper's time goes as the square of a winding ring's corners. Raises `moved` to how far this one may have strayed.
+Path thinned_path(const OutlineRing& ring, const Frame& frame, double& moved) {
+    constexpr std::size_t most_corners = 20'000;
+    Path path = path_of(ring, frame);
+    if (path.size() <= most_corners) return path;
+    draw_in_far_corners(path, frame);
+    if (std::ranges::any_of(path, [](const auto& p) { return std::max(std::abs(p.X), std::abs(p.Y)) > 1 << 29; }))
+        return path;
+    const Rings dense = rings_of_paths({path});
+    for (double tolerance = 16;; tolerance *= 2) {
+        const Rings thin = simplify_rings(dense, tolerance);
+        if (corner_count(thin) > most_corners) continue;
+        moved = std::max(moved, tolerance);
+        return thin.empty() ? Path() : paths_of(thin).front();
+    }
+}
+
+Paths offset_paths(const Paths& paths, double distance) {
+    ClipperLib::ClipperOffset offset;
+    offset.AddPaths(paths, ClipperLib::jtMiter, ClipperLib::etClosedPolygon);
+    Paths result;
+    offset.Execute(result, distance);
+    return result;
+}
+
 Paths frame_paths(const Frame& frame) {
     return {{{0, 0}, {frame.last.x, 0}, {frame.last.x, frame.last.z}, {0, frame.last.z}}};
 }
@@ -77,19 +121,23 @@ Rings unite_polygons(std::span<const std::vector<OutlineRing>> polygons, const F
     Paths parts;
     for (const std::vector<OutlineRing>& polygon : polygons) {
         if (polygon.empty()) continue;
-        Paths part = combine(ctIntersection, {path_of(polygon[0], frame)}, frame_paths(frame), pftNonZero);
+        double moved = 0;
+        Paths part = combine(ctIntersection, {thinned_path(polygon[0], frame, moved)}, frame_paths(frame), pftNonZero);
         if (!part.empty() && polygon.size() > 1) {
             // Wound alike, so that holes which overlap do not cancel.
             Paths holes;
             for (const OutlineRing& ring : std::span(polygon).subspan(1)) {
-                Path& hole = holes.emplace_back(path_of(ring, frame));
+                Path& hole = holes.emplace_back(thinned_path(ring, frame, moved));
                 if (!Orientation(hole)) ReversePath(hole);
             }
             part = combine(ctDifference, part, holes, pftNonZero);
         }
+        // So that thinning opens no crack along a border that is shared.
+        if (moved > 0 && polygons.size() > 1) part = offset_paths(part, moved);
         parts.insert(parts.end(), part.begin(), part.end());
     }
-    return rings_of_paths(polygons.size() > 1 ? combine(ctUnion, parts, {}, pftPositive) : parts);
+    return rings_of_paths(polygons.size() > 1 ? combine(ctIntersection, parts, frame_paths(frame), pftPositive)
+                                              : parts);
 }
 
 Rings intersect_rings(const Rings& a, const Rings& b) {
@@ -107,11 +155,7 @@ Rings untangle_rings(const Rings& rings, int inset, const Frame& frame) {
         }
     }
     paths = combine(ctUnion, paths, {}, pftPositive);
-    if (inset > 0) {
-        ClipperOffset offset;
-        offset.AddPaths(paths, jtMiter, etClosedPolygon);
-        offset.Execute(paths, -inset);
-    }
+    if (inset > 0) paths = offset_paths(paths, -inset);
     for (Path& path : paths) {
         for (IntPoint& point : path) {
             point = {std::clamp<cInt>(point.X, 0, frame.last.x), std::clamp<cInt>(point.Y, 0, frame.last.z)};

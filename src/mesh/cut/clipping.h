@@ -20,7 +20,8 @@ struct Frame {
     Outline outline_of(const Rings& rings) const;
 };
 
-/// The part of the frame that is in any polygon's first ring and in none of its others.
+/// The part of the frame that is in any polygon's first ring and in none of its others. A ring with
+/// tens of thousands of corners over the frame is thinned first.
 Rings unite_polygons(std::span<const std::vector<OutlineRing>> polygons, const Frame& frame);
 
 Rings intersect_rings(const Rings& a, const Rings& b);

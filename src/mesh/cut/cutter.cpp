@@ -51,7 +51,11 @@ Cutter::Cutter(const Heightfield& field, const Outline& outline, bool with_base,
     const double side = std::max(frame.last.x, frame.last.z);
     const double unseen = std::min(grid_.steps_per_cell() / 8.0, side / 4096);
     const Rings exact = frame.rings_of(outline);
-    const auto simplified = [&](double by) { return untangle_rings(simplify_rings(exact, by), 0, frame); };
+    const auto simplified = [&](double by) {
+        Rings simpler = simplify_rings(exact, by);
+        // Untangling is slow, and wasted on rings that cannot be used.
+        return cap && count_for(simpler) > *cap ? simpler : untangle_rings(simpler, 0, frame);
+    };
 
     tolerance_ = std::min(unseen, side / 65536);
     Rings rings = simplified(tolerance_);
