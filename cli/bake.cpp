@@ -96,7 +96,8 @@ BakeReport bake_and_publish(const BakeRequest& request, std::shared_mutex& inter
     const Terrain terrain = bake_terrain(request.inputs, recipe, stages, materials, report, progress);
     warn_of_unseen_overlays(request.outputs, recipe, report.remarks);
     write_outputs(terrain, request.outputs, recipe.write, files, report, progress);
-    if (request.json) measure_tbk(terrain, recipe.write, report);
+    if (request.json || !request.quiet) add_figures(terrain, report);
+    if (request.json) add_tbk_sizes(terrain, recipe.write, report);
     if (request.depfile)
         files.write(*request.depfile, depfile_text(files_written(request.outputs, report.pieces), files_read));
     files.publish(&interrupts);

@@ -35,6 +35,7 @@ int run_export(const Arguments& arguments) {
         report.seconds.read = clock.lap();
         write_outputs(terrain, outputs, options, files, report,
                       [&](std::string_view activity, double fraction) { line.show(activity, fraction); });
+        if (arguments.is_on("json")) add_figures(terrain, report);
         files.publish(&interrupts);
     });
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <initializer_list>
 #include <map>
 #include <string>
 #include <string_view>
@@ -23,10 +22,8 @@ Terrain bake(const std::filesystem::path& input, const BakeOptions& options = {}
              std::vector<std::string>* warnings = nullptr);
 
 /// The same for a mosaic of surveys, or of folders of them. Where they overlap, the later one wins.
-Terrain bake(const std::vector<std::filesystem::path>& inputs, const BakeOptions& options = {},
-             std::vector<std::string>* warnings = nullptr);
-Terrain bake(std::initializer_list<std::filesystem::path> inputs, const BakeOptions& options = {},
-             std::vector<std::string>* warnings = nullptr);
+Terrain bake_mosaic(const std::vector<std::filesystem::path>& inputs, const BakeOptions& options = {},
+                    std::vector<std::string>* warnings = nullptr);
 
 /// Writes a .tbk, .glb, .obj, .stl, .csv or .png, whole or not at all. Of the options it heeds "glb-plain", "format",
 /// "water" and "split". Throws Error for a terrain that breaks the rules of terrain.h.

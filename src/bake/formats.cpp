@@ -12,9 +12,6 @@
 #include "write/preview/preview.h"
 
 namespace terrabake {
-
-Image upper_weight_map_image(const Terrain& terrain);
-
 namespace {
 
 // In the order of Format.

@@ -45,16 +45,11 @@ void check_terrain(const Terrain& terrain, const std::filesystem::path& output) 
 }  // namespace
 
 Terrain bake(const std::filesystem::path& input, const BakeOptions& options, std::vector<std::string>* warnings) {
-    return bake(std::vector{input}, options, warnings);
+    return bake_mosaic({input}, options, warnings);
 }
 
-Terrain bake(std::initializer_list<std::filesystem::path> inputs, const BakeOptions& options,
-             std::vector<std::string>* warnings) {
-    return bake(std::vector(inputs), options, warnings);
-}
-
-Terrain bake(const std::vector<std::filesystem::path>& inputs, const BakeOptions& options,
-             std::vector<std::string>* warnings) {
+Terrain bake_mosaic(const std::vector<std::filesystem::path>& inputs, const BakeOptions& options,
+                    std::vector<std::string>* warnings) {
     MaterialCache materials;
     BakeReport report;
     Terrain terrain = bake_terrain(inputs, recipe_from_names(options), Stages::all, materials, report);

@@ -3,11 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <string>
 
 #include "bake/budget.h"
 #include "core/units.h"
-#include "overlay/emboss.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -33,27 +31,6 @@ void warn_of_tile_seams(const Recipe& recipe, const MeshOptions& options, Remark
 }
 
 }  // namespace
-
-ShapeOptions shape_for_embossing(const Recipe& recipe, const Source& source, Remarks& remarks) {
-    ShapeOptions shape = recipe.shape;
-    if (!recipe.emboss || shape.resolution || source.mesh) return shape;
-    const Heightfield& field = source.field;
-    double side = shape.size.width;
-    if (shape.size.kind == SizeOption::Kind::width_by_depth) side = std::max(side, shape.size.depth);
-    if (shape.scale || shape.size.kind == SizeOption::Kind::source) {
-        side = std::max(field.width, field.depth) / shape.scale.value_or(1);
-    }
-    // Past this the user should choose the cost, and embossing says what to give.
-    constexpr double most_cells = 4096;
-    const double needed = std::min(emboss_resolution(side, recipe.letter_height), most_cells / (100 * side));
-    if (needed * 100 * side <= std::max(field.columns, field.rows)) return shape;
-    shape.resolution = needed;
-    const std::string value = format_number(needed, 3);
-    remarks.inferences.push_back({"resolution", value,
-                                  "the grid has " + value + " vertices a centimetre, to show what is embossed",
-                                  "--resolution"});
-    return shape;
-}
 
 MeshResult mesh_field(const ShapedField& shaped, const Outline* outline, const Recipe& recipe,
                       std::optional<std::size_t> cap, Remarks& remarks, const Progress& progress) {

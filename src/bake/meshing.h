@@ -10,9 +10,6 @@
 
 namespace terrabake {
 
-/// The recipe's shape, on a finer grid if the source's is too coarse for --emboss and no --resolution is given.
-ShapeOptions shape_for_embossing(const Recipe& recipe, const Source& source, Remarks& remarks);
-
 /// Meshes a grid as the recipe asks, to `cap` triangles if there is one. `outline` may be null.
 MeshResult mesh_field(const ShapedField& shaped, const Outline* outline, const Recipe& recipe,
                       std::optional<std::size_t> cap, Remarks& remarks, const Progress& progress);

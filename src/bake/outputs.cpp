@@ -98,7 +98,6 @@ void write_outputs(const Terrain& terrain, const std::vector<Output>& outputs, c
     }
 
     Stopwatch clock;
-    report.figures = measure_terrain(terrain, report.figures.file);
     if (has_format(outputs, Format::stl)) remark_on_stl(terrain, options, report.remarks);
     for (const Output& output : outputs) {
         if (progress) progress("Writing " + path_text(output.path.filename()), 0);
@@ -115,7 +114,13 @@ void write_outputs(const Terrain& terrain, const std::vector<Output>& outputs, c
     report.seconds.write += clock.lap();
 }
 
-void measure_tbk(const Terrain& terrain, const WriteOptions& options, BakeReport& report) {
+void add_figures(const Terrain& terrain, BakeReport& report) {
+    Stopwatch clock;
+    report.figures = measure_terrain(terrain, report.figures.file);
+    report.seconds.encode += clock.lap();
+}
+
+void add_tbk_sizes(const Terrain& terrain, const WriteOptions& options, BakeReport& report) {
     if (report.figures.file.total_bytes == 0) encode_for_report(terrain, options, report);
 }
 

@@ -33,11 +33,14 @@ void check_outputs(const std::vector<Output>& outputs, const Recipe& recipe);
 /// Warns of overlays that none of the outputs can show.
 void warn_of_unseen_overlays(const std::vector<Output>& outputs, const Recipe& recipe, Remarks& remarks);
 
-/// Writes each output into `files`, unpublished, and completes `report`.
+/// Writes each output into `files`, unpublished, and lists them in `report`.
 void write_outputs(const Terrain& terrain, const std::vector<Output>& outputs, const WriteOptions& options,
                    OutputFiles& files, BakeReport& report, const Progress& progress = {});
 
+/// Counting a large mesh's points takes a while, so it is left to those who print them.
+void add_figures(const Terrain& terrain, BakeReport& report);
+
 /// JSON has the figures of a .tbk even where none is written. This finds them, unless `report` has them already.
-void measure_tbk(const Terrain& terrain, const WriteOptions& options, BakeReport& report);
+void add_tbk_sizes(const Terrain& terrain, const WriteOptions& options, BakeReport& report);
 
 }  // namespace terrabake

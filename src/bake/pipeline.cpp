@@ -9,11 +9,14 @@
 #include <utility>
 
 #include "bake/budget.h"
+#include "bake/defaults.h"
 #include "bake/meshing.h"
 #include "bake/outline_choice.h"
 #include "bake/stopwatch.h"
+#include "bake/threads.h"
 #include "core/file_bytes.h"
 #include "core/naming_file.h"
+#include "field/mesh_occlusion.h"
 #include "mesh/base.h"
 #include "mesh/keep.h"
 #include "mesh/pack.h"
@@ -25,6 +28,7 @@
 #include "place/drape.h"
 #include "place/earth.h"
 #include "place/vectors.h"
+#include "scatter/species.h"
 
 namespace terrabake {
 namespace {
@@ -39,19 +43,6 @@ glm::dvec3 extent_of(const SourceMesh& mesh) {
         }
     }
     return high - low;
-}
-
-Look choose_look(const Recipe& recipe, const Terrain& terrain, Remarks& remarks) {
-    constexpr double least_life_side = 20;
-    if (recipe.look || std::max(terrain.size[0], terrain.size[2]) < least_life_side)
-        return recipe.look.value_or(Look::model);
-    if (recipe.write.tbk_version == 1) {
-        remarks.inferences.push_back(
-            {"look", "model", "format 1 has no life-size look, so it is a model", "--format 2"});
-        return Look::model;
-    }
-    remarks.inferences.push_back({"look", "life", "from 20 m a side it is a place to walk in", "--look model"});
-    return Look::life;
 }
 
 /// One terrain on its way through the stages. Each stage gives up what the later ones do not need.
@@ -69,20 +60,21 @@ public:
 
     Terrain run() {
         StageSeconds& seconds = report_.seconds;
+        stage("Reading", &Bake::read_assets, seconds.materials);
         stage("Reading", &Bake::read, seconds.read);
         naming_file(report_.input, [&] { stage("Resampling", &Bake::shape, seconds.resample); });
-        terrain_.look = choose_look(recipe_, terrain_, remarks_);
         stage("Reading", &Bake::read_overlays, seconds.read);
         naming_file(report_.input, [&] {
             stage("Finding water", &Bake::find_seas_and_lakes, seconds.resample);
             stage("Resampling", &Bake::raise_overlays, seconds.resample);
-            stage("Meshing", &Bake::mesh, seconds.mesh);
+            stage("Meshing", &Bake::mesh_and_dress_meanwhile, seconds.mesh);
             stage("Making strips", &Bake::pack, seconds.pack);
             if (stages_ == Stages::mesh) return;
             stage("Filling water", &Bake::fill_water, seconds.materials);
             if (stages_ == Stages::water) return;
-            stage("Baking materials", &Bake::dress, seconds.materials);
+            stage("Baking materials", &Bake::finish_dressing, seconds.materials);
             stage("Marking", &Bake::mark, seconds.materials);
+            stage("Scattering", &Bake::scatter, seconds.grass);
             stage("Growing grass", &Bake::grow, seconds.grass);
         });
         return std::move(terrain_);
@@ -96,8 +88,8 @@ private:
         seconds += clock.lap();
     }
 
-    void read() {
-        // The small files come first, so that a mistake in one is found before the long work.
+    /// The small files come first, so that a mistake in one is found before the long work.
+    void read_assets() {
         if (stages_ != Stages::mesh && recipe_.materials) materials_.get(*recipe_.materials);
         if (recipe_.grass.count > 0) {
             if (recipe_.grass_mask) assets_.mask = read_picture(*recipe_.grass_mask);
@@ -105,22 +97,25 @@ private:
             if (recipe_.grass_texture) assets_.texture = read_picture(*recipe_.grass_texture);
         }
         for (const std::filesystem::path& font : recipe_.fonts) overlays_.fonts.push_back(read_font(font));
-        source_ = read_region(inputs_, recipe_.read, region_to_read(recipe_), remarks_);
     }
 
+    void read() { source_ = read_region(inputs_, recipe_.read, region_to_read(recipe_), remarks_); }
+
     void shape() {
+        terrain_.mesh_kind = recipe_.mesh;
         if (is_kept()) {
             kept_ = shape_mesh(std::move(source_), recipe_.shape, remarks_, &shaped_.frame);
             const glm::dvec3 extent = extent_of(kept_);
             terrain_.size = {extent.x, extent.y, extent.z};
-            return;
+        } else {
+            const ShapeOptions options = choose_shape(recipe_, source_, remarks_);
+            shaped_ = shape_on_earth(std::move(source_), options, remarks_);
+            const Heightfield& field = shaped_.field;
+            terrain_.size = {field.width, shaped_.height, field.depth};
+            terrain_.grid = {static_cast<std::uint32_t>(field.columns), static_cast<std::uint32_t>(field.rows)};
+            terrain_.place = shaped_.place;
         }
-        const ShapeOptions options = shape_for_embossing(recipe_, source_, remarks_);
-        shaped_ = shape_on_earth(std::move(source_), options, remarks_);
-        const Heightfield& field = shaped_.field;
-        terrain_.size = {field.width, shaped_.height, field.depth};
-        terrain_.grid = {static_cast<std::uint32_t>(field.columns), static_cast<std::uint32_t>(field.rows)};
-        terrain_.place = shaped_.place;
+        if (stages_ == Stages::all) terrain_.look = choose_look(recipe_, terrain_, remarks_);
     }
 
     void read_overlays() {
@@ -137,11 +132,7 @@ private:
 
     /// Even for a bare mesh, since it levels a sea that was stored as voids.
     void find_seas_and_lakes() {
-        if (recipe_.write.tbk_version == 1 && terrain_.place && water_.kind == WaterOptions::Kind::automatic) {
-            water_.kind = WaterOptions::Kind::off;
-            remarks_.inferences.push_back(
-                {"water", "off", "format 1 holds no water, so none is looked for", "--format 2"});
-        }
+        water_ = choose_water(recipe_, terrain_, remarks_);
         if (!is_kept()) bodies_ = find_water(shaped_, recipe_.shape, water_, remarks_);
     }
 
@@ -169,8 +160,18 @@ private:
         if (stages_ == Stages::mesh) shaped_ = {};
     }
 
+    /// Maps need only the grid, unless there is water, whose edge follows the mesh's.
+    void mesh_and_dress_meanwhile() {
+        if (stages_ != Stages::all || !has_spare_threads()) return mesh();
+        const bool needs_mesh = is_kept() || !recipe_.dress.maps || !bodies_.levels.heights.empty();
+        run_beside([&] { mesh(); },
+                   [&] {
+                       const bool has_own_sea = !material_set().sea_level.empty();
+                       if (!needs_mesh && !has_own_sea) dress();
+                   });
+    }
+
     void pack() {
-        terrain_.mesh_kind = recipe_.mesh;
         terrain_.height_step = mesh_.height_step;
         terrain_.max_error = mesh_.max_error;
         terrain_.rms_error = mesh_.rms_error;
@@ -185,23 +186,37 @@ private:
             make_water(terrain_, field(), std::move(bodies_), water_, material_set(), dress_options(), remarks_);
     }
 
-    void dress() { dress_terrain(terrain_, field(), material_set(), dress_options(), &remarks_); }
+    void dress() { dress_terrain(terrain_, field(), material_set(), dress_options(), &dress_remarks_); }
+
+    void finish_dressing() {
+        if (terrain_.layers.empty()) dress();
+        if (is_kept() && recipe_.write.tbk_version > 1) terrain_.vertex_occlusion = mesh_occlusion(terrain_.geometry);
+        std::ranges::move(dress_remarks_.warnings, std::back_inserter(remarks_.warnings));
+        std::ranges::move(dress_remarks_.inferences, std::back_inserter(remarks_.inferences));
+    }
 
     void mark() { terrain_.markings = make_markings(overlays_, terrain_, remarks_); }
+
+    void scatter() { terrain_.scatter = scatter_species(terrain_, field(), material_set(), dress_options(), remarks_); }
 
     void grow() {
         GrassOptions options = recipe_.grass;
         options.count = tuft_count(recipe_, tuft_triangles(), terrain_, remarks_);
-        const GrassSuitability by_materials = grass_suitability(terrain_, field(), material_set(), options.seed,
-                                                                recipe_.dress.shared_scale, shaped_.elevations);
-        const Clearing clearing(terrain_, tuft_height_for(terrain_, options));
-        const auto suitability = [&](const glm::vec3& position, const Ground::Point& ground) {
-            return clearing.covers(position.x, position.z) ? 0 : by_materials(position, ground);
-        };
+        const GrassSuitability suitability = options.count > 0 ? find_grassy_ground(options) : GrassSuitability();
         terrain_.grass = grow_grass(terrain_, suitability, options, assets_, remarks_);
+        if (options.count > 0) terrain_.grass_cover = make_grass_cover(terrain_, suitability, options, assets_);
         if (assets_.texture || options.colours != GrassOptions{}.colours) match_turf_to_tufts(terrain_);
         // A set's own sea is painted by one of its layers too, which is all that format 1 can show.
         if (recipe_.write.tbk_version == 1) terrain_.water = {};
+    }
+
+    GrassSuitability find_grassy_ground(const GrassOptions& options) const {
+        return [clearing = Clearing(terrain_, tuft_height_for(terrain_, options)),
+                by_materials = grass_suitability(terrain_, field(), material_set(), options.seed,
+                                                 recipe_.dress.shared_scale, shaped_.elevations)](
+                   const glm::vec3& position, const Ground::Point& ground) {
+            return clearing.covers(position.x, position.z) ? 0 : by_materials(position, ground);
+        };
     }
 
     DressOptions dress_options() const {
@@ -210,11 +225,7 @@ private:
         return options;
     }
 
-    const MaterialSet& material_set() const {
-        if (recipe_.materials) return materials_.get(*recipe_.materials);
-        return materials_.get(default_material_set(shaped_.has_true_elevations ? shaped_.place : std::nullopt));
-    }
-
+    const MaterialSet& material_set() const { return materials_.get(choose_materials(recipe_, shaped_)); }
     bool is_kept() const { return recipe_.mesh == MeshKind::keep; }
     const Heightfield* field() const { return is_kept() ? nullptr : &shaped_.field; }
     const Outline* outline() const { return outline_ ? &*outline_ : nullptr; }
@@ -234,9 +245,10 @@ private:
     ShapedField shaped_;  ///< Of a kept mesh, only the frame.
     std::optional<Outline> outline_;
     Overlays overlays_;
-    WaterOptions water_ = recipe_.water;
+    WaterOptions water_;
     WaterBodies bodies_;
     MeshResult mesh_;
+    Remarks dress_remarks_;  ///< Kept apart, so that the order of remarks does not depend on threads.
     Terrain terrain_;
 };
 

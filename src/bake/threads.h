@@ -9,6 +9,13 @@ namespace terrabake {
 /// Runs `work` on this thread, with its parallel loops on `threads` in all; by default one for each core.
 void with_threads(std::optional<int> threads, const std::function<void()>& work);
 
+/// Runs both, side by side, and then throws the error of `first`, or else that of `second`. Neither is cut short by the
+/// other's error, and `first` never waits behind a task of `second`.
+void run_beside(const std::function<void()>& first, const std::function<void()>& second);
+
+/// Whether there are more threads than one stage keeps busy.
+bool has_spare_threads();
+
 int parse_thread_count(std::string_view text);
 
 }  // namespace terrabake

@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
@@ -71,7 +73,7 @@ TEST(Options, AnOptionHidesItsInheritedAlternatives) {
 TEST(Library, SaveRefusesABrokenTerrainInEveryFormat) {
     const test::ScratchFolder folder;
     const std::filesystem::path source = folder.write("hill.pgm", "P2 3 3 9  0 1 0  1 9 2  0 3 0\n");
-    const Terrain sound = bake({source}, {{"materials", "plain"}, {"maps", "off"}, {"grass", "3"}});
+    const Terrain sound = bake(source, {{"materials", "plain"}, {"maps", "off"}, {"grass", "3"}});
     Terrain far_index = sound;
     far_index.geometry.strips.front() = 60000;
     Terrain long_chunk = sound;
@@ -99,9 +101,9 @@ TEST(Library, TakesSeveralInputsAndRepeatedOptions) {
     };
     BakeOptions options{{"materials", "plain"}, {"maps", "off"}, {"grass", "off"}};
     options["overlay"] = route("a.geojson", "[[900, 900], [5000, 900]]");
-    const Terrain one = bake({tile("west.asc", 0), tile("east.asc", 3000)}, options);
+    const Terrain one = bake_mosaic({tile("west.asc", 0), tile("east.asc", 3000)}, options);
     options["overlay"] += "\n" + route("b.geojson", "[[900, 2000], [5000, 2000]]");
-    const Terrain two = bake(std::vector{folder / "west.asc", folder / "east.asc"}, options);
+    const Terrain two = bake_mosaic({folder / "west.asc", folder / "east.asc"}, options);
     EXPECT_EQ(one.grid, (std::array<std::uint32_t, 2>{6, 3}));
     EXPECT_GT(two.markings.indices.size(), one.markings.indices.size());
 }
@@ -143,6 +145,17 @@ TEST(Record, AnotherVersionOrALostCompanionIsAChange) {
     EXPECT_EQ(describe_change(before, now), "another build of this version baked it");
     now.version = "1.0.1";
     EXPECT_EQ(describe_change(before, now), "version 1.0.0 baked it");
+}
+
+TEST(Threads, WorkBesideAnErrorRunsToItsEnd) {
+    std::atomic<int> done = 0;
+    const auto count = [&] { tbb::parallel_for(0, 5000, [&](int) { ++done; }); };
+    const auto fail = [] { throw Error("no"); };
+    with_threads(3, [&] {
+        EXPECT_THROW(run_beside(count, fail), Error);
+        EXPECT_THROW(run_beside(fail, count), Error);
+    });
+    EXPECT_EQ(done, 10000);
 }
 
 TEST(Schedule, FillsTheBudgetAndNeverPassesIt) {

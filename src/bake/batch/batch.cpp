@@ -162,7 +162,8 @@ private:
         const Terrain terrain = bake_terrain(job.inputs, job.recipe, Stages::all, materials_, report);
         warn_of_unseen_overlays(job.outputs, job.recipe, report.remarks);
         write_outputs(terrain, job.outputs, job.recipe.write, files, report);
-        measure_tbk(terrain, job.recipe.write, report);
+        add_figures(terrain, report);
+        add_tbk_sizes(terrain, job.recipe.write, report);
         drop_input_name(report.remarks, job.inputs.front());
 
         Record& record = entry.record;

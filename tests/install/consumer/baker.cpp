@@ -1,8 +1,11 @@
 #include <terrabake/bake.h>
 
 #include <cstdio>
+#include <utility>
 
 int main() {
+    // Programs take their addresses, so neither may ever be overloaded.
+    [[maybe_unused]] const auto addresses = std::pair(&terrabake::bake, &terrabake::save);
     try {
         const terrabake::BakeOptions options{{"mesh", "grid"}, {"materials", "plain"}, {"grass", "off"}};
         terrabake::save(terrabake::bake("map.png", options), "linked.tbk");
