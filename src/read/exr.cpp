@@ -1,5 +1,6 @@
 // OpenEXR, through its own library.
 #include <IexBaseExc.h>
+#include <ImfAttribute.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
@@ -12,7 +13,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
+#include <memory>
 #include <new>
 #include <vector>
 
@@ -48,10 +49,21 @@ private:
     std::uint64_t offset_ = 0;
 };
 
+// The library reads a type that it knows whatever its length says, and must stay in step with the check below.
+void check_exr_attribute(std::string_view type, Bytes value, int version) {
+    Imf::staticInitialize();
+    if (!Imf::Attribute::knownType(std::string(type).c_str())) return;
+    const std::unique_ptr<Imf::Attribute> attribute(Imf::Attribute::newAttribute(std::string(type).c_str()));
+    ExrStream stream(value);
+    attribute->readValueFrom(stream, static_cast<int>(value.size()), version);
+    if (stream.tellg() != value.size()) throw Iex::InputExc("An attribute has the wrong length.");
+}
+
 // The library allocates whatever an attribute's length or a part's size claims, before it reads either.
 void check_exr_claims(Bytes file, const SizeCheck& check_size) {
     constexpr std::uint32_t multi_part = 0x1000;
-    const bool has_parts = (little_endian_at(file, 4, 4) & multi_part) != 0;
+    const std::uint32_t version = little_endian_at(file, 4, 4);
+    const bool has_parts = (version & multi_part) != 0;
     std::uint64_t offset = 8;
     const auto take_name = [&] {
         const std::string_view rest = text_of(file).substr(offset);
@@ -61,9 +73,10 @@ void check_exr_claims(Bytes file, const SizeCheck& check_size) {
     };
     do {
         for (std::string_view name = take_name(); !name.empty(); name = take_name()) {
-            take_name();
+            const std::string_view type = take_name();
             const Bytes value = part_of(file, offset + 4, little_endian_at(file, offset, 4));
             offset += 4 + value.size();
+            check_exr_attribute(type, value, static_cast<int>(version));
             const auto number = [&](int i) -> std::int64_t {
                 return static_cast<std::int32_t>(little_endian_at(value, 4ULL * i, 4));
             };
@@ -173,8 +186,8 @@ Source read_exr_part(Imf::InputPart& part, std::optional<Channel> channel, Remar
 }  // namespace
 
 Raster decode_exr(Bytes file, std::optional<Channel> channel, const SizeCheck& check_size, Remarks& remarks) {
-    check_exr_claims(file, check_size);
     try {
+        check_exr_claims(file, check_size);
         ExrStream stream(file);
         Imf::MultiPartInputFile parts(stream, 0, false);
         const Imf::Header& header = parts.header(0);

@@ -1,10 +1,12 @@
-// OBJ text, as a tuft, as a kept mesh and as a top surface.
+// OBJ text, as a tuft, as a species, as a kept mesh and as a top surface. Input that begins as JSON does is a GLB's.
 #include "read/obj.h"
 
 #include <tbb/global_control.h>
 
 #include "field/shape.h"
 #include "fuzz/fuzzing.h"
+#include "read/model_draft.h"
+#include "read/sample_models.h"
 
 using namespace terrabake;
 
@@ -14,12 +16,24 @@ extern "C" int LLVMFuzzerInitialize(int*, char***) {
     const std::string square = "v 0 0 0\nv 0 1 2\nv 3 2 2\nv 3 4 0\n";
     fuzz::write_seeds({square + "f 1 2 3 4\n",
                        "\xEF\xBB\xBF# a\r\no b\n" + square + "vt 0 1\nvn 0 1 0\nf 1/1/1 2//1 \\\n -2/1 -1//\n",
-                       square + "v 1 1e-3 1 0.5 0.5 0.5\nv 5000000.123 -7 9\nf 1 2 3 4 5\nf 6 2 1\n"});
+                       square + "v 1 1e-3 1 0.5 0.5 0.5\nv 5000000.123 -7 9\nf 1 2 3 4 5\nf 6 2 1\n",
+                       "mtllib a.mtl\n" + square + "usemtl a\nf 1 2 3\nusemtl b\nf 1 3 4\n", test::glb_json()});
     return 0;
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const Bytes file = std::as_bytes(std::span(data, size));
+    const std::filesystem::path nowhere = "no such folder";
+    if (text_of(file).starts_with('{')) {
+        static const std::string buffer = test::glb_buffer();
+        const std::string glb = test::glb_around(std::string(text_of(file)), buffer);
+        fuzz::allowing_errors([&] { draft_of_gltf(std::as_bytes(std::span(glb)), nowhere); });
+        return 0;
+    }
+    fuzz::allowing_errors([&] {
+        Remarks remarks;
+        draft_of_obj(file, nowhere, remarks);
+    });
     fuzz::allowing_errors([&] {
         const Grass tuft = tuft_from_obj(parse_obj(file, ObjParts::all));
         for (const std::uint16_t index : tuft.indices)
