@@ -110,10 +110,10 @@ Canvas paint_near_meadow() {
 Canvas paint_forest_floor() {
     const auto moss = fractal_noise(8, 128, 0.75F, 33);
     Canvas canvas = paint_near([&](int x, int y) {
-        const float mossy = glm::smoothstep(-0.3F, 0.9F, noise_between(moss, x, y));
+        const float mossy = glm::smoothstep(-0.9F, 1.7F, noise_between(moss, x, y) + 0.7F * speck(y, x));
         return Texel{
-            glm::mix(glm::vec3(0.62F, 0.5F, 0.55F), glm::vec3(0.85F, 1.2F, 0.7F), mossy) * (1 + 0.3F * speck(x, y)),
-            1.4F * mossy};
+            glm::mix(glm::vec3(0.62F, 0.5F, 0.55F), glm::vec3(0.95F, 1.1F, 0.65F), mossy) * (1 + 0.3F * speck(x, y)),
+            1.1F * mossy};
     });
     for (int i = 0; i < 9000; ++i) {
         const Litter needle(34, i);
@@ -160,10 +160,10 @@ Canvas paint_near_rock() {
                             0.6F * (1 - std::min(1.0F, 14 * slab.margin)) * glm::smoothstep(0.0F, 1.4F, -stain);
         const float lichen = glm::smoothstep(1.3F, 1.7F, noise_between(stains, y + 60, x + 300) + 0.4F * speck(x, y));
         const float brightness = 1 + 0.05F * block.random.x + 0.07F * slab.random.y + 0.05F * chip.random.x +
-                                 0.08F * stain + 0.07F * rough + 0.09F * speck(x, y);
+                                 0.08F * stain + 0.07F * rough + 0.14F * speck(x, y);
         return Texel{glm::mix(tone(brightness * (1 - 0.55F * crack), 0.04F * slab.random.x),
                               glm::vec3(1.25F, 1.35F, 1.05F), 0.6F * lichen),
-                     11 * face(block, 6) + 5 * face(slab, 4) + 1.6F * face(chip, 3) + 0.7F * rough};
+                     11 * face(block, 6) + 5 * face(slab, 4) + 1.6F * face(chip, 3) + 0.35F * rough};
     });
 }
 

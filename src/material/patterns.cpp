@@ -129,7 +129,7 @@ struct NamedPattern {
 constexpr std::array<NamedPattern, 8> all_patterns{{
     {"meadow", paint_meadow, paint_near_meadow, 1.9},
     {"forest", paint_forest, paint_forest_floor, 2.6},
-    {"rock", paint_rock, paint_near_rock, 7.3},
+    {"rock", paint_rock, paint_near_rock, 5.3},
     {"snow", paint_snow, [] { return enlarge_canvas(paint_snow(), 0.04F); }, 4.7},
     {"sand", paint_sand, [] { return enlarge_canvas(paint_sand(), 0.12F); }, 3.1},
     {"scrub", paint_scrub, paint_stony_soil, 2.9},
