@@ -44,7 +44,7 @@ TEST(Labels, NeitherOverlapNorSinkAndTheRestAreCounted) {
     Remarks remarks;
     terrain.markings = make_markings(scattered_huts(60, 0.15), terrain, remarks);
     const auto plates = label_plates(terrain.markings);
-    EXPECT_GT(plates.size(), 15U);
+    EXPECT_GT(plates.size(), 10U);
     EXPECT_TRUE(mentions(warnings_of(remarks), {"room for " + std::to_string(plates.size()) + " of the 60 labels"}));
 
     const glm::mat4 view = frame_view(terrain, {}).view;

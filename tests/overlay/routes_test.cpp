@@ -105,6 +105,18 @@ TEST(Routes, TheCountIsBoundedWhateverIsGiven) {
     }
 }
 
+TEST(Routes, ThatComeInPiecesAreJoined) {
+    const Features::Path course = meander(300, 0);
+    Overlays pieces{.files = {{}}};
+    for (std::size_t i = 1; i < course.size(); ++i) {
+        pieces.files[0].lines.push_back({{course[i - 1], course[i]}});
+        if (i % 3 == 0) std::ranges::reverse(pieces.files[0].lines.back().points);
+    }
+    Remarks remarks;
+    const Terrain terrain = level_terrain();
+    EXPECT_TRUE(make_markings(pieces, terrain, remarks) == make_markings(route_along(course), terrain, remarks));
+}
+
 TEST(Routes, EndAtTheOutline) {
     const Outline circle = circle_outline(1, 1);
     const Terrain terrain = level_terrain(&circle);

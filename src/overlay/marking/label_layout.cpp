@@ -30,6 +30,9 @@ constexpr double overlap_aside_cost = 1;
 constexpr double overlap_above_cost = 12;
 constexpr double hidden_cost = 30;
 
+// A label that would cost more than this among the others is left out.
+constexpr double most_crowding = 32;
+
 }  // namespace
 
 LabelLayout::LabelLayout(const Terrain& terrain, const Surface& surface, double em)
@@ -135,7 +138,7 @@ bool LabelLayout::add(const glm::dvec3& foot, std::span<const Box> plates) {
         label.lowest.push_back(
             {std::max(foot.y + shortest_stem * em_, highest_within(foot, radius) + ground_clearance * em_), plate});
     }
-    if (!choose(label)) return false;
+    if (!choose(label) || crowding(label, label.place, HUGE_VAL) > most_crowding) return false;
     labels_.push_back(std::move(label));
     return true;
 }

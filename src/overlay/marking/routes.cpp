@@ -149,8 +149,8 @@ void draw_routes(Canvas& canvas, std::vector<Stroke> strokes, const Surface& sur
 
     if (left_out > 0) {
         remarks.warnings.push_back(
-            fmt::format("the {} shortest of the overlays' {} lines are left out to keep within {} triangles; join "
-                        "them, or keep only those that matter",
+            fmt::format("the {} shortest of the overlays' {} lines are left out to keep within {} triangles; "
+                        "keep only those that matter",
                         format_count(left_out), format_count(left_out + strokes.size()), format_count(allowance)));
     } else if (const double off = std::max(plan.strayed, floats); off > route_width * em) {
         remarks.warnings.push_back(

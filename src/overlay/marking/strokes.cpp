@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "overlay/marking/simplify.h"
@@ -69,6 +71,47 @@ void add_within(std::vector<Stroke>& strokes, const Path& points, bool is_ring, 
     pieces.end();
 }
 
+/// A road or a river often comes as many short lines, whose ends would cost more triangles than its course.
+std::vector<Stroke> join_end_to_end(std::vector<Stroke> strokes) {
+    using End = std::tuple<double, double, double, Colour>;
+    const auto end_at = [](const Stroke& stroke, const Point& point) {
+        return End{point.x, point.y, stroke.width, stroke.colour};
+    };
+    std::multimap<End, std::size_t> ends;
+    for (std::size_t i = 0; i < strokes.size(); ++i) {
+        ends.emplace(end_at(strokes[i], strokes[i].points.front()), i);
+        ends.emplace(end_at(strokes[i], strokes[i].points.back()), i);
+    }
+    // Takes the first line that goes on without a sharp turn. Only a few are tried, in case thousands meet.
+    const auto extend = [&](Stroke& stroke) {
+        Path& points = stroke.points;
+        const Point heading = glm::normalize(points.back() - points[points.size() - 2]);
+        auto [entry, last] = ends.equal_range(end_at(stroke, points.back()));
+        for (int tried = 0; entry != last && tried < 8; ++entry, ++tried) {
+            Path& next = strokes[entry->second].points;
+            if (next.empty()) continue;
+            const bool is_backward = next.front() != points.back();
+            if (glm::dot(heading, glm::normalize(next[is_backward ? next.size() - 2 : 1] - points.back())) < 0.5)
+                continue;
+            if (is_backward) std::ranges::reverse(next);
+            points.insert(points.end(), next.begin() + 1, next.end());
+            next.clear();
+            return true;
+        }
+        return false;
+    };
+    std::vector<Stroke> joined;
+    for (Stroke& first : strokes) {
+        if (first.points.empty()) continue;
+        Stroke& stroke = joined.emplace_back(std::exchange(first, {}));
+        for (int end = 0; end < 2; ++end) {
+            while (extend(stroke)) continue;
+            std::ranges::reverse(stroke.points);
+        }
+    }
+    return joined;
+}
+
 /// Each point is about `spacing` from the last in a straight line, so a receiver that stood still leaves no knot.
 Path evenly_spaced(const Path& path, double spacing) {
     Path points{path.front()};
@@ -107,6 +150,7 @@ std::vector<Stroke> strokes_within(const Overlays& overlays, const Box& box, dou
             add_within(strokes, line.points, false, like, box);
         }
     }
+    strokes = join_end_to_end(std::move(strokes));
     std::vector<Colour> colours;
     for (Stroke& stroke : strokes) {
         stroke.order = std::ranges::find(colours, stroke.colour) - colours.begin();
