@@ -70,12 +70,14 @@ void close_sheet(Sheet& sheet, const std::vector<MapGrid>& grids) {
     sheet.extent = part_of(sheet.extent.grid, whole);
     std::array<double, 6>& t = sheet.extent.grid.transform;
     const bool is_upright = t[2] == 0 && t[4] == 0;
+    bool has_corner = false;
     for (std::size_t i = 0; i < rims.size(); ++i) {
         Window& window = sheet.tiles[i].window;
         window.left -= whole.left;
         window.top -= whole.top;
         const std::array<double, 6>& own = grids[i].transform;
-        if (turns[i] != 0) continue;
+        if (turns[i] != 0 || has_corner) continue;
+        has_corner = window.left == 0 && window.top == 0;
         if (window.left == 0 && (is_upright || window.top == 0)) std::copy_n(own.begin(), 3, t.begin());
         if (window.top == 0 && (is_upright || window.left == 0)) std::copy_n(own.begin() + 3, 3, t.begin() + 3);
     }
