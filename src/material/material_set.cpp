@@ -300,6 +300,10 @@ std::vector<std::string> builtin_material_names() {
     return names;
 }
 
+bool has_default_grass(const MaterialSet& set) {
+    return !set.files.empty() || std::ranges::max_element(set.layers, {}, &MaterialLayer::grass)->grass > 0;
+}
+
 std::string default_material_set(const std::optional<Placement>& place) {
     return place && is_on_earth(*place) ? "natural" : "alpine";
 }

@@ -138,6 +138,9 @@ struct MaterialSet {
     std::vector<SpeciesRules> species;
 };
 
+/// False for a built-in set that should have tufts only if the user asks for them.
+bool has_default_grass(const MaterialSet& set);
+
 /// The name of the set for a terrain whose user has chosen none.
 std::string default_material_set(const std::optional<Placement>& place);
 
