@@ -34,6 +34,10 @@ endif()
 
 list(REMOVE_ITEM baker_modules deploy)
 terrabake_install_modules(terrabake ${baker_modules} tbk_writer)
+# Building the program is then enough for installing, even where it does not link every module.
+foreach(module ${baker_modules})
+    add_dependencies(terrabake_cli terrabake_${module})
+endforeach()
 install(FILES include/terrabake/bake.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/terrabake)
 install(TARGETS terrabake_cli EXPORT terrabake-cli)
 install(EXPORT terrabake-cli NAMESPACE terrabake:: DESTINATION ${package_folder})

@@ -190,7 +190,8 @@ class Bake(ProgramTest):
         self.write("open.obj", PYRAMID)
         for words, count in [("hills.png", 1), ("hills.png --base 2mm", 0), ("open.obj --mesh keep", 1),
                              ("closed.obj --mesh keep --up y", 0)]:
-            self.assertEqual(self.terrabake("bake", *words.split(), "-o", "t.stl").stderr.count("printed"), count, words)
+            warnings = self.terrabake("bake", *words.split(), "-o", "t.stl").stderr
+            self.assertEqual(warnings.count("printed"), count, words)
         self.bake()
         self.assertIn("--base", self.report("export", "hills.tbk", "-o", "t.stl")["warnings"][0])
 
@@ -200,6 +201,22 @@ class Bake(ProgramTest):
         [warning] = self.bake("--config", "a.toml", "--config", "b.toml", "--materials", "plain", "--seed=1",
                               "--seed=2", "-o", "a.tbk", "-o", "b.tbk")["warnings"]
         self.assertRegex(warning, "--config .* a.toml is ignored")
+
+    def test_the_look_follows_the_size(self):
+        for flags, look in [("--size 19m", "model"), ("--size 20m", "life"), ("--size 20m --look model", "model"),
+                            ("--size 20m --format 1", "model"), ("--look life", "life")]:
+            self.assertEqual([self.bake(*flags.split())["look"], self.report("info", "hills.tbk")["look"]], [look] * 2)
+        self.assert_refused(["bake", "hills.png", "--look", "life", "--format", "1"], 2, "--look", "format 1")
+
+    def test_eight_layers_are_reported_and_have_their_weight_maps(self):
+        bands = "".join(f"[[layer]]\nname = 'band {i}'\nheight.above = '{i * 11}%'\n" for i in range(1, 8))
+        self.write("set.toml", "[[layer]]\nname = 'band 0'\n" + bands)
+        report = self.report("bake", "hills.png", "--materials", "set.toml", "--grass", "off",
+                             "--weight-map", "lower.png", "--upper-weight-map", "upper.png")
+        self.assertEqual(report["layers"], [f"band {i}" for i in range(8)])
+        weights = np.dstack([np.array(Image.open(self.folder / name), int) for name in ["lower.png", "upper.png"]])
+        np.testing.assert_array_equal(weights.sum(axis=2), 255)
+        self.assertEqual(set(weights.argmax(axis=2).flat), set(range(8)))
 
     def test_a_terminal_shows_progress_and_is_left_clean(self):
         screen, terminal = pty.openpty()

@@ -50,6 +50,13 @@ class Batch(BatchTest):
         self.assert_bakes(["a", "b", "c", *names])
         self.assert_bakes([])
 
+    def test_species_are_counted_from_the_record_too(self):
+        self.manifest('[[terrain]]\ninput = "maps/a.png"\nsize = "300m"\nmaterials = "alpine"\n')
+        [baked], [skipped] = self.batch()["terrains"], self.batch()["terrains"]
+        self.assertEqual(baked["scatter"][0], {"name": "grass", "instances": 0})
+        self.assertGreater(baked["scatter"][1]["instances"], 0)
+        self.assertEqual([skipped["scatter"], self.report("info", "baked/a.tbk")["scatter"]], [baked["scatter"]] * 2)
+
     def test_touching_and_moving_redo_nothing(self):
         first = self.batch()
         os.utime(self.folder / "maps/a.png", (4e9, 4e9))

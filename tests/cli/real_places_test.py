@@ -52,7 +52,8 @@ class Places(SurveyTest, BatchTest):
 
     def test_info_says_where_a_source_lies(self):
         self.tiles("tiles")
-        np.testing.assert_allclose(self.report("info", "tiles")["place"]["bounds"], [WEST, SOUTH, EAST, NORTH], atol=CELL)
+        bounds = self.report("info", "tiles")["place"]["bounds"]
+        np.testing.assert_allclose(bounds, [WEST, SOUTH, EAST, NORTH], atol=CELL)
 
     def test_locate_answers_both_ways(self):
         self.bake("--height", "true")
@@ -150,7 +151,7 @@ class Places(SurveyTest, BatchTest):
         self.assertEqual(report["place"], self.report("info", "coast.tbk")["place"])
         self.assertIn("format 1", self.terrabake("info", "coast.tbk").stdout)
         self.assertEqual(self.report("export", "coast.tbk", "-o", "two.tbk")["format_version"], 2)
-        for flags in ["--water 0m", "--water auto", "--drape x.png", "--contours auto", "--overlay x.gpx", "--legend X"]:
+        for flags in ["--water 0m", "--water auto", "--drape x.png", "--contours auto", "--overlay x", "--legend X"]:
             self.assert_refused(["bake", "missing.asc", "--format", "1", *flags.split()], 2, flags.split()[0], "format")
         self.bake("--contours", "100m")
         self.assert_refused(["export", "dem.tbk", "--format", "1", "-o", "one.tbk"], 1, "contours", "format")
@@ -158,7 +159,8 @@ class Places(SurveyTest, BatchTest):
     def test_a_config_and_a_manifest_equal_the_flags(self):
         self.overlays()
         keys = ('scale = "1:40000"\nbase = "2cm"\ndrape = "photo.png"\noutline = "park.geojson"\ncontours = "100m"\n'
-                'overlay = ["route.geojson", "peak.geojson"]\nlegend = "Upland"\neffort = "fast"\nmax-triangles = "3k"\n')
+                'overlay = ["route.geojson", "peak.geojson"]\nlegend = "Upland"\n'
+                'effort = "fast"\nmax-triangles = "3k"\n')
         report = self.bake("--scale", "1:40000", "--base", "2cm", "--drape", "photo.png", "--outline", "park.geojson",
                            "--contours", "100m", "--overlay", "route.geojson", "--overlay", "peak.geojson",
                            "--legend", "Upland", "--depfile", "dem.d")
