@@ -48,10 +48,12 @@ std::vector<EdgeLoop> edge_loops(const Geometry& geometry) {
     // Counted at the first of the edges that leave a point.
     std::vector<std::size_t> taken(edges.size());
     const auto take_edge_from = [&](const EdgeLoop::value_type& point) -> const DirectedEdge* {
-        const auto leaving = std::ranges::equal_range(edges, point, {}, &DirectedEdge::first);
-        if (leaving.empty()) return nullptr;
-        std::size_t& count = taken[leaving.begin() - edges.begin()];
-        return count < leaving.size() ? &*leaving.begin() + count++ : nullptr;
+        const std::size_t first = std::ranges::lower_bound(edges, point, {}, &DirectedEdge::first) - edges.begin();
+        if (first == edges.size()) return nullptr;
+        const std::size_t next = first + taken[first];
+        if (next == edges.size() || edges[next].first != point) return nullptr;
+        ++taken[first];
+        return &edges[next];
     };
     std::vector<EdgeLoop> loops;
     for (const DirectedEdge& start : edges) {

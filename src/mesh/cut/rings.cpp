@@ -18,7 +18,8 @@ double squared_distance_to_segment(const Corner& p, const Corner& a, const Corne
 
 Ring simplify_ring(Ring ring, double tolerance) {
     // The least corner is a true one, so it is safe to keep.
-    std::rotate(ring.begin(), std::min_element(ring.begin(), ring.end()), ring.end());
+    const auto least = std::ranges::min_element(ring, {}, [](const Corner& c) { return std::pair(c.x, c.z); });
+    std::rotate(ring.begin(), least, ring.end());
     ring.push_back(ring.front());
     Ring kept;
     struct Span {

@@ -1,7 +1,6 @@
 // Polygons with whole-number corners, seen from above.
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -13,7 +12,7 @@ struct Corner {
     std::int32_t x = 0;
     std::int32_t z = 0;
 
-    auto operator<=>(const Corner&) const = default;
+    bool operator==(const Corner&) const = default;
 };
 
 /// Positive if `c` lies to the left of the way from `a` to `b`, with X drawn to the right and Z upward.
