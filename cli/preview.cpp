@@ -4,14 +4,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/matrix.hpp>
+#include <optional>
 
 #include "bake/output_files.h"
 #include "bake/threads.h"
 #include "command.h"
 #include "console.h"
 #include "core/file_bytes.h"
+#include "field/ground.h"
 #include "shared_flags.h"
 #include "terrabake/tbk.h"
+#include "viewer/camera/navigator.h"
 #include "viewer/view_flags.h"
 #include "write/exports.h"
 
@@ -39,6 +43,28 @@ void fit_picture_to_map(ViewOptions& options, const Terrain& terrain) {
     options.height = std::max(1, static_cast<int>(std::lround(terrain.size[2] * pixels_per_metre)));
 }
 
+View choose_view(const Arguments& arguments, const Terrain& terrain, const ViewOptions& options) {
+    const std::optional<float> eye_height = arguments.parsed("eye-height", [](const std::string& text) {
+        parse_positive_length(text);
+        return view_flag_values::coordinate(text);
+    });
+    if (arguments.is_on("walk")) {
+        viewer::Navigator navigator(terrain, options, eye_height);
+        navigator.toggle_walking();
+        return navigator.view(static_cast<float>(options.width) / static_cast<float>(options.height));
+    }
+    if (eye_height) throw Error("--eye-height is for a view on foot; add --walk", Error::Kind::usage);
+    const View view = frame_view(terrain, options);
+    const glm::vec3 eye = glm::inverse(view.view)[3];
+    const Ground ground(terrain.geometry);
+    // Ground below the eye means a cave or a room.
+    if (const auto above = ground.at(eye.x, eye.z); above && !ground.at(eye.x, eye.z, eye.y)) {
+        print_warning(fmt::format("the eye is {} under the ground; raise --target or --elevation, or use --walk",
+                                  format_length(above->height - eye.y)));
+    }
+    return view;
+}
+
 int run_preview(const Arguments& arguments) {
     const std::filesystem::path output = picture_path(arguments);
     ViewOptions options = view_options(arguments);
@@ -47,7 +73,7 @@ int run_preview(const Arguments& arguments) {
         OutputFiles files({output}, {arguments.operand});
         const Terrain terrain = read_tbk(arguments.operand);
         if (is_map(options.mode) && !arguments.value("size")) fit_picture_to_map(options, terrain);
-        const Image picture = render_preview(terrain, options);
+        const Image picture = render_preview(terrain, options, choose_view(arguments, terrain, options));
         files.write(output, [&](std::ostream& out) { write_png(out, picture); });
         files.publish(&interrupts);
     });
@@ -64,6 +90,9 @@ Command preview_command() {
     for (const ViewFlag& flag : view_flags) {
         flags.push_back({std::string(flag.name), std::string(flag.value), std::string(flag.help), "View"});
     }
+    flags.push_back({"walk", "", "Stand on the ground at the target, facing the way that the camera does.", "View"});
+    flags.push_back(
+        {"eye-height", "LEN", "On foot. Default: 1.7m at life size, or else 3.5% of the longest side.", "View"});
     flags.insert(flags.end(), {threads_flag(), quiet_flag()});
     return {
         "preview",

@@ -53,11 +53,11 @@ struct ShadingConstants {
     glm::vec2 tuft_pixels{8, 80};        ///< A tuft's height on the screen when it is far, and when it is near.
     glm::vec2 tuft_colour{0.38F, 0.8F};  ///< How much of its own colour it then has. The rest is the turf's.
 
-    glm::vec3 water_shallow{0.11F, 0.33F, 0.33F};
+    glm::vec3 water_shallow{0.085F, 0.27F, 0.28F};
     float least_water_tone = 0.2F;  ///< Offshore, where 0 is the shallow colour and 1 the deep.
 
-    glm::vec3 water_middle{0.018F, 0.125F, 0.215F};
-    float unknown_water_tone = 0.55F;  ///< Offshore, in a survey that has no depths.
+    glm::vec3 water_middle{0.015F, 0.11F, 0.19F};
+    float unknown_water_tone = 0.72F;  ///< Offshore, in a survey that has no depths.
 
     glm::vec3 water_deep{0.007F, 0.036F, 0.115F};  ///< Bright enough for a display that adds light.
     float bed_relief = 0.22F;                      ///< How much of the bed's shape shows in the water's light.
@@ -78,12 +78,19 @@ struct ShadingConstants {
 
     glm::vec2 contour_strength{0.5F, 0.72F};  ///< Of a fine line and of a bold one.
     float picture_relief = 0.8F;              ///< How much of the usual light and shade a drape takes.
-    float picture_gain = 1.15F;
+    float picture_gain = 1.2F;
 
     float marking_lift = 0.001F;  ///< Towards the eye, as a share of the distance.
     float marking_glow = 0.45F;   ///< The share of a lit marking's colour that needs no light.
     float flood_edge = 0.47F;     ///< The water map's red at which its triangles end, half a texel into the land.
-    float padding = 0;
+    float ripple_span = 1;        ///< The terrain's own: the metres that `ripple_cells` and `ripple_speed` count along.
+
+    glm::vec3 sky_low{0.62F, 0.72F, 0.86F};  ///< At life size: the horizon and the haze.
+    float haze_distance = 7000;              ///< Over which half of the light is lost.
+
+    glm::vec3 sky_high{0.11F, 0.27F, 0.68F};
+    float tile_pixels =
+        56;  ///< At life size, a repeat that is smaller on the screen gives way to one four times as large.
 };
 
 static_assert(sizeof(ShadingConstants) % 16 == 0);
@@ -96,6 +103,9 @@ inline ShadingConstants shading_constants(const Terrain& terrain) {
     for (const GrassVertex& vertex : terrain.grass.vertices) {
         constants.tuft_height = std::max(constants.tuft_height, vertex.position[1]);
     }
+    const auto side = static_cast<float>(std::max({terrain.size[0], terrain.size[2], 1e-15}));
+    constants.ripple_span = terrain.look == Look::life ? 250 : side;
+    constants.haze_distance = std::max(constants.haze_distance, 2 * side);
     if (terrain.mesh_kind == MeshKind::keep) {
         // Welding rounds the normals of real corners, and the outline may be any shape.
         constants.crease = {0.95F, 0.995F};
@@ -106,6 +116,8 @@ inline ShadingConstants shading_constants(const Terrain& terrain) {
         // A glow needs the dark.
         constants.backdrop_centre = {0.014F, 0.018F, 0.018F};
         constants.backdrop_edge = {0.002F, 0.003F, 0.003F};
+        constants.sky_low = constants.backdrop_centre;
+        constants.sky_high = constants.backdrop_edge;
     }
     return constants;
 }

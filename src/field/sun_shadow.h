@@ -2,15 +2,21 @@
 #pragma once
 
 #include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
 
 #include "core/image.h"
 #include "terrabake/terrain.h"
 
 namespace terrabake {
 
-/// The share of the sun that reaches the ground, as grey, laid out like the terrain's maps. It is smooth enough to need
-/// no mips. A kept mesh has no single ground, and gets one white pixel.
+/// Laid out like the terrain's maps, and smooth enough to need no mips. Red is the share of the sun that the land lets
+/// through, green the share that plants do, and blue the share of the sky that they do. A kept mesh has no single
+/// ground: with a `shadow_sphere`, red is the depth into that as seen from the sun, and without it gets one white
+/// pixel.
 Image sun_shadow(const Terrain& terrain, const glm::vec3& towards_sun);
+
+/// A centre and a radius, which is zero but for a kept mesh that has occlusion.
+glm::vec4 shadow_sphere(const Terrain& terrain);
 
 /// The soft shadow on the floor around a terrain that has an outline or a legend, as grey, in a square centred on the
 /// origin.

@@ -35,6 +35,24 @@ uint cell_key(float cell) {
     return uint(int(clamp(cell, -1e9F, 1e9F)));
 }
 
+/// Two numbers from -1 to 1.
+float2 random_pair(uint x, uint y) {
+    const uint bits = scramble(x, y) * 0x9E3779B1U;
+    return float2(float(bits >> 24U), float((bits >> 16U) & 255U)) / 127.5F - 1.0F;
+}
+
+/// Two smooth noises from -1 to 1.
+float2 noise_pair(float2 at) {
+    const float2 cell = floor(at);
+    const float2 rest = at - cell;
+    const float2 ease = rest * rest * (3.0F - 2.0F * rest);
+    const uint x = cell_key(cell.x);
+    const uint y = cell_key(cell.y);
+    const float2 upper = lerp(random_pair(x, y), random_pair(x + 1U, y), ease.x);
+    const float2 lower = lerp(random_pair(x, y + 1U), random_pair(x + 1U, y + 1U), ease.x);
+    return lerp(upper, lower, ease.y);
+}
+
 float longest_side() {
     return max(terrain.width, terrain.depth);
 }

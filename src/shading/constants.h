@@ -5,9 +5,12 @@
 #include <cmath>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "core/geometry.h"
 #include "core/plinth.h"
 #include "core/texture.h"
 #include "core/view.h"
+#include "core/weights.h"
+#include "field/sun_shadow.h"
 #include "shading/language.h"
 #include "terrabake/terrain.h"
 
@@ -18,11 +21,20 @@ inline float octaves_of(const Texture& texture) {
     return std::log2(static_cast<float>(texture.width) * static_cast<float>(texture.height)) / 2;
 }
 
-/// `floor_side` is that of the floor's shadow: see field/sun_shadow.h.
+/// Whether the shading may be compiled with PLAIN_LAYERS.
+inline bool has_plain_layers(const Terrain& terrain) {
+    const auto is_matte = [](const Layer& layer) {
+        return layer.roughness >= 1 && layer.roughness_texture.levels.empty();
+    };
+    return terrain.look == Look::model && terrain.upper_layers.empty() && std::ranges::all_of(terrain.layers, is_matte);
+}
+
+/// `floor_side` is that of the floor's shadow.
 inline TerrainConstants terrain_constants(const Terrain& terrain, const glm::vec3& towards_sun, float floor_side) {
     // A kept mesh may be a single wall, with no width or no depth.
     const glm::vec2 size = glm::max(glm::vec2(terrain.size[0], terrain.size[2]), 1e-15F);
     const Maps& maps = terrain.maps;
+    const glm::vec4 sphere = shadow_sphere(terrain);
     TerrainConstants constants{
         .base_colour = glm::make_vec3(terrain.base_colour.data()),
         .width = size.x,
@@ -38,22 +50,31 @@ inline TerrainConstants terrain_constants(const Terrain& terrain, const glm::vec
         .contour_origin = terrain.contours.origin,
         .bold_every = static_cast<float>(std::max(terrain.contours.bold_every, 1U)),
         .floor_side = floor_side,
+        .shadow_centre = sphere,
+        .shadow_radius = sphere.w,
+        .is_life = terrain.look == Look::life,
+        .has_upper_layers = !terrain.upper_layers.empty(),
+        .upper_octaves = octaves_of(maps.upper_weights),
+        .top = bounds_of(terrain.geometry).high[1],
         .layer_mask = glm::vec4(0)};
-    for (int i = 0; i < static_cast<int>(terrain.layers.size()); ++i) {
-        const Layer& layer = terrain.layers[i];
-        constants.layer_mask[i] = 1;
+    for (LayerConstants& absent : constants.layers) absent = {glm::vec3(0), 1, 1, 0, -1, -1, 1, -1};
+    for (int i = 0; i < static_cast<int>(layer_count(terrain)); ++i) {
+        const Layer& layer = layer_at(terrain, i);
+        if (i < 4) constants.layer_mask[i] = 1;
         constants.layers[i] = {.tint = glm::make_vec3(layer.tint.data()),
                                .tile_size = layer.tile_size,
                                .sharpness = layer.sharpness,
                                .is_rain = layer.kind == LayerKind::rain,
                                .colour_octaves = octaves_of(layer.colour),
-                               .normal_octaves = octaves_of(layer.normal)};
+                               .normal_octaves = octaves_of(layer.normal),
+                               .roughness = layer.roughness,
+                               .roughness_octaves = octaves_of(layer.roughness_texture)};
     }
     return constants;
 }
 
 /// For a view that starts from terrain space. In stereo, give one view for both eyes.
-inline FrameConstants frame_constants(const View& view, ViewMode mode, float seconds) {
+inline FrameConstants frame_constants(const View& view, ViewMode mode, float seconds, bool has_sky) {
     static_assert(static_cast<int>(ViewMode::colour) == 5, "pixels.hlsli knows the modes by number");
     const glm::mat4 eye = glm::inverse(view.view);
     const bool has_perspective = view.projection[2][3] != 0;
@@ -62,7 +83,8 @@ inline FrameConstants frame_constants(const View& view, ViewMode mode, float sec
             .label_right = axes.right,
             .seconds = seconds,
             .label_up = axes.up,
-            .mode = static_cast<uint>(mode)};
+            .mode = static_cast<uint>(mode),
+            .haze = has_sky && mode == ViewMode::shaded ? 1.0F : 0.0F};
 }
 
 }  // namespace terrabake::shading

@@ -30,7 +30,7 @@ using float4 = glm::vec4;
 
 using glm::abs, glm::clamp, glm::floor, glm::max, glm::min, glm::smoothstep;
 using glm::cross, glm::dot, glm::length, glm::normalize, glm::reflect;
-using glm::exp2, glm::pow, glm::sqrt;
+using glm::exp2, glm::log2, glm::pow, glm::sqrt;
 
 template <class Value>
 Value lerp(const Value& from, const Value& to, float share) {

@@ -5,6 +5,7 @@ struct Blend {
     float3 albedo;
     float3 glow;
     float3 bump;
+    float gloss;
     float total;
 };
 
@@ -26,17 +27,9 @@ float3 rain(float3 tint, INOUT(Footprint) at) {
     return lerp(tint * trail, tuning.rain_head, head) * tuning.rain_glow;
 }
 
-/// `axis` is one of the three unit vectors.
-void add_projection(INOUT(Blend) blend, Fragment fragment, int index, float3 axis, float share) {
+/// One reading of a layer's textures, whose right and bottom point as given.
+void add_reading(INOUT(Blend) blend, int index, Footprint at, float3 right, float3 down, float share) {
     const LayerConstants layer = terrain.layers[index];
-    // Where the texture's right and its bottom point. On walls it stands upright.
-    const float3 right = float3(1.0F - axis.x, 0.0F, -axis.x);
-    const float3 down = float3(0.0F, axis.y - 1.0F, axis.y);
-    Footprint at;
-    at.uv = float2(dot(fragment.position, right), dot(fragment.position, down)) / layer.tile_size;
-    at.dx = float2(dot(fragment.dx, right), dot(fragment.dx, down)) / layer.tile_size;
-    at.dy = float2(dot(fragment.dy, right), dot(fragment.dy, down)) / layer.tile_size;
-
     float3 ink = grey(0.0F);
     BRANCH if (layer.is_rain != 0U) ink = rain(layer.tint, at);
     float4 colour = float4(1.0F, 1.0F, 1.0F, 0.5F);
@@ -52,8 +45,54 @@ void add_projection(INOUT(Blend) blend, Fragment fragment, int index, float3 axi
             const float2 tilt = signed_pair(read_layer_normal(index, at));
             blend.bump += share * (tilt.x * right - tilt.y * down);
         }
+#ifndef PLAIN_LAYERS
+        float roughness = layer.roughness;
+        BRANCH if (layer.roughness_octaves >= 0.0F) roughness *= read_layer_roughness(index, at).x;
+        blend.gloss += share * (1.0F - roughness);
+#endif
     }
     blend.total += share;
+}
+
+/// `axis` is one of the three unit vectors.
+void add_projection(INOUT(Blend) blend, Fragment fragment, int index, float3 axis, float share) {
+    const LayerConstants layer = terrain.layers[index];
+    // Where the texture's right and its bottom point. On walls it stands upright.
+    const float3 right = float3(1.0F - axis.x, 0.0F, -axis.x);
+    const float3 down = float3(0.0F, axis.y - 1.0F, axis.y);
+    Footprint at;
+    at.uv = float2(dot(fragment.position, right), dot(fragment.position, down)) / layer.tile_size;
+    at.dx = float2(dot(fragment.dx, right), dot(fragment.dx, down)) / layer.tile_size;
+    at.dy = float2(dot(fragment.dy, right), dot(fragment.dy, down)) / layer.tile_size;
+
+#ifdef PLAIN_LAYERS
+    add_reading(blend, index, at, right, down, share);
+#else
+    // At life size a texture is never seen to repeat. It is moved by an amount that changes along the level lines of a
+    // noise (after Quilez, "Texture repetition"), and further off it is drawn larger. Both changes are cross-faded.
+    const bool varies = terrain.is_life != 0U && layer.is_rain == 0U && layer.colour_octaves >= 0.0F;
+    const float area = max(length(at.dx) * length(at.dy), 1e-20F) * tuning.tile_pixels * tuning.tile_pixels;
+    const float growth = varies ? clamp(0.25F * log2(area), 0.0F, 3.0F) : 0.0F;
+    const float larger = smoothstep(0.15F, 0.85F, frac(growth));
+    LOOP for (int reading = 0; reading < (varies ? 4 : 1); ++reading) {
+        float part = reading < 2 ? 1.0F - larger : larger;
+        Footprint moved = at;
+        BRANCH if (varies && part > 0.0F) {
+            const float size = floor(growth) + (reading < 2 ? 0.0F : 1.0F);
+            const float shrink = exp2(-2.0F * size);
+            const float band = 3.0F * noise_pair(at.uv * (0.37F * shrink)).x;
+            const float next = smoothstep(0.25F, 0.75F, frac(band));
+            const bool is_next = reading == 1 || reading == 3;
+            part *= is_next ? next : 1.0F - next;
+            moved.uv = at.uv * shrink + random_pair(cell_key(floor(band) + (is_next ? 1.0F : 0.0F)), uint(size));
+            moved.dx = at.dx * shrink;
+            moved.dy = at.dy * shrink;
+        }
+        // Cubed, so that relief does not bring a faint reading in all at once.
+        const float eased = part * part * part;
+        BRANCH if (part > 0.0F) add_reading(blend, index, moved, right, down, share * eased / (eased + (1.0F - part) * (1.0F - part) * (1.0F - part)));
+    }
+#endif
 }
 
 /// A layer or a projection of no weight costs no fetch. Each pixel takes its own projections in turn, so neighbours
@@ -75,19 +114,29 @@ void add_layer(INOUT(Blend) blend, Fragment fragment, float3 lean, int index, fl
 void add_layers(INOUT(Surface) surface, Fragment fragment) {
     float3 lean = abs(surface.facing);
     lean = max(lean / max(lean.x, max(lean.y, lean.z)), 1e-4F);
-    const float4 weights = surface.weights * terrain.layer_mask;
+    const float4 weights = surface.weights * terrain.layer_mask * saturate(1.0F - dot(surface.upper_weights, float4(1.0F, 1.0F, 1.0F, 1.0F)));
     Blend blend;
     blend.albedo = grey(0.0F);
     blend.glow = grey(0.0F);
     blend.bump = grey(0.0F);
+    blend.gloss = 0.0F;
     blend.total = 0.0F;
     // A GPU has to know each texture when the shader is compiled.
     add_layer(blend, fragment, lean, 0, weights.x);
     add_layer(blend, fragment, lean, 1, weights.y);
     add_layer(blend, fragment, lean, 2, weights.z);
     add_layer(blend, fragment, lean, 3, weights.w);
+#ifndef PLAIN_LAYERS
+    BRANCH if (terrain.has_upper_layers != 0U) {
+        add_layer(blend, fragment, lean, 4, surface.upper_weights.x);
+        add_layer(blend, fragment, lean, 5, surface.upper_weights.y);
+        add_layer(blend, fragment, lean, 6, surface.upper_weights.z);
+        add_layer(blend, fragment, lean, 7, surface.upper_weights.w);
+    }
+#endif
     const float total = max(blend.total, 1e-6F);
     surface.albedo = blend.albedo / total;
     surface.glow = blend.glow / total;
+    surface.roughness = 1.0F - blend.gloss / total;
     surface.normal = normalize(surface.map_normal + blend.bump / total);
 }

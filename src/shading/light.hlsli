@@ -1,7 +1,31 @@
 // A sun, a sky and the ground's bounce.
 
-float sun_at(float3 position) {
-    return read_sun_shadow(map_offset(position) + 0.5F).x;
+/// The shares of the sun that the land and that plants let through, then that of the sky which plants do.
+float3 shadows_at(float3 position, float3 normal) {
+    float2 uv = map_offset(position) + 0.5F;
+    float depth = 0.0F;
+    BRANCH if (terrain.shadow_radius > 0.0F) {
+        const float3 at = (position - terrain.shadow_centre) / (2.0F * terrain.shadow_radius) + 0.006F * normal;
+        const float3 right = normalize(float3(terrain.towards_sun.z, 0.0F, 1e-6F - terrain.towards_sun.x));
+        uv = float2(dot(at, right), dot(at, cross(right, terrain.towards_sun))) + 0.5F;
+        depth = 0.5F - dot(at, terrain.towards_sun);
+    }
+    float3 shadows = rgb(read_sun_shadow(uv));
+    if (terrain.shadow_radius > 0.0F) shadows.x = 1.0F - smoothstep(0.003F, 0.012F, depth - shadows.x);
+    return shadows;
+}
+
+float sun_at(float3 position, float3 normal) {
+    const float3 shadows = shadows_at(position, normal);
+    return shadows.x * shadows.y;
+}
+
+/// The sun's highlight, by Blinn and Phong. There is none at a roughness of 1.
+float3 highlight(float3 position, float3 normal, float roughness) {
+    const float3 halfway = normalize(normalize(towards_eye(position)) + terrain.towards_sun);
+    const float power = exp2(1.0F + 9.0F * (1.0F - roughness));
+    const float lobe = pow(max(dot(normal, halfway), 1e-4F), power) * (power + 8.0F) / 8.0F;
+    return tuning.sun_light * (0.04F * lobe * saturate(dot(normal, terrain.towards_sun)) * saturate(3.0F - 3.0F * roughness));
 }
 
 float3 light(float3 normal, float occlusion, float sun) {

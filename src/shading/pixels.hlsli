@@ -1,15 +1,18 @@
 // The colour of a pixel of each thing that is drawn, from 0 to 1.
 
 float3 lit_colour(Fragment fragment, Surface surface) {
-    const float sun = sun_at(fragment.position);
+    const float3 shadows = shadows_at(fragment.position, surface.facing);
+    const float sun = shadows.x * shadows.y;
+    surface.occlusion *= shadows.z;
     float3 lit = light(surface.normal, surface.occlusion, sun);
     BRANCH if (surface.draped > 0.0F) {
         lit = lerp(lit, picture_light(surface.normal, surface.occlusion, sun), surface.draped);
     }
     // The glow dims away from the light too, or the land under the rain would have no shape.
     float3 colour = surface.albedo * lit + surface.glow * (tuning.rain_light.x + tuning.rain_light.y * lit.y);
+    BRANCH if (surface.roughness < 1.0F) colour += sun * highlight(fragment.position, surface.normal, surface.roughness);
     BRANCH if (surface.water > 0.0F) colour = lerp(colour, water_light(fragment, surface, sun), surface.water);
-    return tone_map(colour);
+    return as_seen(colour, fragment.position);
 }
 
 /// The modes that show the ground's shape or its weights, by their numbers in ViewMode. Hillshade and normals are
@@ -24,7 +27,11 @@ float3 inspection_colour(Fragment fragment) {
     const float4 w = surface.weights;
     const float3 colour = w.x * float3(0.8F, 0.25F, 0.02F) + w.y * float3(0.02F, 0.4F, 0.15F) +
                           w.z * float3(0.03F, 0.15F, 0.7F) + w.w * grey(0.85F);
-    return colour * (0.6F + 0.4F * sunward);
+    // Then red, yellow, purple and cyan.
+    const float4 u = surface.upper_weights;
+    const float3 upper = u.x * float3(0.7F, 0.02F, 0.02F) + u.y * float3(0.8F, 0.7F, 0.03F) +
+                         u.z * float3(0.35F, 0.04F, 0.5F) + u.w * float3(0.05F, 0.65F, 0.7F);
+    return (colour * (1.0F - u.x - u.y - u.z - u.w) + upper) * (0.6F + 0.4F * sunward);
 }
 
 bool is_unlit() {
@@ -35,13 +42,13 @@ float3 base_colour(Fragment fragment) {
     const float width = tuning.floor_shadow_width * longest_side();
     const float open = 1.0F - tuning.foot_shade * exp2(-max(fragment.position.y - terrain.floor_height, 0.0F) / width);
     return is_unlit() ? terrain.base_colour
-                      : tone_map(terrain.base_colour * light(normalize(fragment.normal), open, open));
+                      : as_seen(terrain.base_colour * light(normalize(fragment.normal), open, open), fragment.position);
 }
 
 /// Water glows with the light that enters from above, whichever way its cut face looks.
 float3 cut_water_colour(Fragment fragment, float below) {
     const float3 normal = normalize(normalize(fragment.normal) + float3(0.0F, 1.2F, 0.0F));
-    return tone_map(cut_water_albedo(below) * light(normal, 1.0F, 1.0F));
+    return as_seen(cut_water_albedo(below) * light(normal, 1.0F, 1.0F), fragment.position);
 }
 
 /// Small tufts in their full colours would be speckle, so they melt into the turf. `nearness` runs from 0 to 1.
@@ -56,7 +63,28 @@ float3 grass_colour(Fragment fragment, float3 tint, float3 texel, float3 mean) {
     // The texel's brightness keeps blades apart in the turf's colour too.
     const float shade = (texel.x + texel.y + texel.z) / max(mean.x + mean.y + mean.z, 1e-3F);
     const float3 albedo = tuft_albedo(tuning.turf * shade, tint * texel, nearness);
-    return tone_map(albedo * light(normalize(fragment.normal), 1.0F, sun_at(fragment.position)));
+    const float3 normal = normalize(fragment.normal);
+    const float3 shadows = shadows_at(fragment.position, normal);
+    return as_seen(albedo * light(normal, shadows.z, shadows.x * shadows.y), fragment.position);
+}
+
+/// A tree, a bush or a boulder. `sky` is its vertices' share of the sky light, which stands for its shadow on itself too.
+float3 plant_colour(Fragment fragment, float3 albedo, float sky, bool is_foliage) {
+    const float3 normal = normalize(fragment.normal);
+    const float3 shadows = shadows_at(fragment.position, normal);
+    const float sun = shadows.x * lerp(0.25F, 1.0F, sky) * (is_foliage ? 1.0F : lerp(0.3F, 1.0F, shadows.y));
+    float3 lit = light(normal, sky, sun);
+    if (is_foliage) {
+        // Leaves pass light on, most of all towards an eye that looks into the sun.
+        const float against = saturate(-dot(normalize(towards_eye(fragment.position)), terrain.towards_sun));
+        lit += tuning.sun_light * float3(1.0F, 1.0F, 0.5F) * (sun * (0.1F + 0.3F * against * against));
+    }
+    return as_seen(albedo * lit, fragment.position);
+}
+
+/// The direction of +X for a card that stands along `up` and turns its +Z to the eye.
+float3 card_right(float3 root, float3 up) {
+    return normalize(cross(up, normalize(towards_eye(root))) + 1e-4F * frame.label_right);
 }
 
 /// Where a marking's vertex is drawn. It is moved along its ray, to win against the ground that it lies on.
@@ -94,7 +122,7 @@ float4 marking_colour(float3 position, float3 normal, float4 ink, float4 paper, 
     float3 colour = lerp(sqrt(rgb(paper)), sqrt(rgb(ink)), inked * ink.w / max(cover, 1e-4F));
     colour *= colour;
     BRANCH if (dot(normal, normal) > 0.0F && !is_unlit()) {
-        const float3 lit = picture_light(normalize(normal), 1.0F, sun_at(position));
+        const float3 lit = picture_light(normalize(normal), 1.0F, sun_at(position, normal));
         colour = tone_map(colour * lerp(lit, grey(1.0F), tuning.marking_glow));
     }
     return float4(colour, cover);
@@ -102,7 +130,8 @@ float4 marking_colour(float3 position, float3 normal, float4 ink, float4 paper, 
 
 /// `screen` runs from -1 to 1, with Y up. The pixel's ray leaves `eye` along `ray`.
 float3 backdrop_colour(float2 screen, float3 eye, float3 ray) {
-    const float3 colour = lerp(tuning.backdrop_centre, tuning.backdrop_edge, smoothstep(0.0F, 1.6F, length(screen)));
+    float3 colour = lerp(tuning.backdrop_centre, tuning.backdrop_edge, smoothstep(0.0F, 1.6F, length(screen)));
+    BRANCH if (frame.haze > 0.0F) colour = tone_map(sky_colour(normalize(ray)));
     float shadow = 0.0F;
     BRANCH if (ray.y < 0.0F && eye.y > terrain.floor_height) {
         // A soft shadow around the terrain's foot, pushed away from the sun.

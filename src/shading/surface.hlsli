@@ -10,7 +10,9 @@ Surface mapped_surface(Fragment fragment) {
     Surface surface;
     surface.facing = normalize(lerp(face, rounded, smoothstep(tuning.crease.x, tuning.crease.y, dot(face, rounded))));
     surface.map_normal = lerp(rounded, surface.facing, tuning.crease_light);
-    surface.occlusion = 1.0F;
+    surface.occlusion = 1.0F - fragment.shade;
+    surface.upper_weights = fragment.upper_weights;
+    surface.roughness = 1.0F;
     surface.weights = fragment.weights;
     BRANCH if (terrain.map_octaves.z >= 0.0F) {
         const Footprint at = map_footprint(fragment);
@@ -21,6 +23,9 @@ Surface mapped_surface(Fragment fragment) {
         surface.occlusion = lerp(1.0F, read_occlusion_map(at).x, fade);
         const float4 texel = read_weight_map(at);
         surface.weights = float4(rgb(texel) * ((1.0F - texel.w) / max(texel.x + texel.y + texel.z, 1e-6F)), texel.w);
+#ifndef PLAIN_LAYERS
+        BRANCH if (terrain.upper_octaves >= 0.0F) surface.upper_weights = read_upper_map(at);
+#endif
     }
     surface.weights /= max(dot(surface.weights, float4(1.0F, 1.0F, 1.0F, 1.0F)), 1e-6F);
     surface.normal = surface.map_normal;
@@ -44,6 +49,7 @@ Surface surface_at(Fragment fragment) {
         BRANCH if (surface.draped < 1.0F) add_layers(surface, fragment);
         BRANCH if (surface.draped > 0.0F) {
             surface.albedo = lerp(surface.albedo, rgb(drape), surface.draped);
+            surface.roughness = lerp(surface.roughness, 1.0F, surface.draped);
             surface.glow *= 1.0F - surface.draped;
             surface.normal = normalize(lerp(surface.normal, surface.map_normal, surface.draped));
         }

@@ -7,6 +7,9 @@ struct LayerConstants {
     uint is_rain;
     float colour_octaves;  ///< The base-2 logarithm of the texture's side, or -1 if there is none.
     float normal_octaves;
+    float roughness;
+    float roughness_octaves;
+    float2 padding;
 };
 
 struct TerrainConstants {
@@ -27,8 +30,16 @@ struct TerrainConstants {
     float bold_every;
     float floor_side;  ///< Of the square that the picture of the floor's shadow covers; zero if there is none.
 
-    float4 layer_mask;  ///< 1 for each layer that the terrain has.
-    LayerConstants layers[4];
+    float3 shadow_centre;
+    float shadow_radius;  ///< Of the sphere whose depths the sun's shadow holds; zero where it is a picture from above.
+
+    uint is_life;
+    uint has_upper_layers;
+    float upper_octaves;
+    float top;  ///< The y of the highest ground.
+
+    float4 layer_mask;  ///< 1 for each of the lower four layers that the terrain has.
+    LayerConstants layers[8];
 };
 
 /// In terrain space, and the same for both eyes.
@@ -38,6 +49,8 @@ struct FrameConstants {
     float seconds;
     float3 label_up;
     uint mode;  ///< A ViewMode.
+    float haze;  ///< 1 to have it, or 0.
+    float3 padding;
 };
 
 /// A place in a texture, and its changes from one pixel to the next.
@@ -54,6 +67,8 @@ struct Fragment {
     float3 dy;       ///< And to the next below. With both zero, the sharpest mips and the vertex normal are used.
     float3 normal;   ///< The vertex normals, interpolated.
     float4 weights;  ///< The vertex weights, interpolated, at any scale. Unused where there are maps.
+    float4 upper_weights;  ///< The same for the upper layers, from 0 to 1.
+    float shade;           ///< One less the vertex occlusion.
 };
 
 /// The terrain at a point before any light falls on it.
@@ -64,6 +79,8 @@ struct Surface {
     float3 map_normal;  ///< Without them.
     float3 facing;      ///< Chooses the projections.
     float4 weights;     ///< Summing to 1.
+    float4 upper_weights;  ///< The others share what these leave.
+    float roughness;
     float occlusion;
     float draped;  ///< The drape's share of the albedo.
     float water;   ///< The share of the pixel that water covers.

@@ -27,26 +27,14 @@ void add_water(INOUT(Surface) surface, Fragment fragment) {
     surface.water_albedo = mapped_water_albedo(texel);
 }
 
-float2 corner_slope(uint x, uint y) {
-    const uint bits = scramble(x, y) * 0x9E3779B1U;
-    return float2(float(bits >> 24U), float((bits >> 16U) & 255U)) / 127.5F - 1.0F;
-}
-
-/// Two smooth noises from -1 to 1, which fade out before a cell is as small as a pixel.
+/// They fade out before a cell is as small as a pixel.
 float2 ripples(float2 at, float pixel, float cells) {
-    const float2 cell = floor(at * cells);
-    const float2 rest = at * cells - cell;
-    const float2 ease = rest * rest * (3.0F - 2.0F * rest);
-    const uint x = cell_key(cell.x);
-    const uint y = cell_key(cell.y);
-    const float2 upper = lerp(corner_slope(x, y), corner_slope(x + 1U, y), ease.x);
-    const float2 lower = lerp(corner_slope(x, y + 1U), corner_slope(x + 1U, y + 1U), ease.x);
-    return lerp(upper, lower, ease.y) * (1.0F - smoothstep(0.25F, 0.9F, pixel * cells));
+    return noise_pair(at * cells) * (1.0F - smoothstep(0.25F, 0.9F, pixel * cells));
 }
 
 float3 water_normal(Fragment fragment) {
-    const float2 at = xz(fragment.position) / longest_side();
-    const float pixel = pixel_on_map(fragment) / longest_side();
+    const float2 at = xz(fragment.position) / tuning.ripple_span;
+    const float pixel = pixel_on_map(fragment) / tuning.ripple_span;
     const float drift = frame.seconds * tuning.ripple_speed;
     // Trains of long crests, which cross at an angle so that no lattice shows.
     const float2 first = float2(0.42F * at.x + 0.15F * at.y, 0.94F * at.y - 0.34F * at.x);

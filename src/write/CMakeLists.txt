@@ -1,4 +1,5 @@
 find_package(TinyGLTF REQUIRED)
 
-terrabake_module(write terrabake_core terrabake_field terrabake_material meshoptimizer::meshoptimizer PkgConfig::stb TBB::tbb
+terrabake_module(write terrabake_core terrabake_field terrabake_material terrabake_vegetation
+                 meshoptimizer::meshoptimizer PkgConfig::stb TBB::tbb
                  TinyGLTF::TinyGLTF)

@@ -51,6 +51,14 @@ class AgreesWithThePreview(unittest.TestCase):
         self.check(room, *SIZE, "--time", "7.3")
         self.assertFalse(agree(capture(room, *SIZE, "--time", "7.3").pixels, preview(room, *SIZE)))
 
+    def test_on_foot_at_life_size(self):
+        tbk = bake(hills(), "--size", "300m", "--height", "40m", "--max-triangles", "3k", "--maps", "64")
+        options = ("--size", "160x100", "--walk", "--target=-60m,0,70m")
+        shot = capture(tbk, *options)
+        # Leaves and blades are finer than these pixels, so only the broad picture is compared.
+        self.assertLess(difference(shot.pixels, preview(tbk, *options))[1], 25)
+        self.assertGreater(shot.counts["triangles"], 10_000)
+
     def test_other_modes(self):
         for mode in "hillshade", "normals", "weights":
             with self.subTest(mode):

@@ -17,6 +17,7 @@ const variants = [
     [...small, "--size", "2x0.2km", "--grass-colors", "000000:000000", "--grass-mesh", "blade.obj"],
     [...small, ...overlaid, "--drape", "picture.png"],
     [...small, ...overlaid, "--glb-plain"],
+    [...small, "--size", "200x50m", "--look", "life"],
 ];
 
 async function countFaults(folder) {

@@ -9,6 +9,7 @@ namespace terrabake::viewer {
 namespace {
 
 constexpr float eye_height_per_side = 0.035F;
+constexpr float life_eye_height = 1.7F;
 constexpr float first_walking_pitch = -10;
 constexpr float orbit_degrees_per_picture = 180;
 constexpr float zoom_per_notch = 0.85F;
@@ -44,7 +45,7 @@ void Navigator::toggle_walking() {
     if (walk_) {
         walk_.reset();
     } else {
-        walk_from({orbit_.pivot(), orbit_.pose().heading, first_walking_pitch});
+        walk_from({orbit_.pivot(), orbit_.pose().heading, terrain_->look == Look::life ? 0 : first_walking_pitch});
     }
 }
 
@@ -65,7 +66,8 @@ void Navigator::move_to(const Terrain& terrain) {
 
 void Navigator::walk_from(const Pose& start) {
     const auto side = static_cast<float>(std::max(terrain_->size[0], terrain_->size[2]));
-    walk_.emplace(terrain_->geometry, start, eye_height_.value_or(eye_height_per_side * side));
+    walk_.emplace(terrain_->geometry, start,
+                  eye_height_.value_or(terrain_->look == Look::life ? life_eye_height : eye_height_per_side * side));
 }
 
 }  // namespace terrabake::viewer

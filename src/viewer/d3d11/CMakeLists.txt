@@ -18,7 +18,8 @@ foreach(name ${shading})
 endforeach()
 
 # Compiles entry points of shaders/NAME.hlsl into arrays of their names, which NAME_bytecode.h gathers. The vertex
-# shader NAME_vertex is compiled for one eye and, as NAME_vertex_stereo, for two. Further arguments are pixel shaders.
+# shader NAME_vertex is compiled for one eye and, as NAME_vertex_stereo, for two. Further arguments are pixel shaders;
+# one that ends in _rich is compiled without PLAIN_LAYERS.
 function(terrabake_shaders name)
     set(source ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${name}.hlsl)
     set(includes)
@@ -27,6 +28,8 @@ function(terrabake_shaders name)
             set(options -T vs_5_0 -E ${name}_vertex -D STEREO)
         elseif(array MATCHES "_vertex$")
             set(options -T vs_5_0 -E ${array})
+        elseif(array MATCHES "^(.*)_rich$")
+            set(options -T ps_5_0 -E ${CMAKE_MATCH_1} -D RICH)
         else()
             set(options -T ps_5_0 -E ${array})
         endif()
@@ -43,9 +46,12 @@ function(terrabake_shaders name)
 endfunction()
 
 terrabake_module(renderer terrabake_viewing terrabake_tbk d3d11 dxgi)
+file(GLOB vegetation CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/vegetation/*.cpp)
+target_sources(terrabake_renderer PRIVATE ${vegetation})
 target_include_directories(terrabake_renderer PRIVATE ${generated})
-terrabake_shaders(terrain terrain_pixel unlit_pixel inspection_pixel base_pixel wire_pixel)
+terrabake_shaders(terrain terrain_pixel terrain_pixel_rich unlit_pixel_rich inspection_pixel_rich base_pixel wire_pixel)
 terrabake_shaders(water level_water_pixel cut_water_pixel)
+terrabake_shaders(plant plant_pixel meadow_pixel)
 terrabake_shaders(marking marking_pixel)
 terrabake_shaders(grass grass_pixel)
 terrabake_shaders(backdrop backdrop_pixel)

@@ -60,10 +60,7 @@ GrassPass::GrassPass(ID3D11Device* device, const Grass& grass)
       vertex_stage_(device, grass_vertex, grass_vertex_stereo, grass_inputs),
       pixel_shader_(make_pixel_shader(device, grass_pixel)),
       two_sided_(make_rasteriser(device, D3D11_CULL_NONE)) {
-    D3D11_BLEND_DESC blend{.AlphaToCoverageEnable = TRUE};
-    blend.RenderTarget[0] = {FALSE,           D3D11_BLEND_ONE,  D3D11_BLEND_ZERO,   D3D11_BLEND_OP_ADD,
-                             D3D11_BLEND_ONE, D3D11_BLEND_ZERO, D3D11_BLEND_OP_ADD, D3D11_COLOR_WRITE_ENABLE_ALL};
-    check(device->CreateBlendState(&blend, &alpha_to_coverage_), "set blending up");
+    alpha_to_coverage_ = make_alpha_to_coverage(device);
 }
 
 std::size_t GrassPass::draw(ID3D11DeviceContext* context, std::span<const Eye> eyes, UINT eyes_a_pass,

@@ -1,8 +1,10 @@
 #include "viewer/d3d11/renderer.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <glm/matrix.hpp>
+#include <optional>
 #include <vector>
 
 #include "backdrop_bytecode.h"
@@ -13,6 +15,7 @@
 #include "shading/constants.h"
 #include "viewer/d3d11/grass_pass.h"
 #include "viewer/d3d11/marking_pass.h"
+#include "viewer/d3d11/plant_pass.h"
 #include "viewer/d3d11/shader_interface.h"
 #include "viewer/d3d11/terrain_pass.h"
 #include "viewer/d3d11/water_pass.h"
@@ -24,6 +27,7 @@ namespace {
 constexpr double animation_period = 86401;
 
 constexpr std::size_t headset_triangles = 100'000;
+constexpr std::size_t desktop_triangles = 2'000'000;
 
 hlsl::EyeConstants eye_constants(const Eye& eye) {
     return {eye.clip_from_terrain(), glm::inverse(glm::dmat4(eye.clip_from_terrain()))};
@@ -86,7 +90,12 @@ struct Renderer::Parts {
           grass(new_device, source.grass),
           most_tufts(tufts_within(headset_triangles, source, overlay_triangles(source))),
           backdrop_stage(new_device, backdrop_vertex, backdrop_vertex_stereo, {}),
-          backdrop_shader(make_pixel_shader(new_device, backdrop_pixel)) {}
+          backdrop_shader(make_pixel_shader(new_device, backdrop_pixel)),
+          is_life(source.look == Look::life),
+          has_meadow(!source.grass_cover.density.levels.empty()),
+          marking_triangles(source.markings.indices.size() / 3) {
+        if (has_meadow || !source.scatter.empty()) plants.emplace(new_device, source);
+    }
 
     void begin(const Target& target) const {
         // A headset's runtime shares the context, and may have left anything bound.
@@ -131,6 +140,10 @@ struct Renderer::Parts {
     std::size_t most_tufts;
     VertexStage backdrop_stage;
     ComPtr<ID3D11PixelShader> backdrop_shader;
+    bool is_life;
+    bool has_meadow;  ///< Which is drawn in place of the table of tufts.
+    std::size_t marking_triangles;
+    std::optional<PlantPass> plants;
 };
 
 Renderer::Renderer(ID3D11Device* device, const Terrain& terrain, const glm::vec3& towards_sun)
@@ -141,7 +154,7 @@ Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
 DrawCounts Renderer::draw(const Target& target, std::span<const View> views, const Frame& frame) {
-    const Parts& parts = *parts_;
+    Parts& parts = *parts_;
     ID3D11DeviceContext* context = parts.context.Get();
     check(parts.device->GetDeviceRemovedReason(), "draw");
 
@@ -152,10 +165,11 @@ DrawCounts Renderer::draw(const Target& target, std::span<const View> views, con
 
     parts.begin(target);
     const auto seconds = static_cast<float>(std::fmod(frame.seconds, animation_period));
-    const shading::FrameConstants frame_constants =
-        shading::frame_constants({views[0].view * frame.model, views[0].projection}, frame.mode, seconds);
+    const shading::FrameConstants frame_constants = shading::frame_constants(
+        {views[0].view * frame.model, views[0].projection}, frame.mode, seconds, parts.is_life && !frame.transparent);
     context->UpdateSubresource(parts.frame_buffer.Get(), 0, nullptr, &frame_constants, 0, 0);
     DrawCounts counts;
+    const VisiblePlants* plants = nullptr;
     for (int pass = 0; pass < passes; ++pass) {
         const hlsl::PassConstants constants{.left = eye_constants(eyes[pass]),
                                             .right = eye_constants(eyes.back()),
@@ -172,9 +186,24 @@ DrawCounts Renderer::draw(const Target& target, std::span<const View> views, con
         const std::size_t water = overlaid ? parts.water.draw(context, eyes_a_pass) : 0;
         counts = parts.terrain.draw(context, eyes, eyes_a_pass, frame.mode);
         counts.triangles += water;
-        if (frame.grass && frame.mode == ViewMode::shaded) {
+        if (frame.grass && !parts.has_meadow && frame.mode == ViewMode::shaded) {
             counts.tufts = parts.grass.draw(context, eyes, eyes_a_pass, target.samples() > 1, parts.most_tufts);
             counts.triangles += counts.tufts * parts.grass.triangles_per_tuft();
+        }
+        if (parts.plants && frame.mode == ViewMode::shaded) {
+            if (plants == nullptr) {
+                const std::size_t budget = frame.transparent ? headset_triangles : desktop_triangles;
+                const std::size_t room = budget - std::min(budget, counts.triangles + parts.marking_triangles);
+                Sight sight{eyes[0].position(),
+                            {},
+                            std::abs(views[0].projection[1][1]) * static_cast<float>(target.height()) / 2,
+                            frame.grass};
+                for (const Eye& eye : eyes) sight.clip_from_terrain.push_back(eye.clip_from_terrain());
+                plants = &parts.plants->select(parts.device.Get(), sight, room);
+            }
+            parts.plants->draw(context, eyes_a_pass, target.samples() > 1);
+            counts.tufts += plants->tufts.size();
+            counts.triangles += plants->triangles;
         }
         if (!frame.transparent) parts.draw_backdrop(eyes_a_pass);
         if (overlaid) counts.triangles += parts.markings.draw(context, eyes_a_pass);

@@ -37,7 +37,7 @@ struct Frame {
 struct DrawCounts {
     std::size_t chunks = 0;
     std::size_t tufts = 0;
-    std::size_t triangles = 0;  ///< Terrain, water, markings and grass.
+    std::size_t triangles = 0;  ///< Terrain, water, markings, grass and species.
     int passes = 0;             ///< For all eyes together.
 };
 

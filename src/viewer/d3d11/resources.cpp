@@ -91,6 +91,15 @@ ComPtr<ID3D11RasterizerState> make_rasteriser(ID3D11Device* device, D3D11_CULL_M
     return state;
 }
 
+ComPtr<ID3D11BlendState> make_alpha_to_coverage(ID3D11Device* device) {
+    ComPtr<ID3D11BlendState> state;
+    D3D11_BLEND_DESC blend{.AlphaToCoverageEnable = TRUE};
+    blend.RenderTarget[0] = {FALSE,           D3D11_BLEND_ONE,  D3D11_BLEND_ZERO,   D3D11_BLEND_OP_ADD,
+                             D3D11_BLEND_ONE, D3D11_BLEND_ZERO, D3D11_BLEND_OP_ADD, D3D11_COLOR_WRITE_ENABLE_ALL};
+    check(device->CreateBlendState(&blend, &state), "set blending up");
+    return state;
+}
+
 bool has_one_pass_stereo(ID3D11Device* device) {
     D3D11_FEATURE_DATA_D3D11_OPTIONS3 options{};
     return SUCCEEDED(device->CheckFeatureSupport(D3D11_FEATURE_D3D11_OPTIONS3, &options, sizeof(options))) &&

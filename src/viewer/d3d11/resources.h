@@ -37,6 +37,8 @@ ComPtr<ID3D11PixelShader> make_pixel_shader(ID3D11Device* device, Bytecode bytec
 ComPtr<ID3D11RasterizerState> make_rasteriser(ID3D11Device* device, D3D11_CULL_MODE cull,
                                               D3D11_FILL_MODE fill = D3D11_FILL_SOLID, float slope_bias = 0);
 
+ComPtr<ID3D11BlendState> make_alpha_to_coverage(ID3D11Device* device);
+
 /// Whether a vertex shader can choose the slice that it draws into, which stereo in one pass needs.
 bool has_one_pass_stereo(ID3D11Device* device);
 

@@ -15,6 +15,6 @@ using float4x4 = glm::mat4;
 // Registers. The four shared constant buffers, the two samplers and the two shadows each start at 0.
 inline constexpr uint own_constants_slot = 4;
 inline constexpr uint first_surface_texture_slot = 2;
-inline constexpr uint cutout_texture_slot = 15;
+inline constexpr uint cutout_texture_slot = 32;
 
 }  // namespace terrabake::viewer::hlsl

@@ -22,7 +22,7 @@ public:
 
 private:
     std::vector<Chunk> chunks_;
-    ComPtr<ID3D11Buffer> vertices_, weights_, strips_, lattice_;
+    ComPtr<ID3D11Buffer> vertices_, weights_, upper_weights_, shades_, strips_, lattice_;
     std::vector<ComPtr<ID3D11ShaderResourceView>> textures_;
     VertexStage vertex_stage_;
     ComPtr<ID3D11PixelShader> shaded_, unlit_, inspection_, base_, wire_;

@@ -155,8 +155,13 @@ void write_glb(std::ostream& out, const Terrain& terrain, bool plain, Remarks& r
     add_terrain(gltf, terrain, plain);
     if (plain) {
         add_plain_grass(gltf, terrain, remarks);
+        if (std::ranges::any_of(terrain.scatter, [](const Species& species) { return !species.instances.empty(); })) {
+            remarks.warnings.emplace_back(
+                "a plain GLB has no room for trees, bushes or boulders; leave --glb-plain out to have them");
+        }
     } else {
         add_instanced_grass(gltf, terrain);
+        for (const Species& species : terrain.scatter) add_instanced_species(gltf, species);
     }
     add_water_faces(gltf, terrain);
     add_marking_faces(gltf, terrain, plain);

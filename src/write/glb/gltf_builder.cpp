@@ -106,7 +106,7 @@ int GltfBuilder::add_indices(const std::vector<std::uint32_t>& indices) {
     return add(std::vector<std::uint16_t>(indices.begin(), indices.end()), TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT);
 }
 
-int GltfBuilder::add_texture(const std::string& name, const Image& image, Codec codec) {
+int GltfBuilder::add_texture(const std::string& name, const Image& image, Codec codec, int edge) {
     std::ostringstream encoded;
     (codec == Codec::png ? write_png : write_jpeg)(encoded, image);
     tinygltf::Image source;
@@ -117,7 +117,7 @@ int GltfBuilder::add_texture(const std::string& name, const Image& image, Codec 
     tinygltf::Sampler sampler;
     sampler.minFilter = TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
     sampler.magFilter = TINYGLTF_TEXTURE_FILTER_LINEAR;
-    sampler.wrapS = TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
+    sampler.wrapS = edge;
     sampler.wrapT = sampler.wrapS;
 
     tinygltf::Texture texture;
@@ -126,19 +126,23 @@ int GltfBuilder::add_texture(const std::string& name, const Image& image, Codec 
     return append_item(model_.textures, std::move(texture));
 }
 
-int GltfBuilder::add_material(tinygltf::Material material) {
-    for (const auto& [extension, value] : material.extensions) {
+void GltfBuilder::declare(const tinygltf::ExtensionMap& extensions) {
+    for (const auto& [extension, value] : extensions) {
         if (std::ranges::count(model_.extensionsUsed, extension) == 0) model_.extensionsUsed.push_back(extension);
     }
+}
+
+int GltfBuilder::add_material(tinygltf::Material material) {
+    declare(material.extensions);
     return append_item(model_.materials, std::move(material));
 }
 
 void GltfBuilder::add_node(const std::string& name, std::vector<tinygltf::Primitive> primitives,
                            tinygltf::ExtensionMap extensions) {
-    for (const auto& [extension, value] : extensions) model_.extensionsUsed.push_back(extension);
+    declare(extensions);
     for (tinygltf::Primitive& primitive : primitives) {
- if (primitive.mode < 0) primitive.mode = TINYGLTF_MODE_TRIANGLES;
-}
+        if (primitive.mode < 0) primitive.mode = TINYGLTF_MODE_TRIANGLES;
+    }
     tinygltf::Mesh mesh;
     mesh.name = name;
     mesh.primitives = std::move(primitives);

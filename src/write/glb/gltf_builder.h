@@ -43,16 +43,19 @@ public:
     /// In 16 bits where they fit.
     int add_indices(const std::vector<std::uint32_t>& indices);
 
-    int add_texture(const std::string& name, const Image& image, Codec codec);
+    int add_texture(const std::string& name, const Image& image, Codec codec,
+                    int edge = TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE);
     int add_material(tinygltf::Material material);
 
-    /// A node of the scene with a mesh of its own, of triangles unless a primitive says otherwise. Viewers need not know the extensions to open the file.
+    /// A node of the scene with a mesh of its own, of triangles unless a primitive says otherwise. Viewers need not
+    /// know the extensions to open the file.
     void add_node(const std::string& name, std::vector<tinygltf::Primitive> primitives,
                   tinygltf::ExtensionMap extensions = {});
 
     void write(std::ostream& out) const;
 
 private:
+    void declare(const tinygltf::ExtensionMap& extensions);
     int add_view(std::span<const std::byte> bytes, int target);
     int add_accessor(int view, int component_type, int type, std::size_t count);
     int add_floats(std::span<const std::byte> bytes, int components, Use use);

@@ -15,6 +15,7 @@ inline constexpr int plain_texture_limit = 4096;
 inline constexpr float water_roughness = 0.22F;
 
 void add_instanced_grass(GltfBuilder& gltf, const Terrain& terrain);
+void add_instanced_species(GltfBuilder& gltf, const Species& species);
 
 /// The leading `tufts`, as one single-sided mesh whose faces look up. The leading `backed` have back faces too.
 void add_merged_grass(GltfBuilder& gltf, const Terrain& terrain, std::size_t tufts, std::size_t backed);

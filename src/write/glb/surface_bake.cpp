@@ -52,22 +52,11 @@ Rgba8 normal_texel(const Surface& surface, const glm::vec3& mesh_normal) {
     return {along(tangent), along(glm::cross(mesh_normal, tangent)), along(mesh_normal), 255};
 }
 
-glm::vec4 vertex_weights_of(const Terrain& terrain, std::size_t vertex) {
-    const LayerWeights& weights = terrain.vertex_weights[vertex];
-    return {weights[0], weights[1], weights[2], weights[3]};
-}
-
 Fragment fragment_at(const Terrain& terrain, const Ground::Point& point, const glm::dvec2& at, const glm::vec2& texel) {
     const glm::vec3& face = point.face_normal;
-    Fragment fragment{glm::vec3(at.x, point.height, at.y),
-                      texel.x * glm::vec3(1, -face.x / face.y, 0),
-                      texel.y * glm::vec3(0, -face.z / face.y, 1),
-                      point.normal,
-                      {1, 0, 0, 0}};
-    if (!terrain.vertex_weights.empty()) {
-        fragment.weights = glm::vec4(0);
-        for (int i = 0; i < 3; ++i) fragment.weights += point.shares[i] * vertex_weights_of(terrain, point.face[i]);
-    }
+    Fragment fragment{glm::vec3(at.x, point.height, at.y), texel.x * glm::vec3(1, -face.x / face.y, 0),
+                      texel.y * glm::vec3(0, -face.z / face.y, 1), point.normal};
+    for (int i = 0; i < 3; ++i) add_vertex_values(fragment, terrain, point.face[i], point.shares[i]);
     return fragment;
 }
 
@@ -161,13 +150,11 @@ std::vector<glm::vec3> bake_vertex_colours(const Terrain& terrain) {
     tbb::parallel_for(std::size_t{0}, colours.size(), [&](std::size_t i) {
         const glm::vec3 normal = decode_normal(geometry.vertices[i].normal);
         const glm::vec3 right = footprint * surface_tangent(normal);
-        Fragment fragment{to_metres(geometry.lattice, geometry.vertices[i].position),
-                          right,
-                          glm::cross(right, normal),
-                          normal,
-                          {1, 0, 0, 0}};
-        if (!terrain.vertex_weights.empty()) fragment.weights = vertex_weights_of(terrain, i);
-        colours[i] = shader.unlit_colour(shader.surface_at(fragment));
+        Fragment fragment{to_metres(geometry.lattice, geometry.vertices[i].position), right, glm::cross(right, normal),
+                          normal};
+        add_vertex_values(fragment, terrain, i, 1);
+        // glTF has no occlusion by vertex, so half of it is painted on.
+        colours[i] = shader.unlit_colour(shader.surface_at(fragment)) * (1 - fragment.shade / 2);
     });
     return colours;
 }

@@ -19,8 +19,8 @@
 #include "core/water_faces.h"
 #include "write/preview/band.h"
 #include "write/preview/markings.h"
+#include "write/preview/plants.h"
 #include "write/preview/shading.h"
-#include "write/preview/tufts.h"
 
 namespace terrabake {
 namespace {
@@ -60,7 +60,13 @@ public:
           water_(water_faces(terrain.water)),
           faces_(screen_) {
         sort_faces_into_bands();
-        if (options.grass && mode_ == ViewMode::shaded) tufts_.emplace(terrain.grass, screen_, shader_);
+        if (mode_ == ViewMode::shaded) {
+            const Sight sight{glm::inverse(view.view)[3],
+                              {view.projection * view.view},
+                              view.projection[1][1] * static_cast<float>(options.height) / 2,
+                              options.grass};
+            plants_.emplace(terrain, sight, screen_, shader_);
+        }
         if (shows_overlays(mode_)) markings_.emplace(terrain.markings, screen_, shader_);
     }
 
@@ -109,7 +115,7 @@ private:
 
         for (int face = 0; face < static_cast<int>(faces.size()); ++face) draw_face(faces, face, buffer);
         if (markings_) markings_->draw(buffer);
-        if (tufts_) tufts_->draw(buffer);
+        if (plants_) plants_->draw(buffer);
         for (int y = buffer.box.first.y; y < buffer.box.end.y; ++y) {
             for (int x = 0; x < image.width; ++x) {
                 const glm::vec3 colour = resolve(faces, buffer, x, y);
@@ -148,9 +154,7 @@ private:
             fragment.dx += shares[1][i] * offset;
             fragment.dy += shares[2][i] * offset;
             fragment.normal += shares[0][i] * decode_normal(vertex.normal);
-            if (terrain_.vertex_weights.empty()) continue;
-            fragment.weights +=
-                shares[0][i] * glm::vec4(glm::make_vec4(terrain_.vertex_weights[face.corners[i]].data()));
+            add_vertex_values(fragment, terrain_, face.corners[i], shares[0][i]);
         }
         return fragment;
     }
@@ -260,17 +264,17 @@ private:
     WaterFaces water_;
     std::vector<glm::vec4> projected_;
     BandLists<Face> faces_;
-    std::optional<TuftPainter> tufts_;
+    std::optional<PlantPainter> plants_;
     std::optional<MarkingPainter> markings_;
 };
 
 }  // namespace
 
-Image render_preview(const Terrain& terrain, const ViewOptions& options) {
-    if (!options.plinth) return PreviewRenderer(terrain, options, frame_view(terrain, options)).draw();
+Image render_preview(const Terrain& terrain, const ViewOptions& options, const std::optional<View>& view) {
+    if (!options.plinth) return PreviewRenderer(terrain, options, view ? *view : frame_view(terrain, options)).draw();
     Terrain staged = terrain;
     add_plinth(staged);
-    return PreviewRenderer(staged, options, frame_view(staged, options)).draw();
+    return PreviewRenderer(staged, options, view ? *view : frame_view(staged, options)).draw();
 }
 
 }  // namespace terrabake

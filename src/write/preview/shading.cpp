@@ -5,6 +5,7 @@
 
 #include "core/shading_constants.h"
 #include "core/texture.h"
+#include "core/weights.h"
 #include "field/sun_shadow.h"
 #include "shading/constants.h"
 #include "write/preview/sampler.h"
@@ -19,10 +20,13 @@ struct Host {
           normal_map(source.maps.normal, Sampler::Edge::clamp),
           occlusion_map(source.maps.occlusion, Sampler::Edge::clamp),
           weights_map(weight_map(source.maps), Sampler::Edge::clamp),
+          upper_map(source.maps.upper_weights, Sampler::Edge::clamp),
           water_map(source.water.map, Sampler::Edge::clamp),
           drape_picture(source.drape, Sampler::Edge::clamp),
           shapes(source.markings.shapes, Sampler::Edge::clamp) {
-        for (const Layer& layer : source.layers) {
+        for (std::size_t i = 0; i < layer_count(source); ++i) {
+            const Layer& layer = layer_at(source, i);
+            layer_roughness.emplace_back(layer.roughness_texture, Sampler::Edge::wrap);
             layer_colours.emplace_back(layer.colour, Sampler::Edge::wrap);
             layer_normals.emplace_back(layer.normal, Sampler::Edge::wrap);
         }
@@ -31,13 +35,16 @@ struct Host {
     ShadingConstants tuning;
     TerrainConstants terrain{};
     FrameConstants frame{};
-    Sampler normal_map, occlusion_map, weights_map, water_map, drape_picture, shapes, sun_picture, floor_picture;
-    std::vector<Sampler> layer_colours, layer_normals;
+    Sampler normal_map, occlusion_map, weights_map, upper_map, water_map, drape_picture, shapes, sun_picture,
+        floor_picture;
+    std::vector<Sampler> layer_colours, layer_normals, layer_roughness;
 
     static float4 read(const Sampler& sampler, const Footprint& at) { return sampler.sample(at.uv, at.dx, at.dy); }
     float4 read_normal_map(const Footprint& at) const { return read(normal_map, at); }
     float4 read_occlusion_map(const Footprint& at) const { return read(occlusion_map, at); }
     float4 read_weight_map(const Footprint& at) const { return read(weights_map, at); }
+    float4 read_upper_map(const Footprint& at) const { return read(upper_map, at); }
+    float4 read_layer_roughness(int layer, const Footprint& at) const { return read(layer_roughness[layer], at); }
     float4 read_water_map(const Footprint& at) const { return read(water_map, at); }
     float4 read_drape(const Footprint& at) const { return read(drape_picture, at); }
     float4 read_shapes(const Footprint& at) const { return read(shapes, at); }
@@ -67,12 +74,22 @@ Shader::Shader(const Terrain& terrain, const ViewOptions& options, const View& v
     const glm::vec3 towards_sun = direction_to(options.sun_azimuth, options.sun_elevation);
     const FloorShadow floor = floor_shadow(terrain);
     program_->terrain = shading::terrain_constants(terrain, towards_sun, floor.side);
-    program_->frame = shading::frame_constants(view, options.mode, options.time);
+    program_->frame = shading::frame_constants(view, options.mode, options.time, terrain.look == Look::life);
     program_->floor_picture = Sampler(floor.picture);
     if (options.mode == ViewMode::shaded) program_->sun_picture = Sampler(sun_shadow(terrain, towards_sun));
 }
 
 Shader::~Shader() = default;
+
+void add_vertex_values(Fragment& fragment, const Terrain& terrain, std::size_t vertex, float share) {
+    const auto of = [&](const std::vector<LayerWeights>& weights) {
+        return vertex < weights.size() ? share * glm::vec4(glm::make_vec4(weights[vertex].data())) : glm::vec4(0);
+    };
+    fragment.weights += of(terrain.vertex_weights);
+    fragment.upper_weights += of(terrain.upper_vertex_weights) / 255.0F;
+    if (vertex < terrain.vertex_occlusion.size())
+        fragment.shade += share * (1 - terrain.vertex_occlusion[vertex] / 255.0F);
+}
 
 Surface Shader::surface_at(const Fragment& fragment) const {
     return program_->surface_at(fragment);
@@ -115,6 +132,14 @@ glm::vec3 Shader::cut_water_colour(const Fragment& fragment, float below) const 
 glm::vec3 Shader::grass_colour(const Fragment& fragment, const glm::vec3& tint, const glm::vec3& texel,
                                const glm::vec3& mean) const {
     return program_->grass_colour(fragment, tint, texel, mean);
+}
+
+glm::vec3 Shader::plant_colour(const Fragment& fragment, const glm::vec3& albedo, float sky, bool is_foliage) const {
+    return program_->plant_colour(fragment, albedo, sky, is_foliage);
+}
+
+glm::vec3 Shader::card_right(const glm::vec3& root, const glm::vec3& up) const {
+    return program_->card_right(root, up);
 }
 
 glm::vec3 Shader::marking_position(const MarkingVertex& vertex) const {

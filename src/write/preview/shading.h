@@ -22,6 +22,9 @@ inline glm::vec4 linear_with_alpha(const Rgba8& bytes) {
     return {linear_of_byte(bytes[0]), linear_of_byte(bytes[1]), linear_of_byte(bytes[2]), bytes[3] / 255.0F};
 }
 
+/// Adds a share of what a vertex holds in place of maps.
+void add_vertex_values(Fragment& fragment, const Terrain& terrain, std::size_t vertex, float share);
+
 /// Each function is the one of its name there. Safe to use from many threads. The terrain must outlive it.
 class Shader {
 public:
@@ -46,6 +49,8 @@ public:
     glm::vec3 cut_water_colour(const Fragment& fragment, float below) const;
     glm::vec3 grass_colour(const Fragment& fragment, const glm::vec3& tint, const glm::vec3& texel,
                            const glm::vec3& mean) const;
+    glm::vec3 plant_colour(const Fragment& fragment, const glm::vec3& albedo, float sky, bool is_foliage) const;
+    glm::vec3 card_right(const glm::vec3& root, const glm::vec3& up) const;
     glm::vec3 marking_position(const MarkingVertex& vertex) const;
     glm::vec4 marking_colour(const glm::vec3& position, const glm::vec3& normal, const glm::vec4& ink,
                              const glm::vec4& paper, const shading::Footprint& at) const;

@@ -2,6 +2,9 @@
 #define INOUT(Type) inout Type
 #define BRANCH [branch]
 #define LOOP [loop]
+#ifndef RICH
+#define PLAIN_LAYERS
+#endif
 
 #include "constants.hlsli"
 #include "shading/types.hlsli"
@@ -21,9 +24,11 @@ Texture2D occlusion_map : register(t3);
 Texture2D weight_map : register(t4);
 Texture2D water_map : register(t5);
 Texture2D drape_picture : register(t6);
-Texture2D layer_colours[4] : register(t7);
-Texture2D layer_normals[4] : register(t11);
-Texture2D cutout : register(t15);  // The grass's blades or the markings' shapes, whichever is being drawn.
+Texture2D upper_map : register(t7);
+Texture2D layer_colours[8] : register(t8);
+Texture2D layer_normals[8] : register(t16);
+Texture2D layer_roughness[8] : register(t24);
+Texture2D cutout : register(t32);  // That of the grass, the plant or the markings, whichever is being drawn.
 
 // The base-2 logarithm of a pixel's footprint, given its sides; with that of a texture's side added, a mip level.
 // A slanted footprint gets a level up to one finer than usual. That keeps much of the sharpness of anisotropic
@@ -40,12 +45,27 @@ float4 read_map(Texture2D map, Footprint at, float octaves) {
 }
 
 float4 read_tile(Texture2D tile, Footprint at, float octaves) {
+#ifdef PLAIN_LAYERS
     return tile.SampleLevel(wrapped, at.uv, footprint_octaves(at.dx, at.dy) + octaves);
+#else
+    // On foot nearly all the ground is slanted, so at life size there are up to four taps along the footprint.
+    const bool along_x = dot(at.dx, at.dx) > dot(at.dy, at.dy);
+    const float2 longer = along_x ? at.dx : at.dy;
+    const float2 shorter = along_x ? at.dy : at.dx;
+    const float taps = terrain.is_life ? clamp(floor(length(longer) / max(length(shorter), 1e-15)), 1, 4) : 1;
+    const float level = footprint_octaves(longer / taps, shorter) + octaves;
+    float4 sum = 0;
+    [loop] for (float tap = 0.5; tap < taps; tap += 1) {
+        sum += tile.SampleLevel(wrapped, at.uv + longer * (tap / taps - 0.5), level);
+    }
+    return sum / taps;
+#endif
 }
 
 float4 read_normal_map(Footprint at) { return read_map(normal_map, at, terrain.map_octaves.x); }
 float4 read_occlusion_map(Footprint at) { return read_map(occlusion_map, at, terrain.map_octaves.y); }
 float4 read_weight_map(Footprint at) { return read_map(weight_map, at, terrain.map_octaves.z); }
+float4 read_upper_map(Footprint at) { return read_map(upper_map, at, terrain.upper_octaves); }
 float4 read_water_map(Footprint at) { return read_map(water_map, at, terrain.water_octaves); }
 float4 read_drape(Footprint at) { return read_map(drape_picture, at, terrain.drape_octaves); }
 float4 read_layer_colour(int i, Footprint at) {
@@ -53,6 +73,9 @@ float4 read_layer_colour(int i, Footprint at) {
 }
 float4 read_layer_normal(int i, Footprint at) {
     return read_tile(layer_normals[i], at, terrain.layers[i].normal_octaves);
+}
+float4 read_layer_roughness(int i, Footprint at) {
+    return read_tile(layer_roughness[i], at, terrain.layers[i].roughness_octaves);
 }
 float4 read_shapes(Footprint at) { return cutout.SampleGrad(clamped, at.uv, at.dx, at.dy); }
 float4 read_sun_shadow(float2 uv) { return sun_picture.SampleLevel(clamped, uv, 0); }
@@ -88,7 +111,22 @@ Fragment fragment_at(float3 position, float3 normal, float4 weights) {
     fragment.dy = ddy(position);
     fragment.normal = normal;
     fragment.weights = weights;
+    fragment.upper_weights = 0;
+    fragment.shade = 0;
     return fragment;
+}
+
+// With multisampling the alpha test becomes a coverage that passes one half over the width of a pixel.
+float alpha_coverage(float alpha) {
+    const float soft = saturate((alpha - 0.5) / max(fwidth(alpha), 1e-4) + 0.5);
+    return views.samples > 1 ? soft : step(0.5, alpha);
+}
+
+// Gusts roll across the field and bend the tips most. At time zero all stands as baked.
+float3 sway(float3 root, float rise, float height) {
+    const float phase = dot(root.xz, float2(0.35, 0.2)) / height;
+    const float gust = sin(1.9 * frame.seconds - phase) + 0.4 * sin(4.3 * frame.seconds - 2.7 * phase);
+    return float3(0.87, 0, 0.5) * (0.07 * gust * saturate(frame.seconds) * rise * rise * height);
 }
 
 // Lifts black to the brightness floor, which unlike a clamp keeps the detail in shadows.

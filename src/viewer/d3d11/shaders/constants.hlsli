@@ -21,6 +21,13 @@ struct LatticeConstants {
     float4 step;
 };
 
+struct PartConstants {
+    float height;
+    float pliancy;  ///< How much it sways: 1 for grass, and 0 for what is not foliage.
+    uint faces_eye;
+    float padding;
+};
+
 struct GrassConstants {
     float3 roots_low;
     float scale_low;

@@ -34,19 +34,13 @@ float thinning(float3 root, uint index) {
     return saturate((min(ratio * ratio, 1) / rank - grass.fade_factor) / (1 - grass.fade_factor));
 }
 
-// Gusts roll across the field and bend the tips most. At time zero all stands as baked.
-float3 sway(float3 root, float rise) {
-    const float phase = dot(root.xz, float2(0.35, 0.2)) / grass.tuft_height;
-    const float gust = sin(1.9 * frame.seconds - phase) + 0.4 * sin(4.3 * frame.seconds - 2.7 * phase);
-    return float3(0.87, 0, 0.5) * (0.07 * gust * saturate(frame.seconds) * rise * rise * grass.tuft_height);
-}
-
 void grass_vertex(float3 position : POSITION, float3 normal : NORMAL, float2 uv : TEXCOORD, Tuft tuft,
                   uint instance : SV_InstanceID, out Corner corner SLICE_OUTPUT) {
     const float3 root = lerp(grass.roots_low, grass.roots_high, tuft.place.xyz);
     const float scale =
         lerp(grass.scale_low, grass.scale_high, tuft.colour_and_scale.a) * thinning(root, instance / EYES);
-    corner.position = root + scale * (orient(position, tuft) + sway(root, saturate(position.y / grass.tuft_height)));
+    const float3 bend = sway(root, saturate(position.y / grass.tuft_height), grass.tuft_height);
+    corner.position = root + scale * (orient(position, tuft) + bend);
     corner.clip_position = to_clip(corner.position, instance);
     corner.normal = orient(normal, tuft);
     corner.colour = linear_colour(tuft.colour_and_scale.rgb);
@@ -57,9 +51,7 @@ void grass_vertex(float3 position : POSITION, float3 normal : NORMAL, float2 uv 
 float4 grass_pixel(Corner corner) : SV_Target {
     const float4 sampled = cutout.Sample(clamped, corner.uv);
     const float4 texel = grass.has_texture ? sampled : 1;
-    // With multisampling the alpha test becomes a coverage that passes one half over the width of a pixel.
-    const float soft = saturate((texel.a - 0.5) / max(fwidth(texel.a), 1e-4) + 0.5);
-    const float coverage = views.samples > 1 ? soft : step(0.5, texel.a);
+    const float coverage = alpha_coverage(texel.a);
     const Fragment fragment = fragment_at(corner.position, corner.normal, 0);
     clip(coverage - 0.01);
 

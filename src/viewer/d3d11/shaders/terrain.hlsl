@@ -7,6 +7,8 @@ struct Corner {
     float3 position : POSITION;
     float3 normal : NORMAL;
     float4 weights : WEIGHTS;
+    float4 upper_weights : UPPER;
+    float shade : SHADE;
 };
 
 float3 decode_normal(float2 encoded) {
@@ -17,16 +19,22 @@ float3 decode_normal(float2 encoded) {
 }
 
 void terrain_vertex(int3 lattice_point : POSITION, float2 normal : NORMAL, float4 weights : WEIGHTS,
+                    float4 upper_weights : UPPER, float4 shade : SHADE,
                     uint instance : SV_InstanceID, out Corner corner SLICE_OUTPUT) {
     corner.position = lattice.origin.xyz + lattice.step.xyz * (float3)lattice_point;
     corner.clip_position = to_clip(corner.position, instance);
     corner.normal = decode_normal(normal);
     corner.weights = weights;
+    corner.upper_weights = upper_weights;
+    corner.shade = shade.x;
     CHOOSE_SLICE(instance);
 }
 
 Fragment fragment_of(Corner corner) {
-    return fragment_at(corner.position, corner.normal, corner.weights);
+    Fragment fragment = fragment_at(corner.position, corner.normal, corner.weights);
+    fragment.upper_weights = corner.upper_weights;
+    fragment.shade = corner.shade;
+    return fragment;
 }
 
 float4 terrain_pixel(Corner corner) : SV_Target {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <glm/vec3.hpp>
 #include <vector>
 
 #include "terrabake/terrain.h"
+#include "vegetation/sight.h"
 #include "write/preview/band.h"
 #include "write/preview/blade_map.h"
 #include "write/preview/sampler.h"
@@ -12,17 +14,34 @@
 
 namespace terrabake {
 
-/// Draws the grass, at a cost that follows what is seen rather than what is hidden. Its arguments must outlive it.
-class TuftPainter {
+/// Draws grass and species, at a cost that follows what is seen rather than what is hidden. Its arguments must outlive it.
+class PlantPainter {
 public:
-    TuftPainter(const Grass& grass, const Screen& screen, const Shader& shader);
+    PlantPainter(const Terrain& terrain, const Sight& sight, const Screen& screen, const Shader& shader);
 
     void draw(BandBuffer& buffer) const;
 
 private:
+    /// A texture, ready to be alpha-tested.
+    struct Skin {
+        Sampler sampler;
+        BladeMap blades;
+        float side;
+    };
+
+    struct Plant {
+        const SpeciesPart* part;
+        const Skin* skin;
+        PlantPose at;
+        float reach;  ///< From the root to the farthest vertex.
+    };
+
     struct Card;
     struct Tile;
 
+    const Skin* add_skin(const Texture& texture, Sampler::Edge edge);
+    void add_plants(const SpeciesPart& part, const Skin* skin, const std::vector<PlantPose>& poses);
+    void sort_into_bands();
     /// Draws the tiny cards, and returns the others.
     std::vector<Card> set_cards_up(BandBuffer& buffer) const;
     void draw_tile(Tile& tile, const std::vector<Card>& cards, BandBuffer& buffer) const;
@@ -33,13 +52,13 @@ private:
     glm::vec4 texel_at(const Card& card, const glm::mat3& shares) const;
     glm::vec3 colour_at(const Card& card, const glm::mat3& shares, const glm::vec4& texel) const;
 
-    const Grass& grass_;
     const Screen& screen_;
     const Shader& shader_;
-    Sampler blades_;
-    BladeMap blade_map_;
+    SpeciesPart tuft_;
+    std::deque<Skin> skins_;  ///< The grass's comes first.
     glm::vec3 mean_texel_;
-    BandLists<std::uint32_t> tufts_;  ///< Nearest first.
+    std::vector<Plant> plants_;
+    BandLists<std::uint32_t> bands_;  ///< Nearest first.
 };
 
 }  // namespace terrabake

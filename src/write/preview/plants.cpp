@@ -1,7 +1,7 @@
 // Tall grass is thousands of cards deep. So each tile of the picture takes its cards nearest first, passes over their
 // clear parts, and stops once all that is left lies behind what it shows (Greene, Kass and Miller, "Hierarchical
 // Z-Buffer Visibility", 1993).
-#include "write/preview/tufts.h"
+#include "write/preview/plants.h"
 
 #include <algorithm>
 #include <array>
@@ -15,9 +15,13 @@
 
 #include "core/colour.h"
 #include "core/grass_pose.h"
+#include "core/tuft_part.h"
+#include "vegetation/vegetation.h"
 
 namespace terrabake {
 namespace {
+
+constexpr std::size_t plant_triangles = 2'000'000;
 
 constexpr int tile_side = band_rows;
 constexpr int cell_side = 4;
@@ -47,8 +51,8 @@ float farthest_in(const BandBuffer& buffer, const PixelBox& box) {
 
 }  // namespace
 
-/// One triangle of one tuft.
-struct TuftPainter::Card {
+/// One triangle of one plant.
+struct PlantPainter::Card {
     ScreenTriangle triangle;
     PixelBox box;
     bool is_large;
@@ -57,57 +61,90 @@ struct TuftPainter::Card {
     glm::mat3 positions;
     glm::mat3 normals;
     glm::mat3x2 uvs;
-    glm::vec3 tint;
+    glm::mat3x4 colours;  ///< With the share of sky light.
+    const Plant* plant;
 };
 
-struct TuftPainter::Tile {
+struct PlantPainter::Tile {
     PixelBox box;
     std::vector<std::pair<float, std::uint32_t>> cards;  ///< Each with its least depth here.
 };
 
-TuftPainter::TuftPainter(const Grass& grass, const Screen& screen, const Shader& shader)
-    : grass_(grass),
-      screen_(screen),
-      shader_(shader),
-      blades_(grass.texture, Sampler::Edge::clamp),
-      blade_map_(grass.texture),
-      mean_texel_(blades_.sample({}, {1, 0}, {0, 1})),
-      tufts_(screen) {
+PlantPainter::PlantPainter(const Terrain& terrain, const Sight& sight, const Screen& screen, const Shader& shader)
+    : screen_(screen), shader_(shader), tuft_(tuft_part(terrain.grass)), bands_(screen) {
+    const Skin* blades = add_skin(terrain.grass.texture, Sampler::Edge::clamp);
+    mean_texel_ = blades->sampler.sample({}, {1, 0}, {0, 1});
+    VisiblePlants visible = Vegetation(terrain).select(sight, plant_triangles);
+    if (sight.grass && terrain.grass_cover.density.levels.empty()) {
+        for (const GrassInstance& tuft : terrain.grass.instances) visible.tufts.push_back({pose_of(terrain.grass, tuft), tuft.colour});
+    }
+    add_plants(tuft_, blades, visible.tufts);
+
+    const Skin* white = &skins_.emplace_back(Skin{{}, BladeMap({}), 1});
+    std::vector<std::vector<const Skin*>> skins;
+    for (const Species& species : terrain.scatter) {
+        skins.push_back({white});
+        for (const Texture& texture : species.textures) skins.back().push_back(add_skin(texture, Sampler::Edge::wrap));
+    }
+    for (const PlantBatch& batch : visible.batches) {
+        for (const SpeciesPart& part : terrain.scatter[batch.species].levels[batch.level]) {
+            add_plants(part, skins[batch.species][part.texture + 1], batch.plants);
+        }
+    }
+    sort_into_bands();
+}
+
+const PlantPainter::Skin* PlantPainter::add_skin(const Texture& texture, Sampler::Edge edge) {
+    const auto side = static_cast<float>(std::max(texture.width, texture.height));
+    return &skins_.emplace_back(Skin{Sampler(texture, edge), BladeMap(texture), side});
+}
+
+void PlantPainter::add_plants(const SpeciesPart& part, const Skin* skin, const std::vector<PlantPose>& poses) {
     float reach = 0;
-    for (const GrassVertex& vertex : grass.vertices) {
+    for (const SpeciesVertex& vertex : part.vertices) {
         reach = std::max(reach, glm::length(glm::make_vec3(vertex.position.data())));
     }
+    for (PlantPose at : poses) {
+        if (part.faces_eye) {
+            const glm::vec3 up = at.pose.rotation * glm::vec3(0, 1, 0);
+            const glm::vec3 right = shader_.card_right(at.pose.position, up);
+            at.pose.rotation = glm::quat_cast(glm::mat3(right, up, glm::cross(right, up)));
+        }
+        plants_.push_back({&part, skin, at, reach * at.pose.scale});
+    }
+}
+
+void PlantPainter::sort_into_bands() {
     // The most that each clip coordinate changes over a metre.
-    const glm::dmat4 rows = glm::transpose(screen.to_pixels);
+    const glm::dmat4 rows = glm::transpose(screen_.to_pixels);
     glm::vec4 per_metre;
     for (int i = 0; i < 4; ++i) per_metre[i] = static_cast<float>(glm::length(glm::dvec3(rows[i])));
 
     // Seen from above, the tips that are nearest hide the most.
     std::vector<std::pair<float, std::uint32_t>> order;
-    order.reserve(grass.instances.size());
-    for (std::uint32_t tuft = 0; tuft < grass.instances.size(); ++tuft) {
-        const GrassPose pose = pose_of(grass, grass.instances[tuft]);
-        order.emplace_back(screen.project(pose.position + glm::vec3(0, reach * pose.scale / 2, 0)).z, tuft);
+    order.reserve(plants_.size());
+    for (std::uint32_t i = 0; i < plants_.size(); ++i) {
+        order.emplace_back(screen_.project(plants_[i].at.pose.position + glm::vec3(0, plants_[i].reach / 2, 0)).z, i);
     }
     std::ranges::sort(order);
 
-    for (const auto& [depth, tuft] : order) {
-        const GrassPose pose = pose_of(grass, grass.instances[tuft]);
-        const glm::vec4 low = screen.project(pose.position) - per_metre * (reach * pose.scale);
-        const glm::vec4 high = screen.project(pose.position) + per_metre * (reach * pose.scale);
+    for (const auto& [depth, i] : order) {
+        const glm::vec4 root = screen_.project(plants_[i].at.pose.position);
+        const glm::vec4 low = root - per_metre * plants_[i].reach;
+        const glm::vec4 high = root + per_metre * plants_[i].reach;
         if (high.z < 0) continue;
-        PixelBox box = screen.picture;
+        PixelBox box = screen_.picture;
         if (low.w > 0) {
-            const glm::vec2 size = screen.picture.end;
+            const glm::vec2 size = screen_.picture.end;
             box.first = glm::clamp(glm::vec2(low) / high.w, glm::vec2(0), size);
             box.end = glm::clamp(glm::vec2(high) / low.w + 1.0F, glm::vec2(0), size);
         }
-        tufts_.add(box, tuft);
+        bands_.add(box, i);
     }
 }
 
-void TuftPainter::draw(BandBuffer& buffer) const {
-    if (tufts_.of(buffer).empty()) return;
+void PlantPainter::draw(BandBuffer& buffer) const {
+    if (bands_.of(buffer).empty()) return;
     buffer.cutout_colours.resize(buffer.pixels.size());
     const std::vector<Card> cards = set_cards_up(buffer);
     std::vector<Tile> tiles;
@@ -123,22 +160,26 @@ void TuftPainter::draw(BandBuffer& buffer) const {
     for (Tile& tile : tiles) draw_tile(tile, cards, buffer);
 }
 
-std::vector<TuftPainter::Card> TuftPainter::set_cards_up(BandBuffer& buffer) const {
+std::vector<PlantPainter::Card> PlantPainter::set_cards_up(BandBuffer& buffer) const {
     std::vector<Card> cards;
-    for (const std::uint32_t tuft : tufts_.of(buffer)) {
-        const GrassInstance& instance = grass_.instances[tuft];
-        const GrassPose pose = pose_of(grass_, instance);
-        glm::vec3 tint;
-        for (int i = 0; i < 3; ++i) tint[i] = linear_of_byte(instance.colour[i]);
+    std::vector<glm::vec3> placed;
+    std::vector<glm::vec4> projected;
+    for (const std::uint32_t number : bands_.of(buffer)) {
+        const Plant& plant = plants_[number];
+        const SpeciesPart& part = *plant.part;
+        const GrassPose& pose = plant.at.pose;
+        const glm::vec4 tint = linear_with_alpha({plant.at.colour[0], plant.at.colour[1], plant.at.colour[2], 255});
+        placed.clear();
+        projected.clear();
+        for (const SpeciesVertex& vertex : part.vertices) {
+            placed.push_back(pose.position + pose.rotation * (pose.scale * glm::make_vec3(vertex.position.data())));
+            projected.push_back(screen_.project(placed.back()));
+        }
 
-        for (std::size_t first = 0; first + 2 < grass_.indices.size(); first += 3) {
-            const auto vertex = [&](int i) -> const GrassVertex& { return grass_.vertices[grass_.indices[first + i]]; };
-            glm::mat3 positions;
-            ClipTriangle corners;
-            for (int i = 0; i < 3; ++i) {
-                positions[i] = pose.position + pose.rotation * (pose.scale * glm::make_vec3(vertex(i).position.data()));
-                corners[i] = screen_.project(positions[i]);
-            }
+        for (std::size_t first = 0; first + 2 < part.indices.size(); first += 3) {
+            const std::uint32_t* index = &part.indices[first];
+            const auto vertex = [&](int i) -> const SpeciesVertex& { return part.vertices[index[i]]; };
+            const ClipTriangle corners{projected[index[0]], projected[index[1]], projected[index[2]]};
             const PixelBox box = box_around(corners, buffer.box);
             if (box.empty()) continue;
             const PixelBox whole = box_around(corners, screen_.picture);
@@ -146,12 +187,12 @@ std::vector<TuftPainter::Card> TuftPainter::set_cards_up(BandBuffer& buffer) con
             Card card{.triangle = ScreenTriangle(corners),
                       .box = box,
                       .is_large = pixels > large_card_pixels,
-                      .positions = positions,
-                      .tint = tint};
+                      .positions = {placed[index[0]], placed[index[1]], placed[index[2]]}, .plant = &plant};
             glm::dmat3 homogeneous_uvs;
             for (int i = 0; i < 3; ++i) {
                 card.normals[i] = pose.rotation * glm::make_vec3(vertex(i).normal.data());
                 card.uvs[i] = glm::make_vec2(vertex(i).uv.data());
+                card.colours[i] = tint * linear_with_alpha(vertex(i).colour);
                 homogeneous_uvs[i] = {card.uvs[i], 1};
             }
             if (pixels <= tiny_card_pixels) {
@@ -166,7 +207,7 @@ std::vector<TuftPainter::Card> TuftPainter::set_cards_up(BandBuffer& buffer) con
     return cards;
 }
 
-void TuftPainter::draw_tile(Tile& tile, const std::vector<Card>& cards, BandBuffer& buffer) const {
+void PlantPainter::draw_tile(Tile& tile, const std::vector<Card>& cards, BandBuffer& buffer) const {
     if (tile.cards.empty()) return;
     std::array<PixelBox, std::size_t{cells_along} * cells_along> cells;
     std::array<float, cells.size()> farthest;
@@ -196,7 +237,7 @@ void TuftPainter::draw_tile(Tile& tile, const std::vector<Card>& cards, BandBuff
     }
 }
 
-bool TuftPainter::is_clear(const Card& card, const PixelBox& box) const {
+bool PlantPainter::is_clear(const Card& card, const PixelBox& box) const {
     glm::dvec2 low(HUGE_VAL);
     glm::dvec2 high(-HUGE_VAL);
     // Half a pixel more each way, for the reach of the filter.
@@ -208,19 +249,23 @@ bool TuftPainter::is_clear(const Card& card, const PixelBox& box) const {
             high = glm::max(high, glm::dvec2(uv) / uv.z);
         }
     }
-    return blade_map_.is_clear(low, high);
+    const bool repeats = std::min(low.x, low.y) < 0 || std::max(high.x, high.y) > 1;
+    return (card.plant->part == &tuft_ || !repeats) && card.plant->skin->blades.is_clear(low, high);
 }
 
-glm::vec4 TuftPainter::texel_at(const Card& card, const glm::mat3& shares) const {
-    return blades_.sample(card.uvs * shares[0], card.uvs * shares[1], card.uvs * shares[2]);
+glm::vec4 PlantPainter::texel_at(const Card& card, const glm::mat3& shares) const {
+    return card.plant->skin->sampler.sample(card.uvs * shares[0], card.uvs * shares[1], card.uvs * shares[2]);
 }
 
-glm::vec3 TuftPainter::colour_at(const Card& card, const glm::mat3& shares, const glm::vec4& texel) const {
+glm::vec3 PlantPainter::colour_at(const Card& card, const glm::mat3& shares, const glm::vec4& texel) const {
     const glm::mat3 at = card.positions * shares;
-    return shader_.grass_colour({at[0], at[1], at[2], card.normals * shares[0]}, card.tint, texel, mean_texel_);
+    const Fragment fragment{at[0], at[1], at[2], card.normals * shares[0]};
+    const glm::vec4 colour = card.colours * shares[0];
+    if (card.plant->part == &tuft_) return shader_.grass_colour(fragment, colour, texel, mean_texel_);
+    return shader_.plant_colour(fragment, colour * texel, glm::clamp(colour.a, 0.0F, 1.0F), card.plant->part->is_foliage);
 }
 
-bool TuftPainter::draw_by_sample(const Card& card, const PixelBox& box, BandBuffer& buffer) const {
+bool PlantPainter::draw_by_sample(const Card& card, const PixelBox& box, BandBuffer& buffer) const {
     bool drew = false;
     card.triangle.scan(box, [&](int x, int y, int sample, float depth) {
         const std::size_t pixel = buffer.index(x, y);
@@ -234,8 +279,8 @@ bool TuftPainter::draw_by_sample(const Card& card, const PixelBox& box, BandBuff
     return drew;
 }
 
-bool TuftPainter::draw_by_pixel(const Card& card, const PixelBox& box, BandBuffer& buffer) const {
-    const auto texture_side = static_cast<float>(std::max(grass_.texture.width, grass_.texture.height));
+bool PlantPainter::draw_by_pixel(const Card& card, const PixelBox& box, BandBuffer& buffer) const {
+    const auto texture_side = card.plant->skin->side;
     const auto depth_slack = static_cast<float>(std::abs(card.depth_plane.x) + std::abs(card.depth_plane.y)) / 2;
     bool drew = false;
     for (int y = box.first.y; y < box.end.y; ++y) {
@@ -248,13 +293,13 @@ bool TuftPainter::draw_by_pixel(const Card& card, const PixelBox& box, BandBuffe
 
             const glm::mat3 shares = card.triangle.shares_at(centre);
             const glm::mat3x2 uv = card.uvs * shares;
-            const glm::vec4 texel = blades_.sample(uv[0], uv[1], uv[2]);
+            const glm::vec4 texel = card.plant->skin->sampler.sample(uv[0], uv[1], uv[2]);
             // Alpha is taken as linear across the pixel. Its slope matters only where it may pass one half.
             const glm::vec2 texels = (glm::abs(uv[1]) + glm::abs(uv[2])) * texture_side;
             glm::vec2 slope(0);
             if (std::abs(texel.a - 0.5F) < std::min(0.3F, (texels.x + texels.y) / 2)) {
                 for (int i = 0; i < 2; ++i)
-                    slope[i] = 2 * (blades_.sample(uv[0] + uv[i + 1] / 2.0F, uv[1], uv[2]).a - texel.a);
+                    slope[i] = 2 * (card.plant->skin->sampler.sample(uv[0] + uv[i + 1] / 2.0F, uv[1], uv[2]).a - texel.a);
             } else if (texel.a < 0.5F) {
                 continue;
             }

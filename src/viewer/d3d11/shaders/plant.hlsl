@@ -1,0 +1,54 @@
+#include "common.hlsli"
+
+cbuffer PerPart : register(b4) { PartConstants part; };
+
+struct Plant {
+    float4 root_and_scale : PLACE;
+    float4 rotation : ROTATION;
+    float4 colour : TINT;
+};
+
+struct Corner {
+    float4 clip_position : SV_Position;
+    float3 position : POSITION;
+    float3 normal : NORMAL;
+    float4 colour : COLOR;
+    float2 uv : TEXCOORD;
+};
+
+float3 rotate(float4 quaternion, float3 v) {
+    return v + 2 * cross(quaternion.xyz, cross(quaternion.xyz, v) + quaternion.w * v);
+}
+
+void plant_vertex(float3 position : POSITION, float3 normal : NORMAL, float2 uv : TEXCOORD, float4 colour : COLOR,
+                  Plant plant, uint instance : SV_InstanceID, out Corner corner SLICE_OUTPUT) {
+    const float3 root = plant.root_and_scale.xyz;
+    const float3 up = rotate(plant.rotation, float3(0, 1, 0));
+    const float3 right = part.faces_eye ? card_right(root, up) : rotate(plant.rotation, float3(1, 0, 0));
+    const float3 front = cross(right, up);
+    const float3 bend = part.pliancy * sway(root, saturate(position.y / part.height), part.height);
+    corner.position = root + plant.root_and_scale.w * (position.x * right + position.y * up + position.z * front + bend);
+    corner.clip_position = to_clip(corner.position, instance);
+    corner.normal = normal.x * right + normal.y * up + normal.z * front;
+    corner.colour = float4(linear_colour(colour.rgb) * linear_colour(plant.colour.rgb), colour.a);
+    corner.uv = uv;
+    CHOOSE_SLICE(instance);
+}
+
+float4 plant_pixel(Corner corner) : SV_Target {
+    const float4 texel = cutout.Sample(wrapped, corner.uv);
+    const float coverage = alpha_coverage(texel.a);
+    const Fragment fragment = fragment_at(corner.position, corner.normal, 0);
+    clip(coverage - 0.01);
+    const float3 albedo = corner.colour.rgb * texel.rgb;
+    return float4(finish(plant_colour(fragment, albedo, saturate(corner.colour.a), part.pliancy > 0)).rgb, coverage);
+}
+
+float4 meadow_pixel(Corner corner) : SV_Target {
+    const float4 texel = cutout.Sample(clamped, corner.uv);
+    const float coverage = alpha_coverage(texel.a);
+    const Fragment fragment = fragment_at(corner.position, corner.normal, 0);
+    clip(coverage - 0.01);
+    const float3 mean = cutout.SampleLevel(clamped, corner.uv, 16).rgb;
+    return float4(finish(grass_colour(fragment, corner.colour.rgb, texel.rgb, mean)).rgb, coverage);
+}
