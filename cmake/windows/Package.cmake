@@ -4,14 +4,16 @@ if(TARGET openxr_loader)
     install(TARGETS openxr_loader RUNTIME DESTINATION .)
 endif()
 install(FILES ${PROJECT_SOURCE_DIR}/docs/viewer.md DESTINATION . RENAME README.md)
-install(FILES ${PROJECT_SOURCE_DIR}/docs/images/viewer.jpg DESTINATION images)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/hololens.md DESTINATION .)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/images/viewer.jpg ${PROJECT_SOURCE_DIR}/docs/images/headset.jpg
+        DESTINATION images)
 if(TERRABAKE_SAMPLE)
     install(FILES ${TERRABAKE_SAMPLE} DESTINATION . RENAME sample.tbk)
 endif()
 
 if(TERRABAKE_CROSS_DIR)
     # The libraries inside the program ask that their notices go with it.
-    foreach(package fmtlib libjsoncpp libzstd meshoptimizer openxr-sdk-source)
+    foreach(package fmtlib libjsoncpp libwebp libzstd meshoptimizer openxr-sdk-source)
         install(FILES ${TERRABAKE_CROSS_DIR}/src/${package}/debian/copyright DESTINATION notices RENAME ${package}.txt)
     endforeach()
     foreach(package libcli11-dev libglm-dev libstb-dev libxxhash-dev mingw-w64-common)

@@ -1,10 +1,11 @@
-# The cameras, the gestures and the file watches are portable, and are tested on Linux.
+# The cameras, the file watches and all that a headset decides are portable, and are tested on Linux.
 file(GLOB portable_sources CONFIGURE_DEPENDS *.cpp camera/*.cpp xr/*.cpp)
 add_library(terrabake_viewing STATIC ${portable_sources})
 terrabake_configure(terrabake_viewing)
 target_link_libraries(terrabake_viewing PUBLIC terrabake_core terrabake_tbk)
 if(NOT WIN32)
-    target_link_libraries(terrabake_viewing PUBLIC terrabake_field)
+    find_package(Threads REQUIRED)
+    target_link_libraries(terrabake_viewing PUBLIC terrabake_field Threads::Threads)
     return()
 endif()
 

@@ -15,6 +15,9 @@ public:
     /// True once for each change, when the file has then stood still from one call to the next.
     bool changed();
 
+    /// The file's date at the last change, in the file system's own units.
+    std::int64_t written() const { return reported_ ? reported_->written : 0; }
+
     const std::filesystem::path& path() const { return path_; }
 
 private:

@@ -1,1 +1,1 @@
-terrabake_test(viewer terrabake_viewing)
+terrabake_test(viewer terrabake_viewing terrabake_tbk_writer)

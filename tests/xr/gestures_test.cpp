@@ -3,38 +3,16 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <glm/ext/matrix_transform.hpp>
+
+#include "xr/poses.h"
 
 namespace terrabake::xr {
 namespace {
 
-testing::AssertionResult is_at(const glm::vec3& actual, const glm::vec3& expected, float tolerance = 1e-5F) {
-    if (glm::distance(actual, expected) <= tolerance) return testing::AssertionSuccess();
-    return testing::AssertionFailure() << "it is at " << actual.x << ", " << actual.y << ", " << actual.z;
-}
-
-glm::quat turned(float yaw, float pitch = 0, float roll = 0) {
-    return glm::angleAxis(glm::radians(yaw), glm::vec3(0, 1, 0)) *
-           glm::angleAxis(glm::radians(pitch), glm::vec3(1, 0, 0)) *
-           glm::angleAxis(glm::radians(roll), glm::vec3(0, 0, 1));
-}
-
-TEST(PlaceAhead, IsLevelAMetreAheadAndHalfBelowAtAnyPitch) {
-    for (const float pitch : {-90.0F, -60.0F, 0.0F, 45.0F, 90.0F}) {
-        const Placement placement = place_ahead({turned(90, pitch), {2, 1.6F, 3}});
-        EXPECT_TRUE(is_at(placement.pose.position, {1, 1.1F, 3})) << pitch;
-        EXPECT_TRUE(is_at(placement.pose.orientation * glm::vec3(0, 1, 0), {0, 1, 0})) << pitch;
-        EXPECT_TRUE(is_at(placement.pose.orientation * glm::vec3(0, 0, -1), {-1, 0, 0})) << pitch;
-        EXPECT_EQ(placement.scale, 1);
-    }
-}
-
-TEST(PlaceAhead, IgnoresATiltOfTheHead) {
-    EXPECT_TRUE(is_at(place_ahead({turned(0, -35, 25)}).pose.position, {0, -0.5F, -1}, 1e-3F));
-}
-
-TEST(ModelMatrix, ScalesThenTurnsThenMoves) {
-    EXPECT_TRUE(is_at(model_matrix({{turned(90), {1, 2, 3}}, 2}) * glm::vec4(1, 1, 0, 1), {1, 4, 1}));
+TEST(ModelMatrix, TakesTheFootToThePoseAndScalesAndTurnsAboutIt) {
+    const glm::mat4 model = model_matrix({{turned(90), {1, 2, 3}}, 2}, {{0, -1, 0.5F}});
+    EXPECT_TRUE(is_at(model * glm::vec4(0, -1, 0.5F, 1), {1, 2, 3}));
+    EXPECT_TRUE(is_at(model * glm::vec4(1, 0, 0.5F, 1), {1, 4, 1}));
 }
 
 TEST(EyeView, TakesTheCornersOfALopsidedFrustumToThoseOfClipSpace) {
@@ -62,7 +40,7 @@ protected:
     static Hand open(float x = 0) { return {glm::vec3(x, 0, 0), false}; }
 
     Gesture step(const Hand& left, const Hand& right, double after = 0.05) {
-        return gestures.update({left, right}, seconds += after, 0.5F, placement);
+        return gestures.update({left, right}, seconds += after, 0.5F, transform);
     }
 
     Gesture tap(double after = 0.05) {
@@ -72,7 +50,7 @@ protected:
     }
 
     Gestures gestures;
-    Placement placement{{{1, 0, 0, 0}, {0, 0, -1}}};
+    Transform transform{{{1, 0, 0, 0}, {0, 0, -1}}};
     double seconds = 100;
 };
 
@@ -83,23 +61,23 @@ TEST_F(GesturesTest, APinchDragsOneToOneAndAnOpenHandDoesNot) {
     EXPECT_EQ(step(pinch(1.2F, 0.1F, 0.3F), {}), Gesture::holding);
     EXPECT_EQ(step(open(5), {}), Gesture::none);
     step(open(6), {});
-    EXPECT_TRUE(is_at(placement.pose.position, {0.2F, 0.1F, -0.7F}));
-    EXPECT_EQ(placement.scale, 1);
+    EXPECT_TRUE(is_at(transform.pose.position, {0.2F, 0.1F, -0.7F}));
+    EXPECT_EQ(transform.scale, 1);
 }
 
 TEST_F(GesturesTest, AHeldPinchMakesSmallAdjustments) {
     step({}, pinch(0));
     step({}, pinch(0.003F), 1);
-    EXPECT_TRUE(is_at(placement.pose.position, {0.003F, 0, -1}));
+    EXPECT_TRUE(is_at(transform.pose.position, {0.003F, 0, -1}));
 }
 
 TEST_F(GesturesTest, TwoHandsTurnAndScaleItAboutItsMiddleAndKeepItLevel) {
     step(pinch(-0.1F), pinch(0.1F));
     step(pinch(0, -0.12F, 0.16F), pinch(0, 0.12F, -0.16F));
-    EXPECT_NEAR(placement.scale, 2, 1e-5);
-    EXPECT_TRUE(is_at(placement.pose.orientation * glm::vec3(1, 0, 0), {0, 0, -1}));
-    EXPECT_TRUE(is_at(placement.pose.orientation * glm::vec3(0, 1, 0), {0, 1, 0}));
-    EXPECT_TRUE(is_at(placement.pose.position, {0, 0, -1}));
+    EXPECT_NEAR(transform.scale, 2, 1e-5);
+    EXPECT_TRUE(is_at(transform.pose.orientation * glm::vec3(1, 0, 0), {0, 0, -1}));
+    EXPECT_TRUE(is_at(transform.pose.orientation * glm::vec3(0, 1, 0), {0, 1, 0}));
+    EXPECT_TRUE(is_at(transform.pose.position, {0, 0, -1}));
 }
 
 TEST_F(GesturesTest, NothingJumpsWhenAHandJoinsLeavesOrIsLost) {
@@ -109,31 +87,39 @@ TEST_F(GesturesTest, NothingJumpsWhenAHandJoinsLeavesOrIsLost) {
     step(open(), {std::nullopt, true});
     step(open(), pinch(3));
     step(pinch(-2), open());
-    EXPECT_TRUE(is_at(placement.pose.position, {0, 0, -1}));
-    EXPECT_EQ(placement.scale, 1);
+    EXPECT_TRUE(is_at(transform.pose.position, {0, 0, -1}));
+    EXPECT_EQ(transform.scale, 1);
 }
 
 TEST_F(GesturesTest, HandsThatMeetNeitherSpinItNorShrinkItAway) {
     step(pinch(-2), pinch(2));
     step(pinch(0), pinch(0));
     step(pinch(0.001F, 0, 0.001F), pinch(-0.001F, 0, -0.001F));
-    EXPECT_FLOAT_EQ(placement.scale * 0.5F, 0.05F);
-    EXPECT_TRUE(is_at(placement.pose.orientation * glm::vec3(1, 0, 0), {1, 0, 0}));
+    EXPECT_FLOAT_EQ(transform.scale * 0.5F, 0.05F);
+    EXPECT_TRUE(is_at(transform.pose.orientation * glm::vec3(1, 0, 0), {1, 0, 0}));
 }
 
 TEST_F(GesturesTest, LetGoNearItsBakedSizeItTakesItExactly) {
     step(pinch(-0.1F), pinch(0.1F));
     step(pinch(-0.102F), pinch(0.102F));
-    EXPECT_GT(placement.scale, 1.01F);
+    EXPECT_GT(transform.scale, 1.01F);
     step(open(), open());
-    EXPECT_EQ(placement.scale, 1);
+    EXPECT_EQ(transform.scale, 1);
+}
+
+TEST_F(GesturesTest, OneHandLeavesASizeThatWasShrunkToFit) {
+    transform.scale = 0.98F;
+    step(pinch(0), {});
+    step(pinch(0.1F), {});
+    step(open(), {});
+    EXPECT_EQ(transform.scale, 0.98F);
 }
 
 TEST_F(GesturesTest, TwoQuickTapsAreADoubleTapAndMoveNothing) {
     EXPECT_EQ(tap(), Gesture::none);
     EXPECT_EQ(tap(), Gesture::double_tap);
     EXPECT_EQ(tap(), Gesture::none);
-    EXPECT_TRUE(is_at(placement.pose.position, {0, 0, -1}));
+    EXPECT_TRUE(is_at(transform.pose.position, {0, 0, -1}));
 }
 
 TEST_F(GesturesTest, SlowTapsDragsAndLostHandsAreNoDoubleTap) {

@@ -3,6 +3,7 @@ import json
 import pathlib
 import subprocess
 import threading
+import time
 
 import numpy as np
 
@@ -45,6 +46,18 @@ class Eye:
             depth = (depth - lowest) / (highest - lowest)
             self.distance = np.where(depth < 1, self.near * far / (far - depth * (far - self.near)), np.inf)
 
+    def cards(self):
+        """Where the panel or the readout is: the box round all that is as blue as they are."""
+        rows, columns = np.nonzero(self.colour[..., 2].astype(int) - self.colour[..., 0] > 50)
+        box = np.zeros(self.alpha.shape, bool)
+        if rows.size:
+            box[max(rows.min() - 2, 0):rows.max() + 3, max(columns.min() - 2, 0):columns.max() + 3] = True
+        return box
+
+    def points(self, pixels):
+        """Where they are in the room, by their depth."""
+        return self.pose[:3, 3] + self.rays[pixels] * self.distance[pixels][:, None]
+
 
 class Headset:
     """The program stands still between calls, in the runtime, so a test sees every frame and none is left to chance."""
@@ -56,6 +69,7 @@ class Headset:
             self.process = subprocess.Popen(["wine", *command], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                                             stderr=errors, text=True, cwd=folder)
         self.events, self.violations = [], []
+        self.terrains_seen = 0
         self.state = self.listen()
 
     def listen(self):
@@ -75,23 +89,45 @@ class Headset:
 
     def step(self, *commands):
         """Gives commands (see script.cpp), and lets the program run to the end of a frame, to idleness or out."""
-        assert self.state, f"the program has ended with {self.process.returncode}: {self.errors.read_text()}"
+        assert self.state, f"the program has ended with {self.process.returncode}: {self.log()}"
         self.process.stdin.write("".join(f"{command}\n" for command in (*commands, "go")))
         self.process.stdin.flush()
         self.state = self.listen()
         return self.state
 
+    def log(self):
+        return self.errors.read_text(encoding="utf-8")
+
+    def step_until(self, condition):
+        """For what happens on the program's other threads, in their own time."""
+        deadline = time.monotonic() + 90
+        while not condition():
+            assert time.monotonic() < deadline, self.log()
+            time.sleep(0.05)
+            self.step()
+
+    def wait_for_terrain(self):
+        self.step_until(lambda: self.log().count(": showing ") > self.terrains_seen)
+        self.terrains_seen += 1
+
     def put_on(self, *commands):
         """Takes an idle session to the focus. Until it is visible, its frames must be empty."""
-        assert self.state and self.state["event"] == "idle", f"{self.state} {self.violations} {self.errors.read_text()}"
+        assert self.state and self.state["event"] == "idle", f"{self.state} {self.violations} {self.log()}"
         first = self.step("state ready", *commands)
         assert first["event"] == "frame" and first["views"] == [], first
         return self.step("state focused")
 
+    def let_it_settle(self, *commands):
+        """Long enough for a scan of the room to be due and done, and for the terrain to glide to its place."""
+        self.step(*commands)
+        for seconds in (2.1, 2.1, 0.1, 0.6):
+            self.step(f"skip-seconds {seconds}")
+        return self.look()
+
     def look(self, *commands):
         """One frame, as a list of Eye."""
         frame = self.step(*commands, f"capture {windows_path(self.capture_file)}")
-        assert frame and frame.get("views"), f"no layer in {frame}: {self.violations} {self.errors.read_text()}"
+        assert frame and frame.get("views"), f"no layer in {frame}: {self.violations} {self.log()}"
         with self.capture_file.open("rb") as capture:
             return [Eye(view, capture) for view in frame["views"]]
 

@@ -6,13 +6,14 @@
 #include <chrono>
 #include <memory>
 #include <thread>
+#include <utility>
 
 #include "core/file_bytes.h"
 #include "core/units.h"
 #include "viewer/desktop/scene.h"
 #include "viewer/desktop/swap_chain.h"
 #include "viewer/desktop/window.h"
-#include "viewer/file_watch.h"
+#include "viewer/terrain_feed.h"
 
 namespace terrabake::viewer {
 namespace {
@@ -21,11 +22,8 @@ using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 using namespace std::chrono_literals;
 
-// How often the file is looked at and the title renewed.
-constexpr auto housekeeping_period = 250ms;
-
-// A file that was filled in at its final length can become whole with no change that the watch sees.
-constexpr auto retry_period = 2s;
+// How often the title is renewed.
+constexpr auto title_period = 250ms;
 
 // After a stall the camera moves no further than in a frame of this length.
 constexpr double longest_step = 0.25;
@@ -46,8 +44,8 @@ class Interactive {
 public:
     explicit Interactive(const Options& options)
         : options_(options),
-          watch_(options.file),
-          scene_(std::make_unique<Scene>(load_scene(options))),
+          feed_(TerrainWatch(options.file)),
+          scene_(std::make_unique<Scene>(make_scene(feed_.wait_for_first(), options.view))),
           window_(options.view.width, options.view.height),
           navigator_(scene_->terrain, options.view, options.eye_height) {
         reset();
@@ -55,14 +53,14 @@ public:
 
     void run() {
         Clock::time_point last_frame = Clock::now();
-        Clock::time_point last_housekeeping = last_frame;
+        Clock::time_point last_title = last_frame;
         for (int frames = 1; !closed_; ++frames) {
             draw();
             const Clock::time_point now = Clock::now();
             respond(window_.poll(), std::min(Seconds(now - std::exchange(last_frame, now)).count(), longest_step));
-            if (now - last_housekeeping < housekeeping_period) continue;
-            follow_file(now);
-            window_.set_title(title(Seconds(now - std::exchange(last_housekeeping, now)) / std::exchange(frames, 0)));
+            if (std::optional<TerrainNews> news = feed_.advance()) follow_file(std::move(*news));
+            if (now - last_title < title_period) continue;
+            window_.set_title(title(Seconds(now - std::exchange(last_title, now)) / std::exchange(frames, 0)));
         }
     }
 
@@ -112,19 +110,19 @@ private:
         if (!shown) std::this_thread::sleep_for(50ms);
     }
 
-    void follow_file(Clock::time_point now) {
-        const bool changed = watch_.changed();
-        if (!changed && !(failed_at_ && now - *failed_at_ >= retry_period)) return;
+    void follow_file(TerrainNews news) {
         try {
-            auto scene = std::make_unique<Scene>(load_scene(options_));
+            if (!news.problems.empty()) throw Error(news.problems.front());
+            if (!news.terrain) return;
+            auto scene = std::make_unique<Scene>(make_scene(std::move(*news.terrain), options_.view));
             if (graphics_) renew_renderer(*scene);
             navigator_.move_to(scene->terrain);
             scene_ = std::move(scene);
-            failed_at_.reset();
-            report(path_text(options_.file) + ": reloaded");
+            is_stale_ = false;
+            report(path_text(news.file) + ": reloaded");
         } catch (const std::exception& error) {
-            failed_at_ = Clock::now();
-            if (changed) report(fmt::format("{} (still showing the last good terrain)", error.what()));
+            is_stale_ = true;
+            report(fmt::format("{} (still showing the last good terrain)", error.what()));
         }
     }
 
@@ -140,19 +138,19 @@ private:
         const Pose& pose = navigator_.pose();
         return fmt::format(
             "{}{} | {} triangles, {} tufts | {:.1f} ms | {} at {:.3f}, {:.3f}, {:.3f} m, heading {:.0f}, pitch {:.0f}",
-            path_text(options_.file.filename()), failed_at_ ? " (cannot reload; showing the last good one)" : "",
+            path_text(options_.file.filename()), is_stale_ ? " (cannot reload; showing the last good one)" : "",
             format_count(scene_->triangles), format_count(tufts_), frame_time.count() * 1000,
             navigator_.walking() ? "walking" : "orbiting", pose.position.x, pose.position.y, pose.position.z,
             pose.heading, pose.pitch);
     }
 
     const Options& options_;
-    FileWatch watch_;
+    TerrainFeed feed_;
     std::unique_ptr<Scene> scene_;
     Window window_;
     Navigator navigator_;
     std::optional<Graphics> graphics_;
-    std::optional<Clock::time_point> failed_at_;  ///< Set while the file cannot be reloaded.
+    bool is_stale_ = false;  ///< While the file cannot be reloaded.
     Recovery recovery_;
     Frame frame_;
     std::size_t tufts_ = 0;

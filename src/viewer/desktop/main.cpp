@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <io.h>
+#include <objbase.h>
 #include <windows.h>
 
 #include <cstdio>
@@ -34,21 +35,31 @@ private:
     UINT before_;
 };
 
-std::filesystem::path bundled_sample() {
+std::filesystem::path beside_program(const char* name) {
     std::wstring program(32768, L'\0');
     program.resize(GetModuleFileNameW(nullptr, program.data(), static_cast<DWORD>(program.size())));
-    return std::filesystem::path(program).replace_filename("sample.tbk");
+    return std::filesystem::path(program).replace_filename(name);
+}
+
+/// Before the first OpenXR call. Without Microsoft's files beside the program, the user's own choice of runtime stands.
+void prepare_for_remoting() {
+    const std::filesystem::path manifest = beside_program("RemotingXR.json");
+    if (std::filesystem::exists(manifest)) SetEnvironmentVariableW(L"XR_RUNTIME_JSON", manifest.c_str());
+    // Microsoft warns of stutter in any other kind of apartment.
+    CoInitializeEx(nullptr, COINIT_MULTITHREADED);
 }
 
 void run(const std::vector<std::string>& arguments) {
     std::optional<Options> options = parse_options(arguments);
     if (!options) return;
-    if (options->xr) {
-        xr::run_headset(options->file.empty() ? "." : options->file, bundled_sample(), report);
+    if (options->remote) prepare_for_remoting();
+    if (options->xr || options->remote) {
+        xr::run_headset(options->file.empty() ? "." : options->file, beside_program("sample.tbk"), report,
+                        options->remote);
         return;
     }
     if (options->file.empty()) {
-        options->file = bundled_sample();
+        options->file = beside_program("sample.tbk");
         if (!std::filesystem::exists(options->file)) throw Error("name a .tbk file; see --help", Error::Kind::usage);
     }
     if (options->capture.empty()) {

@@ -93,15 +93,21 @@ void add_view_flags(CLI::App& app, std::map<std::string, std::string>& given) {
     }
 }
 
-/// It excludes every other flag: in a headset, the wearer is the camera.
-void add_headset_flag(CLI::App& app, Options& options) {
-    CLI::Option* xr = app.add_flag("--xr", options.xr,
-                                   "Show it in an OpenXR headset. FILE may then be a folder, whose newest terrain is "
-                                   "shown; by default, the current one.");
-    app.callback([&app, xr] {
+/// They exclude every other flag: in a headset, the wearer is the camera.
+void add_headset_flags(CLI::App& app, Options& options) {
+    const CLI::Option* remote = add_value(
+        app, "--remote", "HOST[:PORT]",
+        "Show it on a HoloLens, through the Holographic Remoting Player at this address. FILE is as for --xr.",
+        [&](const std::string& text) { options.remote = xr::parse_player_address(text); });
+    const CLI::Option* local = app.add_flag("--xr", options.xr,
+                                            "Show it in an OpenXR headset. FILE may then be a folder, whose newest "
+                                            "terrain is shown; by default, the current one.");
+    app.callback([&app, remote, local] {
+        const CLI::Option* headset = *remote ? remote : local;
         for (const CLI::Option* other : app.get_options()) {
-            if (*xr && *other && other != xr && other->nonpositional())
-                throw CLI::ExcludesError("--xr", other->get_name());
+            if (*headset && *other && other != remote && other != local && other->nonpositional()) {
+                throw CLI::ExcludesError(headset->get_name(), other->get_name());
+            }
         }
     });
 }
@@ -120,7 +126,7 @@ std::optional<Options> parse_options(std::vector<std::string> arguments) {
     std::map<std::string, std::string> given;
     add_viewer_flags(app, options);
     add_view_flags(app, given);
-    add_headset_flag(app, options);
+    add_headset_flags(app, options);
     try {
         std::ranges::reverse(arguments);  // CLI11 takes them from the back.
         app.parse(arguments);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/view.h"
+#include "viewer/xr/player.h"
 
 namespace terrabake::viewer {
 
@@ -14,6 +15,7 @@ struct Options {
     std::filesystem::path capture;  ///< Empty for a window.
     ViewOptions view;
     bool xr = false;
+    std::optional<xr::PlayerAddress> remote;
     bool paused = false;
     bool walk = false;
     std::optional<float> eye_height;

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdio>
 #include <thread>
+#include <utility>
 
 #include "core/geometry.h"
 #include "core/plinth.h"
@@ -12,11 +13,15 @@
 
 namespace terrabake::viewer {
 
-Scene load_scene(const Options& options) {
-    Scene scene{read_tbk(options.file)};
+Scene make_scene(Terrain terrain, const ViewOptions& view) {
+    Scene scene{std::move(terrain)};
     scene.triangles = triangle_count(scene.terrain.geometry);
-    if (options.view.plinth) add_plinth(scene.terrain);
+    if (view.plinth) add_plinth(scene.terrain);
     return scene;
+}
+
+Scene load_scene(const Options& options) {
+    return make_scene(read_tbk(options.file), options.view);
 }
 
 Renderer make_renderer(ID3D11Device* device, const Scene& scene, const ViewOptions& view) {

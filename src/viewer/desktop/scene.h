@@ -13,6 +13,7 @@ struct Scene {
     std::size_t triangles;  ///< Of the file's own mesh.
 };
 
+Scene make_scene(Terrain terrain, const ViewOptions& view);
 Scene load_scene(const Options& options);
 Renderer make_renderer(ID3D11Device* device, const Scene& scene, const ViewOptions& view);
 

@@ -29,6 +29,9 @@ int run_app() {
     };
     try {
         const std::filesystem::path folder = local_folder();
+        // The run that went wrong is often the one before.
+        std::error_code no_earlier_log;
+        std::filesystem::rename(folder / "viewer.log", folder / "viewer-before.log", no_earlier_log);
         log.open(folder / "viewer.log");
         // A packaged app starts in the folder where it is installed.
         run_headset(folder, std::filesystem::absolute("sample.tbk"), report);

@@ -22,21 +22,21 @@ constexpr float largest_radius_metres = 20;
 constexpr float true_size_snap = 0.03F;
 
 /// About the terrain's own middle, not the hands': one that is out of reach would otherwise fly off.
-void turn_and_scale(const glm::vec3& span_before, const glm::vec3& span, float radius, Placement& placement) {
+void turn_and_scale(const glm::vec3& span_before, const glm::vec3& span, float radius, Transform& transform) {
     if (std::min(std::hypot(span_before.x, span_before.z), std::hypot(span.x, span.z)) >= least_span_metres) {
         const float turn = std::atan2(span.x, span.z) - std::atan2(span_before.x, span_before.z);
-        glm::quat& orientation = placement.pose.orientation;
+        glm::quat& orientation = transform.pose.orientation;
         orientation = glm::normalize(glm::angleAxis(turn, glm::vec3(0, 1, 0)) * orientation);
     }
     const float growth =
         std::max(glm::length(span), least_span_metres) / std::max(glm::length(span_before), least_span_metres);
-    placement.scale = std::clamp(placement.scale * growth, std::min(1.0F, smallest_radius_metres / radius),
+    transform.scale = std::clamp(transform.scale * growth, std::min(1.0F, smallest_radius_metres / radius),
                                  std::max(1.0F, largest_radius_metres / radius));
 }
 
 }  // namespace
 
-Gesture Gestures::update(const Hands& hands, double seconds, float radius, Placement& placement) {
+Gesture Gestures::update(const Hands& hands, double seconds, float radius, Transform& transform) {
     Pinches now;
     for (std::size_t side = 0; side < now.size(); ++side) {
         if (hands[side].pinching) now[side] = hands[side].position;
@@ -45,7 +45,7 @@ Gesture Gestures::update(const Hands& hands, double seconds, float radius, Place
     if (!now[0] && !now[1]) {
         const bool hand_in_sight = hands[followed_[0] ? 0 : 1].position.has_value();
         followed_ = {};
-        return was_pinching ? let_go(hand_in_sight, seconds, placement) : Gesture::none;
+        return was_pinching ? let_go(hand_in_sight, seconds, transform) : Gesture::none;
     }
 
     if (!was_pinching) pinched_at_ = seconds;
@@ -53,22 +53,23 @@ Gesture Gestures::update(const Hands& hands, double seconds, float radius, Place
 
     const bool same_hands = !now[0] == !followed_[0] && !now[1] == !followed_[1];
     if (same_hands && now[0] && now[1]) {
-        placement.pose.position += (*now[0] + *now[1] - *followed_[0] - *followed_[1]) / 2.0F;
-        turn_and_scale(*followed_[1] - *followed_[0], *now[1] - *now[0], radius, placement);
+        transform.pose.position += (*now[0] + *now[1] - *followed_[0] - *followed_[1]) / 2.0F;
+        used_both_ = true;
+        turn_and_scale(*followed_[1] - *followed_[0], *now[1] - *now[0], radius, transform);
     } else if (same_hands) {
         const glm::vec3 move = now[0] ? *now[0] - *followed_[0] : *now[1] - *followed_[1];
         if (!holding_ && glm::length(move) <= tap_wobble_metres) return Gesture::none;
         holding_ = true;
-        placement.pose.position += move;
+        transform.pose.position += move;
     }
     followed_ = now;
     return holding_ ? Gesture::holding : Gesture::none;
 }
 
-Gesture Gestures::let_go(bool hand_in_sight, double seconds, Placement& placement) {
+Gesture Gestures::let_go(bool hand_in_sight, double seconds, Transform& transform) {
     const std::optional<double> earlier_tap = std::exchange(tapped_at_, std::nullopt);
     if (std::exchange(holding_, false)) {
-        if (std::abs(placement.scale - 1) < true_size_snap) placement.scale = 1;
+        if (std::exchange(used_both_, false) && std::abs(transform.scale - 1) < true_size_snap) transform.scale = 1;
         return Gesture::none;
     }
     if (!hand_in_sight) return Gesture::none;

@@ -12,6 +12,7 @@ public:
     int run() {
         without_a_session();
         with_spaces_and_actions();
+        with_scenes_and_anchors();
         out_of_the_life_cycle();
         with_images_and_layers();
         return mismatches_;
@@ -56,6 +57,34 @@ private:
         const XrActiveActionSet active{actions.set.get()};
         const XrActionsSyncInfo sync{XR_TYPE_ACTIONS_SYNC_INFO, nullptr, 1, &active};
         expect(XR_ERROR_ACTIONSET_NOT_ATTACHED, xr_.SyncActions(session_, &sync), "actions that are not attached");
+    }
+
+    void with_scenes_and_anchors() {
+        XrSceneObserverMSFT observer = XR_NULL_HANDLE;
+        check(xr_.CreateSceneObserverMSFT(session_, nullptr, &observer), "observe");
+        XrSceneMSFT scene = XR_NULL_HANDLE;
+        expect(XR_ERROR_COMPUTE_NEW_SCENE_NOT_COMPLETED_MSFT, xr_.CreateSceneMSFT(observer, nullptr, &scene),
+               "a scene before a scan");
+        const XrSceneComputeFeatureMSFT planes = XR_SCENE_COMPUTE_FEATURE_PLANE_MSFT;
+        XrNewSceneComputeInfoMSFT scan{XR_TYPE_NEW_SCENE_COMPUTE_INFO_MSFT,
+                                       nullptr,
+                                       1,
+                                       &planes,
+                                       XR_SCENE_COMPUTE_CONSISTENCY_OCCLUSION_OPTIMIZED_MSFT,
+                                       {space_, 1}};
+        expect(XR_ERROR_SCENE_COMPUTE_FEATURE_INCOMPATIBLE_MSFT, xr_.ComputeNewSceneMSFT(observer, &scan),
+               "planes for occlusion");
+        scan.consistency = XR_SCENE_COMPUTE_CONSISTENCY_SNAPSHOT_COMPLETE_MSFT;
+        check(xr_.ComputeNewSceneMSFT(observer, &scan), "scan");
+        expect(XR_ERROR_COMPUTE_NEW_SCENE_NOT_COMPLETED_MSFT, xr_.ComputeNewSceneMSFT(observer, &scan), "two scans");
+
+        XrSpatialAnchorStoreConnectionMSFT store = XR_NULL_HANDLE;
+        check(xr_.CreateSpatialAnchorStoreConnectionMSFT(session_, &store), "open the store");
+        XrSpatialAnchorPersistenceNameMSFT name{};
+        expect(XR_ERROR_SPATIAL_ANCHOR_NAME_INVALID_MSFT, xr_.UnpersistSpatialAnchorMSFT(store, &name), "no name");
+        name = {"unknown"};
+        expect(XR_ERROR_SPATIAL_ANCHOR_NAME_NOT_FOUND_MSFT, xr_.UnpersistSpatialAnchorMSFT(store, &name),
+               "a wrong name");
     }
 
     void out_of_the_life_cycle() {

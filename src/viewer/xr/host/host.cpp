@@ -1,137 +1,82 @@
 #include "viewer/xr/host/host.h"
 
-#include <fmt/format.h>
-
 #include <chrono>
-#include <future>
+#include <limits>
+#include <memory>
 #include <thread>
-#include <utility>
 
-#include "core/file_bytes.h"
+#include "viewer/xr/host/remoting.h"
 #include "viewer/xr/host/session.h"
-#include "viewer/xr/terrain_watch.h"
+#include "viewer/xr/outage.h"
 
 namespace terrabake::xr {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-using Warn = std::function<void(std::string_view)>;
-
-constexpr auto watch_interval = 500ms;
-constexpr auto idle_interval = 50ms;
-constexpr auto retry_interval = 250ms;
-constexpr auto longest_outage = 60s;
-
-/// The terrain to show. New ones are read on another thread, since a late frame makes the room shake.
-class TerrainFeed {
-public:
-    TerrainFeed(const std::filesystem::path& source, const std::filesystem::path& sample, Warn warn)
-        : watch_(source, std::filesystem::is_directory(source) && std::filesystem::exists(sample)
-                             ? sample
-                             : std::filesystem::path()),
-          warn_(std::move(warn)) {
-        TerrainNews first = watch_.poll();
-        if (!first.terrain) {
-            if (!first.problems.empty()) throw Error(first.problems.front());
-            throw Error(
-                fmt::format("{}: the folder holds no .tbk file; name one, or bake one into it", path_text(source)));
-        }
-        take(std::move(first));
-    }
-
-    const Terrain& terrain() const { return terrain_; }
-
-    /// True when the terrain has been replaced. It never waits.
-    bool advance() {
-        if (news_.valid()) return news_.wait_for(0s) == std::future_status::ready && take(news_.get());
-        if (Clock::now() >= next_poll_) news_ = std::async(std::launch::async, [this] { return watch_.poll(); });
-        return false;
-    }
-
-private:
-    bool take(TerrainNews news) {
-        next_poll_ = Clock::now() + watch_interval;
-        for (const std::string& problem : news.problems) warn_(problem);
-        if (news.terrain) terrain_ = std::move(*news.terrain);
-        return news.terrain.has_value();
-    }
-
-    TerrainWatch watch_;
-    Warn warn_;
-    Terrain terrain_;
-    Clock::time_point next_poll_;
-    std::future<TerrainNews> news_;
-};
 
 /// What outlives a session.
 struct Connection {
+    explicit Connection(const std::optional<PlayerAddress>& player) : xr(player.has_value()) {
+        if (player) remoting.emplace(xr, *player);
+    }
+
     Runtime xr;
     Actions actions{xr};
+    std::optional<Remoting> remoting;
 };
 
-/// Decides whether a loss is worth waiting out. A headset that was never there is not.
-class Outage {
-public:
-    explicit Outage(Warn warn) : warn_(std::move(warn)) {}
-
-    bool is_under_way() const { return give_up_at_.has_value(); }
-
-    void note_working() {
-        has_worked_ = true;
-        give_up_at_.reset();
-    }
-
-    void wait_or_give_up(const Error& loss) {
-        if (!has_worked_ || (give_up_at_ && Clock::now() > *give_up_at_)) throw Error(loss.what());
-        if (!give_up_at_) {
-            warn_(fmt::format("reconnecting: {}", loss.what()));
-            give_up_at_ = Clock::now() + longest_outage;
+void run_session(Connection& connection, Terrains& terrains, Outage& outage, const Log& log) {
+    // A lost connection shows in many ways, and only this one comes with a reason.
+    const auto check_connection = [&] {
+        if (connection.remoting) connection.remoting->check_connected();
+    };
+    if (connection.remoting) connection.remoting->connect();
+    try {
+        Session session(connection.xr, connection.actions, terrains, log);
+        while (session.handle_events()) {
+            check_connection();
+            outage.note_working();
+            if (!session.run_frame()) std::this_thread::sleep_for(50ms);
         }
-        std::this_thread::sleep_for(retry_interval);
+    } catch (const Error&) {
+        check_connection();
+        throw;
     }
-
-private:
-    Warn warn_;
-    bool has_worked_ = false;
-    std::optional<Clock::time_point> give_up_at_;
-};
-
-void run_session(const Connection& connection, TerrainFeed& feed, Outage& outage) {
-    Session session(connection.xr, connection.actions, feed.terrain());
-    while (session.handle_events()) {
-        if (feed.advance()) session.show(feed.terrain());
-        if (session.is_running()) {
-            session.run_frame();
-        } else {
-            std::this_thread::sleep_for(idle_interval);
-        }
-        outage.note_working();
-    }
+    check_connection();
 }
 
 }  // namespace
 
-void run_headset(const std::filesystem::path& source, const std::filesystem::path& sample, const Warn& warn) {
-    TerrainFeed feed(source, sample, warn);
-    Outage outage(warn);
+void run_headset(const std::filesystem::path& source, const std::filesystem::path& sample, const Log& log,
+                 const std::optional<PlayerAddress>& player) {
+    Terrains terrains(source, sample, log);
+    // A HoloLens sleeps whenever it is put down, and the person at the computer can end the waiting.
+    Outage outage(player ? std::numeric_limits<double>::infinity() : 60, log);
+    const auto wait_out = [&](const Error& loss) {
+        outage.note_loss(loss,
+                         std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count());
+        std::this_thread::sleep_for(250ms);
+    };
     std::unique_ptr<Connection> connection;
     while (true) {
         try {
-            if (!connection) connection = std::make_unique<Connection>();
-            run_session(*connection, feed, outage);
+            if (!connection) {
+                connection = std::make_unique<Connection>(player);
+                if (player) log("connecting to " + player->text() + "; Ctrl+C ends it");
+            }
+            run_session(*connection, terrains, outage, log);
             return;
         } catch (const RuntimeLost& loss) {
             connection.reset();
-            outage.wait_or_give_up(loss);
+            wait_out(loss);
         } catch (const SessionLost& loss) {
-            outage.wait_or_give_up(loss);
+            wait_out(loss);
         } catch (const viewer::DeviceLost& loss) {
-            outage.wait_or_give_up(loss);
+            wait_out(loss);
         } catch (const Error& error) {
             // A driver or runtime that is restarting refuses things in many ways.
             if (!outage.is_under_way()) throw;
-            outage.wait_or_give_up(error);
+            wait_out(error);
         }
     }
 }

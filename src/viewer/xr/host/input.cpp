@@ -37,18 +37,22 @@ Actions::Actions(const Runtime& xr) : sides{xr.path(side_paths[0]), xr.path(side
     };
     pinch = add("pinch", "Hold the terrain", XR_ACTION_TYPE_BOOLEAN_INPUT);
     grip = add("grip", "Hand position", XR_ACTION_TYPE_POSE_INPUT);
+    aim = add("aim", "Point", XR_ACTION_TYPE_POSE_INPUT);
     quit = add("quit", "Quit", XR_ACTION_TYPE_BOOLEAN_INPUT);
 
     // Runtimes map the simple controller onto whatever controller the user has.
-    suggest_bindings(
-        xr, "/interaction_profiles/khr/simple_controller",
-        {{pinch.get(), "/input/select/click"}, {grip.get(), "/input/grip/pose"}, {quit.get(), "/input/menu/click"}});
+    suggest_bindings(xr, "/interaction_profiles/khr/simple_controller",
+                     {{pinch.get(), "/input/select/click"},
+                      {grip.get(), "/input/grip/pose"},
+                      {aim.get(), "/input/aim/pose"},
+                      {quit.get(), "/input/menu/click"}});
     if (xr.has_hands) {
         // A closed hand may count as either or both of these.
         suggest_bindings(xr, "/interaction_profiles/microsoft/hand_interaction",
                          {{pinch.get(), "/input/select/value"},
                           {pinch.get(), "/input/squeeze/value"},
-                          {grip.get(), "/input/grip/pose"}});
+                          {grip.get(), "/input/grip/pose"},
+                          {aim.get(), "/input/aim/pose"}});
     }
 }
 
@@ -58,10 +62,35 @@ Input::Input(const Runtime& xr, XrSession session, const Actions& actions)
     const XrSessionActionSetsAttachInfo attach{XR_TYPE_SESSION_ACTION_SETS_ATTACH_INFO, nullptr, 1, &set};
     check(xr.AttachSessionActionSets(session, &attach), "attach its actions");
     for (std::size_t side = 0; side < grips_.size(); ++side) {
-        const XrActionSpaceCreateInfo info{XR_TYPE_ACTION_SPACE_CREATE_INFO, nullptr, actions.grip.get(),
-                                           actions.sides[side], to_xr({})};
-        grips_[side] = create("track a hand", xr.CreateActionSpace, xr.DestroySpace, session, &info);
+        const auto track = [&](const Owned<XrAction>& action) {
+            const XrActionSpaceCreateInfo info{XR_TYPE_ACTION_SPACE_CREATE_INFO, nullptr, action.get(),
+                                               actions.sides[side], to_xr({})};
+            return create("track a hand", xr.CreateActionSpace, xr.DestroySpace, session, &info);
+        };
+        grips_[side] = track(actions.grip);
+        aims_[side] = track(actions.aim);
+
+        // A runtime may have the extension for some of its headsets only.
+        const XrHandTrackerCreateInfoEXT info{XR_TYPE_HAND_TRACKER_CREATE_INFO_EXT, nullptr,
+                                              side == 0 ? XR_HAND_LEFT_EXT : XR_HAND_RIGHT_EXT,
+                                              XR_HAND_JOINT_SET_DEFAULT_EXT};
+        XrHandTrackerEXT tracker = XR_NULL_HANDLE;
+        if (xr.has_fingers && works(xr.CreateHandTrackerEXT(session, &info, &tracker))) {
+            trackers_[side] = {tracker, {xr.DestroyHandTrackerEXT}};
+        }
     }
+}
+
+std::optional<glm::vec3> Input::fingertip(std::size_t side, XrSpace space, XrTime time) const {
+    if (!trackers_[side]) return std::nullopt;
+    std::array<XrHandJointLocationEXT, XR_HAND_JOINT_COUNT_EXT> joints{};
+    XrHandJointLocationsEXT list{XR_TYPE_HAND_JOINT_LOCATIONS_EXT, nullptr, XR_FALSE, XR_HAND_JOINT_COUNT_EXT,
+                                 joints.data()};
+    const XrHandJointsLocateInfoEXT info{XR_TYPE_HAND_JOINTS_LOCATE_INFO_EXT, nullptr, space, time};
+    if (!works(xr_.LocateHandJointsEXT(trackers_[side].get(), &info, &list)) || !list.isActive) return std::nullopt;
+    const XrHandJointLocationEXT& tip = joints[XR_HAND_JOINT_INDEX_TIP_EXT];
+    if ((tip.locationFlags & XR_SPACE_LOCATION_POSITION_TRACKED_BIT) == 0) return std::nullopt;
+    return from_xr(tip.pose).position;
 }
 
 XrActionStateBoolean Input::button(XrAction action, XrPath side) const {
@@ -78,13 +107,13 @@ InputState Input::read(XrSpace space, XrTime time) {
 
     InputState state;
     for (std::size_t side = 0; side < grips_.size(); ++side) {
-        XrSpaceLocation location{XR_TYPE_SPACE_LOCATION};
-        check(xr_.LocateSpace(grips_[side].get(), space, time, &location), "locate a hand");
-        // A position that is only inferred jumps when the hand is seen again, and would take the hologram with it.
-        constexpr XrSpaceLocationFlags seen =
-            XR_SPACE_LOCATION_POSITION_VALID_BIT | XR_SPACE_LOCATION_POSITION_TRACKED_BIT;
-        if ((location.locationFlags & seen) == seen) state.hands[side].position = from_xr(location.pose).position;
-        state.hands[side].pinching = button(actions_.pinch.get(), actions_.sides[side]).currentState == XR_TRUE;
+        Hand& hand = state.hands[side];
+        if (const std::optional<Pose> grip = xr_.tracked_pose(grips_[side].get(), space, time)) {
+            hand.position = grip->position;
+        }
+        hand.pinching = button(actions_.pinch.get(), actions_.sides[side]).currentState == XR_TRUE;
+        hand.aim = xr_.tracked_pose(aims_[side].get(), space, time);
+        hand.fingertip = fingertip(side, space, time);
     }
     const XrActionStateBoolean quit = button(actions_.quit.get(), XR_NULL_PATH);
     state.quit = quit.currentState == XR_TRUE && quit.changedSinceLastSync == XR_TRUE;

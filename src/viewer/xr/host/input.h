@@ -16,6 +16,7 @@ struct Actions {
     Owned<XrActionSet> set;
     Owned<XrAction> pinch;
     Owned<XrAction> grip;
+    Owned<XrAction> aim;
     Owned<XrAction> quit;
 };
 
@@ -33,11 +34,14 @@ public:
 
 private:
     XrActionStateBoolean button(XrAction action, XrPath side) const;
+    std::optional<glm::vec3> fingertip(std::size_t side, XrSpace space, XrTime time) const;
 
     const Runtime& xr_;
     XrSession session_;
     const Actions& actions_;
     std::array<Owned<XrSpace>, 2> grips_;
+    std::array<Owned<XrSpace>, 2> aims_;
+    std::array<Owned<XrHandTrackerEXT>, 2> trackers_;
 };
 
 }  // namespace terrabake::xr

@@ -11,13 +11,17 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
 #include "terrabake/error.h"
-#include "viewer/xr/placement.h"
+#include "viewer/xr/pose.h"
+#include "viewer/xr/terrains.h"
+
+static_assert(XR_CURRENT_API_VERSION >= XR_MAKE_VERSION(1, 0, 18), "older OpenXR headers lack stored anchors");
 
 namespace terrabake::xr {
 
@@ -35,6 +39,14 @@ public:
 
 /// Throws SessionLost, RuntimeLost or Error for a failed call. `action` completes "OpenXR could not ...".
 XrResult check(XrResult result, std::string_view action);
+
+/// For a call that the viewer can do without. It throws only for the loss of the session or the runtime.
+bool works(XrResult result);
+
+std::string result_name(XrResult result);
+
+inline constexpr XrSpaceLocationFlags valid_pose =
+    XR_SPACE_LOCATION_POSITION_VALID_BIT | XR_SPACE_LOCATION_ORIENTATION_VALID_BIT;
 
 template <class Handle>
 struct Destroyer {
@@ -83,13 +95,28 @@ XrPosef to_xr(const Pose& pose);
     EACH(GetActionStateBoolean)
 #define TERRABAKE_XR_ANCHOR_FUNCTIONS(EACH) \
     EACH(CreateSpatialAnchorMSFT) EACH(DestroySpatialAnchorMSFT) EACH(CreateSpatialAnchorSpaceMSFT)
+#define TERRABAKE_XR_STORE_FUNCTIONS(EACH)                                                                         \
+    EACH(CreateSpatialAnchorStoreConnectionMSFT) EACH(DestroySpatialAnchorStoreConnectionMSFT)                     \
+    EACH(PersistSpatialAnchorMSFT) EACH(UnpersistSpatialAnchorMSFT) EACH(EnumeratePersistedSpatialAnchorNamesMSFT) \
+    EACH(CreateSpatialAnchorFromPersistedNameMSFT)
+#define TERRABAKE_XR_SCENE_FUNCTIONS(EACH)                                                                         \
+    EACH(EnumerateSceneComputeFeaturesMSFT) EACH(CreateSceneObserverMSFT) EACH(DestroySceneObserverMSFT)           \
+    EACH(ComputeNewSceneMSFT) EACH(GetSceneComputeStateMSFT) EACH(CreateSceneMSFT) EACH(DestroySceneMSFT)          \
+    EACH(GetSceneComponentsMSFT) EACH(LocateSceneComponentsMSFT)
+#define TERRABAKE_XR_FINGER_FUNCTIONS(EACH) \
+    EACH(CreateHandTrackerEXT) EACH(DestroyHandTrackerEXT) EACH(LocateHandJointsEXT)
 // clang-format on
 
 /// The loader is opened here and not linked, so that the desktop window starts on a machine without one.
 struct Runtime {
-    Runtime();
+    explicit Runtime(bool for_remoting = false);
 
     XrPath path(const std::string& text) const;
+    PFN_xrVoidFunction function(const char* name) const;
+    XrSystemId find_headset() const;
+
+    /// Nothing for a pose that is only valid. That is a guess, and jumps when the thing is seen again.
+    std::optional<Pose> tracked_pose(XrSpace space, XrSpace base, XrTime time) const;
 
     Owned<XrInstance> instance;
 
@@ -97,12 +124,18 @@ struct Runtime {
     bool has_depth_layers = false;
     bool has_unbounded_space = false;
     bool has_anchors = false;
+    bool has_anchor_store = false;
+    bool has_scenes = false;
     bool has_hands = false;
+    bool has_fingers = false;
 
     // Each is the function of that name after `xr`.
 #define TERRABAKE_XR_MEMBER(name) PFN_xr##name name = nullptr;  // NOLINT(bugprone-macro-parentheses)
     TERRABAKE_XR_FUNCTIONS(TERRABAKE_XR_MEMBER)
     TERRABAKE_XR_ANCHOR_FUNCTIONS(TERRABAKE_XR_MEMBER)
+    TERRABAKE_XR_STORE_FUNCTIONS(TERRABAKE_XR_MEMBER)
+    TERRABAKE_XR_SCENE_FUNCTIONS(TERRABAKE_XR_MEMBER)
+    TERRABAKE_XR_FINGER_FUNCTIONS(TERRABAKE_XR_MEMBER)
 #undef TERRABAKE_XR_MEMBER
 };
 

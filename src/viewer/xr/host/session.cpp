@@ -1,22 +1,9 @@
 #include "viewer/xr/host/session.h"
 
 #include <algorithm>
-#include <glm/gtc/type_ptr.hpp>
-
-#include "core/geometry.h"
 
 namespace terrabake::xr {
 namespace {
-
-/// Anything darker is as good as transparent on a display that adds light.
-constexpr float additive_brightness_floor = 16.0F / 255;
-
-XrSystemId find_headset(const Runtime& xr) {
-    const XrSystemGetInfo info{XR_TYPE_SYSTEM_GET_INFO, nullptr, XR_FORM_FACTOR_HEAD_MOUNTED_DISPLAY};
-    XrSystemId system = XR_NULL_SYSTEM_ID;
-    check(xr.GetSystem(xr.instance.get(), &info, &system), "find the headset");
-    return system;
-}
 
 /// The runtime's first choice among those that show the room, if there are any.
 XrEnvironmentBlendMode choose_blend_mode(const Runtime& xr, XrSystemId system) {
@@ -52,33 +39,17 @@ Owned<XrSpace> create_room_space(const Runtime& xr, XrSession session) {
     return create("track the room", xr.CreateReferenceSpace, xr.DestroySpace, session, &info);
 }
 
-/// The displays of some headsets are angled outwards, so neither eye alone tells where the head faces.
-Pose head_between(const Eyes& eyes) {
-    const Pose left = from_xr(eyes[0].pose);
-    const Pose right = from_xr(eyes[1].pose);
-    return {glm::slerp(left.orientation, right.orientation, 0.5F), (left.position + right.position) / 2.0F};
-}
-
 }  // namespace
 
-Session::Session(const Runtime& xr, const Actions& actions, const Terrain& terrain)
+Session::Session(const Runtime& xr, const Actions& actions, Terrains& terrains, const Log& log)
     : xr_(xr),
-      system_(find_headset(xr)),
+      system_(xr.find_headset()),
       blend_mode_(choose_blend_mode(xr, system_)),
       device_(create_headset_device(xr, system_)),
       session_(create_session(xr, system_, device_.Get())),
       space_(create_room_space(xr, session_.get())),
-      display_(xr, system_, session_.get(), device_.Get()),
       input_(xr, session_.get(), actions),
-      hologram_(xr, session_.get(), space_.get()) {
-    show(terrain);
-}
-
-void Session::show(const Terrain& terrain) {
-    renderer_ = viewer::Renderer(device_.Get(), terrain);
-    const Bounds bounds = bounds_of(terrain.geometry);
-    radius_ = glm::length(glm::max(-glm::make_vec3(bounds.low.data()), glm::make_vec3(bounds.high.data())));
-}
+      presenter_(xr, system_, session_.get(), space_.get(), device_.Get(), terrains, log) {}
 
 bool Session::handle_events() {
     while (true) {
@@ -94,7 +65,7 @@ bool Session::handle_events() {
         }
         if (event.type == XR_TYPE_EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING) {
             const auto* change = reinterpret_cast<const XrEventDataReferenceSpaceChangePending*>(&event);
-            if (change->referenceSpaceType == room_space_type(xr_)) hologram_.expect(*change);
+            if (change->referenceSpaceType == room_space_type(xr_)) presenter_.expect(*change);
         }
     }
 }
@@ -106,6 +77,7 @@ bool Session::enter_state(XrSessionState state) {
         running_ = true;
     } else if (state == XR_SESSION_STATE_STOPPING) {
         running_ = false;
+        presenter_.skip_frame();
         check(xr_.EndSession(session_.get()), "end the session");
     } else if (state == XR_SESSION_STATE_LOSS_PENDING) {
         throw SessionLost("the headset's session was lost; check that it is connected");
@@ -113,20 +85,11 @@ bool Session::enter_state(XrSessionState state) {
     return state != XR_SESSION_STATE_EXITING;
 }
 
-void Session::run_frame() {
+bool Session::run_frame() {
     try {
-        const XrFrameWaitInfo wait{XR_TYPE_FRAME_WAIT_INFO};
-        XrFrameState frame{XR_TYPE_FRAME_STATE};
-        check(xr_.WaitFrame(session_.get(), &wait, &frame), "wait for a frame");
-        const XrFrameBeginInfo begin{XR_TYPE_FRAME_BEGIN_INFO};
-        check(xr_.BeginFrame(session_.get(), &begin), "begin a frame");
-
-        // A frame with nothing to show is ended all the same, with no layer.
-        const XrTime time = frame.predictedDisplayTime;
-        const XrCompositionLayerBaseHeader* layer = frame.shouldRender == XR_TRUE ? draw(time) : nullptr;
-        if (!layer) hologram_.let_go();
-        const XrFrameEndInfo end{XR_TYPE_FRAME_END_INFO, nullptr, time, blend_mode_, layer ? 1U : 0U, &layer};
-        check(xr_.EndFrame(session_.get(), &end), "end a frame");
+        presenter_.keep_loading();
+        if (running_) submit_frame();
+        return running_;
     } catch (const Error&) {
         // The runtime may be the first to meet a removed device, and has no error of its own for that.
         viewer::check(device_->GetDeviceRemovedReason(), "draw for the headset");
@@ -134,41 +97,37 @@ void Session::run_frame() {
     }
 }
 
-std::optional<Eyes> Session::locate_eyes(XrTime time) const {
-    const XrViewLocateInfo info{XR_TYPE_VIEW_LOCATE_INFO, nullptr, stereo_views, time, space_.get()};
-    XrViewState state{XR_TYPE_VIEW_STATE};
-    Eyes eyes{{{XR_TYPE_VIEW}, {XR_TYPE_VIEW}}};
-    std::uint32_t count = 0;
-    check(xr_.LocateViews(session_.get(), &info, &state, static_cast<std::uint32_t>(eyes.size()), &count, eyes.data()),
-          "locate the eyes");
-    constexpr XrViewStateFlags valid = XR_VIEW_STATE_POSITION_VALID_BIT | XR_VIEW_STATE_ORIENTATION_VALID_BIT;
-    return (state.viewStateFlags & valid) == valid ? std::optional(eyes) : std::nullopt;
+void Session::submit_frame() {
+    const XrFrameWaitInfo wait{XR_TYPE_FRAME_WAIT_INFO};
+    XrFrameState frame{XR_TYPE_FRAME_STATE};
+    check(xr_.WaitFrame(session_.get(), &wait, &frame), "wait for a frame");
+    const XrFrameBeginInfo begin{XR_TYPE_FRAME_BEGIN_INFO};
+    check(xr_.BeginFrame(session_.get(), &begin), "begin a frame");
+
+    // A frame with nothing to show is ended all the same, with no layer.
+    const XrTime time = frame.predictedDisplayTime;
+    const XrCompositionLayerBaseHeader* layer = frame.shouldRender == XR_TRUE ? draw(time) : nullptr;
+    if (!layer) presenter_.skip_frame();
+    const XrFrameEndInfo end{XR_TYPE_FRAME_END_INFO, nullptr, time, blend_mode_, layer ? 1U : 0U, &layer};
+    check(xr_.EndFrame(session_.get(), &end), "end a frame");
 }
 
 const XrCompositionLayerBaseHeader* Session::draw(XrTime time) {
     const InputState input = input_.read(space_.get(), time);
     if (input.quit) check(xr_.RequestExitSession(session_.get()), "close the session");
 
-    const std::optional<Eyes> eyes = locate_eyes(time);
-    if (!eyes) return nullptr;
-    const Pose head = head_between(*eyes);
-    const Placement& placement = hologram_.update(head, input.hands, time, radius_);
-    const DepthRange range = depth_range(head, placement, radius_);
-
-    std::array<View, 2> views;
-    for (std::size_t eye = 0; eye < views.size(); ++eye) {
-        const XrFovf& fov = (*eyes)[eye].fov;
-        views[eye] =
-            eye_view(from_xr((*eyes)[eye].pose), {fov.angleLeft, fov.angleRight, fov.angleUp, fov.angleDown}, range);
-    }
-    if (!first_frame_) first_frame_ = time;
-    const bool additive = blend_mode_ == XR_ENVIRONMENT_BLEND_MODE_ADDITIVE;
-    renderer_->draw(display_.acquire(), views,
-                    {.model = model_matrix(placement),
-                     .seconds = static_cast<double>(time - *first_frame_) * 1e-9,
-                     .transparent = true,
-                     .brightness_floor = additive ? additive_brightness_floor : 0});
-    return display_.release(space_.get(), *eyes, range);
+    const XrViewLocateInfo info{XR_TYPE_VIEW_LOCATE_INFO, nullptr, stereo_views, time, space_.get()};
+    XrViewState state{XR_TYPE_VIEW_STATE};
+    Eyes eyes{{{XR_TYPE_VIEW}, {XR_TYPE_VIEW}}};
+    std::uint32_t count = 0;
+    check(xr_.LocateViews(session_.get(), &info, &state, static_cast<std::uint32_t>(eyes.size()), &count, eyes.data()),
+          "locate the eyes");
+    // A guess is good enough to draw from, but not to place anything by.
+    constexpr XrViewStateFlags valid = XR_VIEW_STATE_POSITION_VALID_BIT | XR_VIEW_STATE_ORIENTATION_VALID_BIT;
+    constexpr XrViewStateFlags tracked = XR_VIEW_STATE_POSITION_TRACKED_BIT | XR_VIEW_STATE_ORIENTATION_TRACKED_BIT;
+    if ((state.viewStateFlags & valid) != valid) return nullptr;
+    return presenter_.draw(time, eyes, (state.viewStateFlags & tracked) == tracked, input.hands,
+                           blend_mode_ == XR_ENVIRONMENT_BLEND_MODE_ADDITIVE);
 }
 
 }  // namespace terrabake::xr

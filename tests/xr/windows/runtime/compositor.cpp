@@ -143,9 +143,7 @@ std::string take_image(const XrSwapchainSubImage& image, bool is_depth, std::ofs
 std::string take_view(const XrCompositionLayerProjectionView& view, const glm::mat4& space, std::ofstream& capture) {
     typed(&view, XR_TYPE_COMPOSITION_LAYER_PROJECTION_VIEW);
     const glm::mat4 eye = space * matrix_of(view.pose);
-    std::vector<double> columns(16);
-    for (int i = 0; i < 16; ++i) columns[i] = eye[i / 4][i % 4];
-    std::string text = "{\"pose\": " + json_list(columns) + ", \"fov\": " +
+    std::string text = "{\"pose\": " + json_matrix(eye) + ", \"fov\": " +
                        json_list({view.fov.angleLeft, view.fov.angleRight, view.fov.angleUp, view.fov.angleDown});
     text += ", \"colour\": " + take_image(view.subImage, false, capture);
     if (view.next) {
@@ -163,6 +161,12 @@ std::string take_view(const XrCompositionLayerProjectionView& view, const glm::m
 }
 
 }  // namespace
+
+std::string json_matrix(const glm::mat4& matrix) {
+    std::vector<double> columns(16);
+    for (int i = 0; i < 16; ++i) columns[i] = matrix[i / 4][i % 4];
+    return json_list(columns);
+}
 
 std::string composite(const XrFrameEndInfo& frame) {
     const std::string capture_path = std::exchange(world().capture, "");

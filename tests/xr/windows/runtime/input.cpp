@@ -4,6 +4,10 @@
 
 #include "simulation.h"
 
+struct XrHandTrackerEXT_T {
+    std::size_t side;
+};
+
 namespace simulated {
 namespace {
 
@@ -142,15 +146,45 @@ XrResult create_action_space(XrSession session, const XrActionSpaceCreateInfo* g
             "the action is no pose");
     const std::size_t side = sides_named(info.action, info.subactionPath).front();
     const auto origin = [session, side, action = info.action](XrTime) -> std::optional<glm::mat4> {
-        const std::optional<glm::vec3>& position = live(session).hands[side].position;
-        if (!position || bound_inputs(action, side).empty()) return std::nullopt;
-        return glm::translate(glm::mat4(1), *position);
+        const Hand& hand = live(session).hands[side];
+        const std::vector<std::string> inputs = bound_inputs(action, side);
+        if (!hand.position || inputs.empty()) return std::nullopt;
+        return inputs.front() == "aim" ? hand.aim : glm::translate(glm::mat4(1), *hand.position);
     };
     *space = add_object(XrSpace_T{origin, matrix_of(info.poseInActionSpace)});
     return XR_SUCCESS;
 }
 
+XrResult create_hand_tracker(XrSession session, const XrHandTrackerCreateInfoEXT* given, XrHandTrackerEXT* tracker) {
+    usable(session);
+    const auto& info = typed(given, XR_TYPE_HAND_TRACKER_CREATE_INFO_EXT);
+    *tracker = add_object(XrHandTrackerEXT_T{info.hand == XR_HAND_LEFT_EXT ? 0U : 1U});
+    return XR_SUCCESS;
+}
+
+XrResult locate_joints(XrHandTrackerEXT tracker, const XrHandJointsLocateInfoEXT* given,
+                       XrHandJointLocationsEXT* joints) {
+    const auto& info = typed(given, XR_TYPE_HAND_JOINTS_LOCATE_INFO_EXT);
+    require(typed(joints, XR_TYPE_HAND_JOINT_LOCATIONS_EXT).jointCount == XR_HAND_JOINT_COUNT_EXT,
+            XR_ERROR_VALIDATION_FAILURE, "a hand has 26 joints");
+    const std::optional<glm::mat4> space = locate(info.baseSpace, info.time);
+    const std::optional<glm::vec3>& tip = world().hands[live(tracker).side].fingertip;
+    std::fill_n(joints->jointLocations, joints->jointCount, XrHandJointLocationEXT{0, nonsense_pose});
+    joints->isActive = space && tip;
+    if (space && tip) {
+        joints->jointLocations[XR_HAND_JOINT_INDEX_TIP_EXT] = {valid_and_tracked,
+                                                               pose_of(glm::translate(glm::inverse(*space), *tip))};
+    }
+    return XR_SUCCESS;
+}
+
 }  // namespace
+
+Functions finger_functions() {
+    return {SIMULATED_FUNCTION(CreateHandTrackerEXT, create_hand_tracker),
+            SIMULATED_FUNCTION(DestroyHandTrackerEXT, destroy_object<XrHandTrackerEXT_T>),
+            SIMULATED_FUNCTION(LocateHandJointsEXT, locate_joints)};
+}
 
 Functions input_functions() {
     return {SIMULATED_FUNCTION(CreateActionSet, create_action_set),

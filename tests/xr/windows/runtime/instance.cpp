@@ -78,8 +78,10 @@ XrResult list_blend_modes(XrInstance instance, XrSystemId system, XrViewConfigur
                           std::uint32_t* count, XrEnvironmentBlendMode* modes) {
     require_system(instance, system);
     require_stereo(type);
-    return list(1, capacity, count, modes,
-                [](XrEnvironmentBlendMode& mode, std::size_t) { mode = world().blend_mode; });
+    // Until it has met the Player, a Remoting runtime gives defaults.
+    return list(1, capacity, count, modes, [](XrEnvironmentBlendMode& mode, std::size_t) {
+        mode = awaits_player() ? XR_ENVIRONMENT_BLEND_MODE_OPAQUE : world().blend_mode;
+    });
 }
 
 XrResult list_views(XrInstance instance, XrSystemId system, XrViewConfigurationType type, std::uint32_t capacity,
@@ -121,12 +123,16 @@ XrResult get_function(XrInstance, const char* name, PFN_xrVoidFunction* function
                   SIMULATED_FUNCTION(GetD3D11GraphicsRequirementsKHR, get_graphics_requirements)};
     for (const auto part : {session_functions, swapchain_functions, space_functions, input_functions})
         all.merge(part());
-
-    const std::string_view wanted = name;
-    const bool withheld = (wanted.ends_with("MSFT") && !is_enabled(XR_MSFT_SPATIAL_ANCHOR_EXTENSION_NAME)) ||
-                          (wanted.ends_with("KHR") && !is_enabled(XR_KHR_D3D11_ENABLE_EXTENSION_NAME));
-    const auto found = all.find(wanted);
-    *function = found == all.end() || withheld ? nullptr : found->second;
+    for (const auto& [extension, part] : {std::pair{+XR_MSFT_SPATIAL_ANCHOR_EXTENSION_NAME, anchor_functions()},
+                                          {XR_MSFT_SPATIAL_ANCHOR_PERSISTENCE_EXTENSION_NAME, anchor_store_functions()},
+                                          {XR_MSFT_SCENE_UNDERSTANDING_EXTENSION_NAME, scene_functions()},
+                                          {XR_EXT_HAND_TRACKING_EXTENSION_NAME, finger_functions()},
+                                          {remoting_extension, remoting_functions()}}) {
+        if (is_enabled(extension)) all.insert(part.begin(), part.end());
+    }
+    if (!is_enabled(XR_KHR_D3D11_ENABLE_EXTENSION_NAME)) all.erase("xrGetD3D11GraphicsRequirementsKHR");
+    const auto found = all.find(name);
+    *function = found == all.end() ? nullptr : found->second;
     return *function ? XR_SUCCESS : XR_ERROR_FUNCTION_UNSUPPORTED;
 }
 
@@ -170,7 +176,11 @@ extern "C" __declspec(dllexport) XrResult XRAPI_CALL
     static const bool started = [] {
         HMODULE self = nullptr;
         GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN, L"simulated_runtime.dll", &self);
-        simulated::hand_over("start");
+        // The loader passes over this variable for an administrator, as everyone in Wine is. The test can still see it.
+        std::string asked_for(MAX_PATH, '\0');
+        asked_for.resize(GetEnvironmentVariableA("XR_RUNTIME_JSON", asked_for.data(), MAX_PATH));
+        std::ranges::replace(asked_for, '\\', '/');
+        simulated::hand_over("start", ", \"asked_for\": \"" + asked_for + '"');
         return self != nullptr;
     }();
     request->runtimeInterfaceVersion = XR_CURRENT_LOADER_RUNTIME_VERSION;

@@ -36,12 +36,53 @@ glm::mat4 next_pose(std::istream& words) {
                        {0, 0, 1});
 }
 
+Hand& next_hand(std::istream& words) {
+    return world().hands[next_word<std::string>(words) == "left" ? 0 : 1];
+}
+
+Tracking next_tracking(std::istream& words) {
+    const std::map<std::string, Tracking> kinds{
+        {"lost", Tracking::lost}, {"good", Tracking::good}, {"guessed", Tracking::guessed}};
+    return kinds.at(next_word<std::string>(words));
+}
+
 /// SIDE, and unless it is out of sight, X Y Z and what it presses.
 void set_hand(std::istream& words) {
-    Hand& hand = world().hands[next_word<std::string>(words) == "left" ? 0 : 1];
+    Hand& hand = next_hand(words);
     const glm::vec3 position = next_vector(words);
-    hand.position = words ? std::optional(position) : std::nullopt;
-    hand.pressed = remaining_words<std::set<std::string>>(words);
+    hand = words ? Hand{position, remaining_words<std::set<std::string>>(words)} : Hand{};
+}
+
+/// SIDE and the X Y Z that the hand points at, until it is set anew.
+void aim_hand(std::istream& words) {
+    Hand& hand = next_hand(words);
+    hand.aim = glm::inverse(glm::lookAt(hand.position.value(), next_vector(words), {0, 1, 0}));
+}
+
+/// SIDE X Y Z, likewise.
+void set_fingertip(std::istream& words) {
+    Hand& hand = next_hand(words);
+    hand.fingertip = next_vector(words);
+}
+
+/// KIND POSE WIDTH HEIGHT. A table has a pitch of -90.
+void add_plane(std::istream& words) {
+    const std::map<std::string, XrSceneObjectTypeMSFT> kinds{{"table", XR_SCENE_OBJECT_TYPE_PLATFORM_MSFT},
+                                                             {"floor", XR_SCENE_OBJECT_TYPE_FLOOR_MSFT},
+                                                             {"wall", XR_SCENE_OBJECT_TYPE_WALL_MSFT},
+                                                             {"clutter", XR_SCENE_OBJECT_TYPE_BACKGROUND_MSFT}};
+    world().planes.push_back({kinds.at(next_word<std::string>(words)),
+                              next_pose(words),
+                              {next_word<float>(words), next_word<float>(words)}});
+}
+
+/// The sixteen numbers of a matrix, and NAME.
+void store_anchor(std::istream& words) {
+    glm::mat4 pose;
+    for (int i = 0; i < 16; ++i) words >> pose[i / 4][i % 4];
+    std::string name;
+    std::getline(words >> std::ws, name);
+    world().stored_anchors[name] = pose;
 }
 
 /// POSE, and whether the runtime knows where that is.
@@ -82,10 +123,21 @@ void obey(const std::string& line) {
         {"no-headset", [](Words words) { words >> world().refusals_of_system; }},
         {"sessions-fail", [](Words words) { words >> world().failures_of_session; }},
         {"eye-size", [](Words words) { words >> world().eye_width >> world().eye_height; }},
-        {"tracking", [](Words words) { words >> world().tracking; }},
+        {"tracking", [](Words words) { world().tracking = next_tracking(words); }},
+        {"anchor-tracking", [](Words words) { world().anchor_tracking = next_tracking(words); }},
+        {"store", store_anchor},
+        {"plane", add_plane},
+        {"no-planes", [](Words) { world().planes.clear(); }},
+        {"permission", [](Words words) { words >> world().permission; }},
+        {"remoting", [](Words) { world().extensions.insert(remoting_extension); }},
+        {"player-refuses", [](Words words) { words >> world().player_refusal; }},
+        {"lose-player", [](Words words) { lose_player(next_word<int>(words)); }},
+        {"hold-uploads", [](Words words) { hold_uploads(next_word<bool>(words)); }},
         {"anchors-fail", [](Words words) { words >> world().anchors_fail; }},
         {"head", [](Words words) { world().head = next_pose(words); }},
         {"hand", set_hand},
+        {"aim", aim_hand},
+        {"finger", set_fingertip},
         {"origin", [](Words words) { world().origin = next_pose(words); }},
         {"recentre", recentre},
         {"skip-seconds", [](Words words) { world().time += static_cast<XrTime>(next_word<double>(words) * 1e9); }},

@@ -26,11 +26,13 @@ XrResult create_session(XrInstance instance, const XrSessionCreateInfo* given, X
     require(binding && binding->type == XR_TYPE_GRAPHICS_BINDING_D3D11_KHR && binding->device &&
                 SUCCEEDED(binding->device->GetDeviceRemovedReason()),
             XR_ERROR_GRAPHICS_DEVICE_INVALID, "a session needs a working device");
+    require(!awaits_player(), XR_ERROR_INITIALIZATION_FAILED, "a session needs the Player");
     if (world().failures_of_session > 0) {
         --world().failures_of_session;
         return XR_ERROR_INITIALIZATION_FAILED;
     }
     *session = simulation().session = add_object(XrSession_T{binding->device});
+    watch_uploads(binding->device);
     report("session created");
     enter(XR_SESSION_STATE_IDLE);
     return XR_SUCCESS;
@@ -107,15 +109,14 @@ XrResult end_frame(XrSession handle, const XrFrameEndInfo* given) {
     const std::string layers = composite(frame);
     session.frame_begun = false;
     if (session.state == XR_SESSION_STATE_READY) enter(XR_SESSION_STATE_SYNCHRONIZED);
-    hand_over("frame", layers + ", \"anchors\": " + std::to_string(simulation().anchors));
+    std::string stored;
+    for (const auto& [name, pose] : world().stored_anchors) {
+        stored += (stored.empty() ? "\"" : ", \"") + name + "\": " + json_matrix(pose);
+    }
+    hand_over("frame", layers + ", \"anchors\": " + std::to_string(simulation().anchors) + ", \"stored\": {" + stored +
+                           "}, \"scans\": " + std::to_string(world().scans) +
+                           ", \"upload_waits\": " + std::to_string(is_upload_waiting()));
     return XR_SUCCESS;
-}
-
-/// Kept alive, so that no later device gets its address.
-ID3D11Device* removed_device = nullptr;
-
-HRESULT STDMETHODCALLTYPE simulated_removed_reason(ID3D11Device* device) {
-    return device == removed_device ? DXGI_ERROR_DEVICE_REMOVED : S_OK;
 }
 
 }  // namespace
@@ -135,18 +136,6 @@ void move_session_to(XrSessionState state) {
     const XrSessionState via = state == XR_SESSION_STATE_STOPPING ? XR_SESSION_STATE_SYNCHRONIZED : state;
     while (is_shown(now) && is_shown(via) && now != via) enter(static_cast<XrSessionState>(now + (now < via ? 1 : -1)));
     if (now != state) enter(state);
-}
-
-/// Wine never loses a device, so this replaces the method that would say so.
-void remove_device() {
-    constexpr int removed_reason_slot = 39;
-    removed_device = simulation().session->device.Get();
-    removed_device->AddRef();
-    void** slot = *reinterpret_cast<void***>(removed_device) + removed_reason_slot;
-    DWORD protection = 0;
-    VirtualProtect(slot, sizeof(void*), PAGE_EXECUTE_READWRITE, &protection);
-    *slot = reinterpret_cast<void*>(&simulated_removed_reason);
-    VirtualProtect(slot, sizeof(void*), protection, &protection);
 }
 
 Functions session_functions() {

@@ -14,16 +14,24 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <deque>
 #include <functional>
 #include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
 #include <map>
 #include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
+
+namespace simulated {
+
+enum class Link : std::int32_t { disconnected, connecting, connected };
+
+}  // namespace simulated
 
 // OpenXR declares its handles as pointers to these, and leaves them to the runtime to define.
 
@@ -34,6 +42,9 @@ struct XrInstance_T {
     std::deque<XrEventDataBuffer> events;
     bool graphics_asked = false;
     bool lost = false;
+    simulated::Link link = simulated::Link::disconnected;  ///< To the Remoting Player.
+    int polls_until_answer = 0;
+    int disconnect_reason = 0;
 };
 
 struct XrActionSet_T {
@@ -47,15 +58,11 @@ struct XrAction_T {
     std::vector<XrPath> sides;
 };
 
-struct XrSpatialAnchorMSFT_T {
-    glm::mat4 pose;
-    XrTime created;
-};
-
 struct XrSpace_T {
     /// Where its natural origin is at a time, if that is known.
     std::function<std::optional<glm::mat4>(XrTime)> origin;
     glm::mat4 offset;
+    bool is_anchor = false;
 };
 
 struct XrSwapchain_T {
@@ -74,6 +81,8 @@ using Microsoft::WRL::ComPtr;
 struct Hand {
     std::optional<glm::vec3> position;
     std::set<std::string> pressed;  ///< "select", "squeeze" or "menu".
+    std::optional<glm::mat4> aim;
+    std::optional<glm::vec3> fingertip;
 };
 
 }  // namespace simulated
@@ -96,12 +105,31 @@ namespace simulated {
 inline constexpr XrSystemId system_id = 7;
 inline constexpr XrDuration frame_period = 16'666'667;
 
+inline constexpr const char* remoting_extension = "XR_MSFT_holographic_remoting";
+
+/// What a pose holds when its flags say that it is not valid, so that using it shows.
+inline constexpr XrPosef nonsense_pose{{NAN, NAN, NAN, NAN}, {NAN, NAN, NAN}};
+inline constexpr XrFlags64 only_valid = 0x3;
+inline constexpr XrFlags64 valid_and_tracked = 0xF;
+
+/// A guessed pose is valid, not tracked, and wrong.
+enum class Tracking { lost, good, guessed };
+
+struct Plane {
+    XrSceneObjectTypeMSFT kind;
+    glm::mat4 pose;  ///< It lies in X and Y, and faces +Z.
+    glm::vec2 size;
+};
+
 /// What the test controls.
 struct World {
     std::set<std::string> extensions{XR_KHR_D3D11_ENABLE_EXTENSION_NAME,
                                      XR_KHR_COMPOSITION_LAYER_DEPTH_EXTENSION_NAME,
                                      XR_MSFT_UNBOUNDED_REFERENCE_SPACE_EXTENSION_NAME,
                                      XR_MSFT_SPATIAL_ANCHOR_EXTENSION_NAME,
+                                     XR_MSFT_SPATIAL_ANCHOR_PERSISTENCE_EXTENSION_NAME,
+                                     XR_MSFT_SCENE_UNDERSTANDING_EXTENSION_NAME,
+                                     XR_EXT_HAND_TRACKING_EXTENSION_NAME,
                                      XR_MSFT_HAND_INTERACTION_EXTENSION_NAME,
                                      XR_EXT_WIN32_APPCONTAINER_COMPATIBLE_EXTENSION_NAME};
     std::vector<std::int64_t> formats{DXGI_FORMAT_B8G8R8A8_UNORM_SRGB, DXGI_FORMAT_R8G8B8A8_UNORM_SRGB,
@@ -111,8 +139,14 @@ struct World {
     int failures_of_session = 0;  ///< The same for xrCreateSession.
     std::uint32_t eye_width = 240;
     std::uint32_t eye_height = 156;
-    bool tracking = true;
+    Tracking tracking = Tracking::good;
+    Tracking anchor_tracking = Tracking::good;
     bool anchors_fail = false;
+    std::map<std::string, glm::mat4> stored_anchors;
+    std::vector<Plane> planes;
+    std::string permission = "granted";  ///< To scan the room. Or "refused", or "refused-at-once".
+    int scans = 0;
+    int player_refusal = 0;  ///< The reason for which connecting fails, if it does.
     glm::mat4 head{1};
     glm::mat4 origin{1};  ///< Of the reference spaces.
     std::array<Hand, 2> hands;
@@ -219,6 +253,11 @@ Functions session_functions();
 Functions swapchain_functions();
 Functions space_functions();
 Functions input_functions();
+Functions finger_functions();
+Functions anchor_functions();
+Functions anchor_store_functions();
+Functions scene_functions();
+Functions remoting_functions();
 
 void require_system(XrInstance instance, XrSystemId system);
 void require_stereo(XrViewConfigurationType type);
@@ -227,7 +266,19 @@ const std::string& path_text(XrPath path);
 
 /// Goes through every state between this one and that, as the life cycle demands.
 void move_session_to(XrSessionState state);
+
 void remove_device();
+
+/// From now on, a terrain that goes to the GPU on this thread is a violation, and on any other can be held up.
+void watch_uploads(ID3D11Device* device);
+void hold_uploads(bool held);
+bool is_upload_waiting();
+
+/// Whether this is a Remoting runtime that is not connected.
+bool awaits_player();
+void lose_player(int reason);
+
+std::string json_matrix(const glm::mat4& matrix);
 
 glm::mat4 matrix_of(const XrPosef& pose);
 XrPosef pose_of(const glm::mat4& matrix);

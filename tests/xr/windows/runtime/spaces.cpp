@@ -1,4 +1,4 @@
-// Reference spaces, anchors and the eyes.
+// Reference spaces and the eyes.
 #include <cmath>
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
@@ -23,43 +23,13 @@ XrResult create_reference_space(XrSession session, const XrReferenceSpaceCreateI
     return XR_SUCCESS;
 }
 
-XrResult create_anchor(XrSession session, const XrSpatialAnchorCreateInfoMSFT* given, XrSpatialAnchorMSFT* anchor) {
-    usable(session);
-    const auto& info = typed(given, XR_TYPE_SPATIAL_ANCHOR_CREATE_INFO_MSFT);
-    const std::optional<glm::mat4> space = locate(info.space, info.time);
-    if (!space || world().anchors_fail) return XR_ERROR_CREATE_SPATIAL_ANCHOR_FAILED_MSFT;
-    *anchor = add_object(XrSpatialAnchorMSFT_T{*space * matrix_of(info.pose), world().time});
-    ++simulation().anchors;
-    return XR_SUCCESS;
-}
-
-XrResult destroy_anchor(XrSpatialAnchorMSFT anchor) {
-    destroy_object(anchor);
-    --simulation().anchors;
-    return XR_SUCCESS;
-}
-
-XrResult create_anchor_space(XrSession session, const XrSpatialAnchorSpaceCreateInfoMSFT* given, XrSpace* space) {
-    usable(session);
-    const auto& info = typed(given, XR_TYPE_SPATIAL_ANCHOR_SPACE_CREATE_INFO_MSFT);
-    live(info.anchor);
-    // The specification lets a new anchor take a while to be found.
-    const auto origin = [anchor = info.anchor](XrTime time) {
-        return time > live(anchor).created + frame_period ? std::optional(anchor->pose) : std::nullopt;
-    };
-    *space = add_object(XrSpace_T{origin, matrix_of(info.poseInAnchorSpace)});
-    return XR_SUCCESS;
-}
-
-/// What a pose holds when its flags say that it is not valid, so that using it shows.
-constexpr XrPosef nonsense_pose{{NAN, NAN, NAN, NAN}, {NAN, NAN, NAN}};
-constexpr XrFlags64 valid_and_tracked = 0xF;
-
 XrResult locate_space(XrSpace space, XrSpace base, XrTime time, XrSpaceLocation* given) {
     XrSpaceLocation& location = typed(given, XR_TYPE_SPACE_LOCATION);
     const std::optional<glm::mat4> here = locate(space, time);
     const std::optional<glm::mat4> there = locate(base, time);
-    location.locationFlags = here && there ? valid_and_tracked : 0;
+    const bool guessed =
+        world().tracking == Tracking::guessed || (space->is_anchor && world().anchor_tracking == Tracking::guessed);
+    location.locationFlags = !here || !there ? 0 : guessed ? only_valid : valid_and_tracked;
     location.pose = here && there ? pose_of(glm::inverse(*there) * *here) : nonsense_pose;
     return XR_SUCCESS;
 }
@@ -70,9 +40,11 @@ XrResult locate_views(XrSession session, const XrViewLocateInfo* given, XrViewSt
     const auto& info = typed(given, XR_TYPE_VIEW_LOCATE_INFO);
     require_stereo(info.viewConfigurationType);
     const std::optional<glm::mat4> space = locate(info.space, info.displayTime);
-    typed(state, XR_TYPE_VIEW_STATE).viewStateFlags = space ? valid_and_tracked : 0;
+    const bool guessed = world().tracking == Tracking::guessed;
+    typed(state, XR_TYPE_VIEW_STATE).viewStateFlags = !space ? 0 : guessed ? only_valid : valid_and_tracked;
+    const glm::mat4 head = glm::translate(world().head, {0, guessed ? 0.2F : 0, 0});
     return list(2, capacity, count, views, [&](XrView& view, std::size_t eye) {
-        const glm::mat4 pose = glm::translate(world().head, {(eye == 0 ? -eye_separation : eye_separation) / 2, 0, 0});
+        const glm::mat4 pose = glm::translate(head, {(eye == 0 ? -eye_separation : eye_separation) / 2, 0, 0});
         typed(&view, XR_TYPE_VIEW).pose = space ? pose_of(glm::inverse(*space) * pose) : nonsense_pose;
         // Lopsided, as real ones are, and wide enough to hold a whole terrain.
         view.fov = eye == 0 ? XrFovf{-0.56F, 0.50F, 0.33F, -0.40F} : XrFovf{-0.50F, 0.56F, 0.33F, -0.40F};
@@ -97,17 +69,13 @@ std::optional<glm::mat4> locate(XrSpace space, XrTime time) {
     usable(simulation().session);
     require(time > 0, XR_ERROR_TIME_INVALID, "a time must be positive");
     const std::optional<glm::mat4> origin = space->origin(time);
-    return origin && world().tracking ? std::optional(*origin * space->offset) : std::nullopt;
+    return origin && world().tracking != Tracking::lost ? std::optional(*origin * space->offset) : std::nullopt;
 }
 
 Functions space_functions() {
     return {SIMULATED_FUNCTION(CreateReferenceSpace, create_reference_space),
-            SIMULATED_FUNCTION(DestroySpace, destroy_object<XrSpace_T>),
-            SIMULATED_FUNCTION(LocateSpace, locate_space),
-            SIMULATED_FUNCTION(LocateViews, locate_views),
-            SIMULATED_FUNCTION(CreateSpatialAnchorMSFT, create_anchor),
-            SIMULATED_FUNCTION(DestroySpatialAnchorMSFT, destroy_anchor),
-            SIMULATED_FUNCTION(CreateSpatialAnchorSpaceMSFT, create_anchor_space)};
+            SIMULATED_FUNCTION(DestroySpace, destroy_object<XrSpace_T>), SIMULATED_FUNCTION(LocateSpace, locate_space),
+            SIMULATED_FUNCTION(LocateViews, locate_views)};
 }
 
 }  // namespace simulated

@@ -1,4 +1,4 @@
-#include "viewer/xr/terrain_watch.h"
+#include "viewer/terrain_watch.h"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include "support/scratch_folder.h"
 #include "tbk/writer.h"
 
-namespace terrabake::xr {
+namespace terrabake::viewer {
 namespace {
 
 /// A file of one triangle, which the tests know by the name of its layer.
@@ -31,11 +31,15 @@ protected:
         std::filesystem::last_write_time(folder.write("local/" + file, content), today - std::chrono::days(days_old));
     }
 
-    /// The terrain that a poll brings, or "" for none.
+    /// The terrains that two polls bring, or "" for none. A changed file has to stand still from one to the next.
     std::string poll() {
-        const TerrainNews news = watch.poll();
-        problems.insert(problems.end(), news.problems.begin(), news.problems.end());
-        return news.terrain ? news.terrain->layers.at(0).name : "";
+        std::string names;
+        for (int look = 0; look < 2; ++look) {
+            const TerrainNews news = watch.poll();
+            problems.insert(problems.end(), news.problems.begin(), news.problems.end());
+            if (news.terrain) names += news.terrain->layers.at(0).name;
+        }
+        return names;
     }
 
     const std::filesystem::file_time_type today = std::filesystem::file_time_type::clock::now();
@@ -99,8 +103,21 @@ TEST_F(TerrainWatchTest, NoticesAFileFilledInWithNoChangeOfSizeOrDateAndComplain
     EXPECT_EQ(problems.size(), 1U);
 }
 
+TEST_F(TerrainWatchTest, AChoiceStandsUntilAnotherTerrainArrives) {
+    put("a.tbk", file_called("a"), 1);
+    put("b.tbk", file_called("b"));
+    EXPECT_EQ(poll(), "b");
+    watch.choose(folder / "sample.tbk");
+    EXPECT_EQ(poll(), "sample");
+    watch.choose(folder / "local/a.tbk");
+    EXPECT_EQ(poll(), "a");
+    EXPECT_EQ(poll(), "");
+    put("b.tbk", file_called("b again"), 5);
+    EXPECT_EQ(poll(), "b again");
+}
+
 TEST_F(TerrainWatchTest, FollowsOneFileAlone) {
-    watch = TerrainWatch(folder / "local/hill.tbk", {});
+    watch = TerrainWatch(folder / "local/hill.tbk");
     EXPECT_EQ(poll(), "");
     EXPECT_EQ(problems.size(), 1U);
     put("hill.tbk", file_called("hill"), 1);
@@ -110,4 +127,4 @@ TEST_F(TerrainWatchTest, FollowsOneFileAlone) {
 }
 
 }  // namespace
-}  // namespace terrabake::xr
+}  // namespace terrabake::viewer
