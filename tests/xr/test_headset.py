@@ -66,10 +66,10 @@ FURNITURE = [plane("table", DESK, HEADING + 12, 1.2, 0.8), plane("table", STOOL,
              plane("clutter", (EYES + DESK) / 2, 0, 0.5, 0.5), plane("wall", in_front(0, 1, 2), HEADING, 4, 2, tilt=90)]
 
 
-def bake(output, *flags, width=0.6):
+def bake(output, *flags, width=0.6, look="clay"):
     """The ramp is 2/3 as deep as wide, and rises to 1/5 of its width, half along X and half against Z."""
     subprocess.run([os.environ["TERRABAKE"], "bake", APP / "ramp.png", "-o", output, "--size", f"{width}m",
-                    "--height", f"{width / 5}m", "--maps", "16", "--grass", "off", "--materials", APP / "clay.toml",
+                    "--height", f"{width / 5}m", "--maps", "16", "--grass", "off", "--materials", APP / f"{look}.toml",
                     "--quiet", *flags], check=True)
     return output
 
@@ -326,9 +326,10 @@ class OnAHoloLens(HeadsetTest):
 
     def test_pointing_marks_the_spot_and_labels_it(self):
         spot = HOME + turn(HEADING) @ [0.15, 0.6 * (0.125 + PLINTH), 0]
+        plain = self.headset.look()[0]
         eye = self.headset.look(hand("right", EYES + [0.2, -0.2, 0]), words("aim right", spot))[0]
-        white = eye.points((eye.colour > 180).all(-1))
-        self.assertLess(np.linalg.norm(white - spot, axis=1).min(), 0.005)
+        changed = eye.points((eye.colour != plain.colour).any(-1))
+        self.assertLess(np.linalg.norm(changed - spot, axis=1).min(), 0.005)
         label = eye.points((eye.colour == [22, 48, 104]).all(-1) & (eye.distance > 0.7))
         self.assertGreater(len(label), 100)
         self.assertGreater(np.median(label[:, 1]), spot[1] + 0.03)
@@ -396,7 +397,7 @@ class OnOtherRuntimes(HeadsetTest):
         self.assert_clean_exit()
 
     def test_with_no_permission_it_floats_and_black_ground_is_lifted_and_grass_has_depth(self):
-        terrain = bake(APP / "black.tbk", "--materials", APP / "black.toml", "--grass", "60", "--grass-height", "6cm")
+        terrain = bake(APP / "black.tbk", "--grass", "60", "--grass-height", "6cm", look="black")
         runtime = [f"formats 2 {D32} {RGBA8_SRGB} {D16}", *FURNITURE, "permission refused-at-once"]
         headset = self.start_and_put_on(terrain, runtime=runtime)
         eyes = headset.let_it_settle("permission refused")
@@ -494,7 +495,8 @@ class ThroughRemoting(HeadsetTest):
 
         # The next day its space has another origin, and the wearer first faces another table.
         tomorrow = [words("store", pose, name) for name, pose in stored.items()]
-        headset = self.start_and_put_on(terrain, runtime=[*tomorrow, *FURNITURE, "origin 4 0 1 33 0 0", looking_at(DESK)])
+        tomorrow += [*FURNITURE, "origin 4 0 1 33 0 0", looking_at(DESK)]
+        headset = self.start_and_put_on(terrain, runtime=tomorrow)
         headset.let_it_settle()
         self.assert_shows(headset.look(looking_at(STOOL), "skip-seconds 1"), STOOL, HEADING - 70, width=0.45)
 

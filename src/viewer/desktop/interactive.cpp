@@ -85,6 +85,7 @@ private:
         if (key == 'N') toggle(ViewMode::normals);
         if (key == 'M') toggle(ViewMode::weights);
         if (key == 'H') toggle(ViewMode::hillshade);
+        if (key == 'C') toggle(ViewMode::colour);
         if (key == 'G') frame_.grass = !frame_.grass;
         if (key == 'P') paused_ = !paused_;
         if (key == 'R') reset();

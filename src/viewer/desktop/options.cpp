@@ -19,7 +19,7 @@ constexpr const char* controls = R"(Controls:
   W A S D          Walk and sidestep; with Shift, run
   Arrow keys       Turn and tilt
   Tab              Change between orbiting and walking
-  F, N, M, H       Wireframe, normals, material weights, hillshade; again for shaded
+  F, N, M, H, C    Wireframe, normals, weights, hillshade, colour; again for shaded
   G                Grass on or off
   P                Pause the animation
   R                Reset the camera and the mode
