@@ -148,7 +148,7 @@ SurfaceEncoder::SurfaceEncoder(const Heightfield& corners, const Heightfield& gr
                          static_cast<float>(horizon_reach / texel)},
                         Plane(corners.columns, corners.rows)};
     std::ranges::transform(corners.heights, truth.corners.values.begin(), [&](float height) {
-        return static_cast<std::int32_t>((height - lowest_) / metres_per_unit_ + 0.5);
+        return static_cast<std::int32_t>((height - lowest_) / metres_per_unit_);
     });
     surface_.header = truth.header;
 

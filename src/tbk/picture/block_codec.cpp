@@ -87,9 +87,10 @@ void encode_channel_closely(const ChannelBlock& bytes, std::uint8_t* out) {
             const double rise = covariance / (16 * squares - count * count);
             if (rise * covariance <= best) continue;
             best = rise * covariance;
-            const double foot = (sum - rise * count) / 16;
-            low = std::clamp(static_cast<int>(foot + 0.5), 0, 254);
-            high = std::clamp(static_cast<int>(foot + 7 * rise + 0.5), low + 1, 255);
+            // Raised by a half, so that cutting it off rounds it.
+            const double foot = (sum + 8 - rise * count) / 16;
+            low = std::clamp(static_cast<int>(foot), 0, 254);
+            high = std::clamp(static_cast<int>(foot + 7 * rise), low + 1, 255);
         }
     }
     constexpr std::array<std::uint8_t, 8> pick_of_rung{1, 7, 6, 5, 4, 3, 2, 0};
