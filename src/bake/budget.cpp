@@ -14,9 +14,13 @@ constexpr std::size_t plain_grass_share = 2'000;
 constexpr std::size_t least_plain_cap = 2'000;
 constexpr std::size_t plain_marking_share = 2'500;
 
+bool asks_for_grass(const Recipe& recipe) {
+    return recipe.grass_count_given || recipe.grass_mask;
+}
+
 /// Tufts would hide the picture, and their green is not its green.
 bool is_bare_under_drape(const Recipe& recipe) {
-    return recipe.drape && !recipe.grass_count_given && !recipe.grass_mask;
+    return recipe.drape && !asks_for_grass(recipe);
 }
 
 }  // namespace
@@ -42,9 +46,14 @@ std::optional<std::size_t> triangle_cap(const Recipe& recipe, std::size_t tuft_t
     return plain_glb_budget - std::min(reserved, plain_glb_budget - least_plain_cap);
 }
 
-std::size_t tuft_count(const Recipe& recipe, std::size_t tuft_triangles, const Terrain& terrain, Remarks& remarks) {
+std::size_t tuft_count(const Recipe& recipe, std::size_t tuft_triangles, const Terrain& terrain,
+                       const MaterialSet& materials, Remarks& remarks) {
     if (is_bare_under_drape(recipe)) {
         remarks.inferences.push_back({"grass", "0", "no grass grows on a drape", "--grass"});
+        return 0;
+    }
+    if (!has_default_grass(materials) && !asks_for_grass(recipe)) {
+        remarks.inferences.push_back({"grass", "0", "an atlas's tints have no grass", "--grass"});
         return 0;
     }
     if (recipe.grass_count_given || !recipe.write.glb_plain) return recipe.grass.count;

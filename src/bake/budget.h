@@ -21,6 +21,7 @@ std::size_t water_allowance(const Recipe& recipe, const WaterBodies& bodies, boo
 std::optional<std::size_t> triangle_cap(const Recipe& recipe, std::size_t tuft_triangles, std::size_t reserved);
 
 /// The tufts to scatter, once all else is on the terrain. Says why if the default has fallen to none.
-std::size_t tuft_count(const Recipe& recipe, std::size_t tuft_triangles, const Terrain& terrain, Remarks& remarks);
+std::size_t tuft_count(const Recipe& recipe, std::size_t tuft_triangles, const Terrain& terrain,
+                       const MaterialSet& materials, Remarks& remarks);
 
 }  // namespace terrabake

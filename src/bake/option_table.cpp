@@ -160,7 +160,7 @@ constexpr Option option_table[] = {
          if (!is_off(value.text)) recipe.emboss = parse_extent(value.text);
      }},
 
-    {"grass", "N|off", grass_group, "The number of tufts. Default: 4000, or none under a drape.",
+    {"grass", "N|off", grass_group, "The number of tufts. Default: 4000, or none under a drape or relief.",
      [](Recipe& recipe, const Setting& value) {
          recipe.grass.count = is_off(value.text) ? 0 : parse_count(value.text, 0, limits::grass_instances);
          recipe.grass_count_given = true;

@@ -196,7 +196,7 @@ std::array<std::int64_t, 4> parse_window(std::string_view text) {
 
 std::string parse_crs(std::string_view text) {
     const std::string word = lower_case(text);
-    if (word == "local") return word;
+    if (word == "local") return "local";
     const std::string code = word.substr(word.starts_with("epsg:") ? 5 : 0);
     if (code.empty() || code.find_first_not_of("0123456789") != std::string::npos) {
         refuse_value(text, "is not a coordinate system; write local, or a code such as EPSG:32612");

@@ -201,7 +201,7 @@ private:
 
     void grow() {
         GrassOptions options = recipe_.grass;
-        options.count = tuft_count(recipe_, tuft_triangles(), terrain_, remarks_);
+        options.count = tuft_count(recipe_, tuft_triangles(), terrain_, material_set(), remarks_);
         const GrassSuitability suitability = options.count > 0 ? find_grassy_ground(options) : GrassSuitability();
         terrain_.grass = grow_grass(terrain_, suitability, options, assets_, remarks_);
         if (options.count > 0) terrain_.grass_cover = make_grass_cover(terrain_, suitability, options, assets_);

@@ -143,6 +143,12 @@ class Places(SurveyTest, BatchTest):
         self.assertEqual(self.bake("--water", "off", inputs=["coast.asc"])["water_share"], 0)
         self.assertAlmostEqual(self.bake("--water", "1500m")["water_share"], np.mean(upland() < 1500), delta=0.03)
 
+    def test_pictures_and_tints_have_grass_only_when_it_is_asked_for(self):
+        self.overlays()
+        words = ["bake", "dem.asc", *QUICK, "--maps", "off", "--materials"]
+        for flags, tufts in [("relief", 0), ("plain --drape photo.png", 0), ("plain --drape photo.png --grass 9", 9)]:
+            self.assertEqual(self.report(*words, *flags.split())["grass_instances"], tufts, flags)
+
     def test_format_1_turns_defaults_off_and_refuses_flags(self):
         self.survey("coast", np.maximum(upland() - 1400, 0))
         report = self.bake("--format", "1", inputs=["coast.asc"])

@@ -123,7 +123,7 @@ std::string expand_name(std::string_view form, const std::filesystem::path& inpu
 /// The record of a name that is as long as a file's can be is told apart by a hash in place of its end.
 std::filesystem::path record_path(const std::filesystem::path& out, const std::string& first_output) {
     constexpr std::size_t longest_name = 255;
-    const std::filesystem::path record = out / records_folder / (first_output + ".json");
+    std::filesystem::path record = out / records_folder / (first_output + ".json");
     const std::string name = record.filename().string();
     if (name.size() <= longest_name) return record;
     std::size_t kept = 200;
