@@ -73,7 +73,11 @@ public:
             allow_for_cut(attempt);
         }
         trim(attempt);
-        if (schedule_.rounds > 0) relax(attempt.draft, attempt.tolerance, last_relax);
+        if (schedule_.rounds > 0) {
+            // Within a few height steps the error is mostly rounding, which a descent on squares makes worse.
+            const bool is_nearly_exact = attempt.tolerance.bound() < 4 * attempt.tolerance.lattice().step();
+            relax(attempt.draft, attempt.tolerance, is_nearly_exact ? schedule_.relax : last_relax);
+        }
         return cutter_ != nullptr ? trim_inside(attempt) : extract(attempt.draft, attempt.tolerance);
     }
 
