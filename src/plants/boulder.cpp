@@ -49,9 +49,7 @@ SpeciesPart boulder_level(const std::vector<glm::vec3>& cuts, std::uint32_t step
             const glm::vec3 normal = glm::normalize(glm::cross(change(right), change(up)));
             // Damp and mossy near the ground.
             const float dry = glm::smoothstep(-0.1F, 0.45F, point.y);
-            // A bare cube lies well inside the surface that its corners are on.
-            add_vertex(part, steps == 1 ? 1.15F * point : point, normal,
-                       glm::vec2(glm::dot(point, right), glm::dot(point, up)) / stone_metres,
+            add_vertex(part, point, normal, glm::vec2(glm::dot(point, right), glm::dot(point, up)) / stone_metres,
                        glm::mix(glm::vec3(0.6F, 0.68F, 0.48F), glm::vec3(1), dry), std::lerp(0.55F, 1.0F, dry));
         }
         join_last_grid(part, steps + 1, steps + 1);
@@ -69,7 +67,7 @@ Species grow_boulder(std::uint64_t seed) {
         cut /= dice.between(0.58F, 0.86F);
     }
     Species boulder{.textures = {stone()}};
-    for (const std::uint32_t steps : {9U, 4U, 2U, 1U}) boulder.levels.push_back({boulder_level(cuts, steps)});
+    for (const std::uint32_t steps : {9U, 4U, 2U}) boulder.levels.push_back({boulder_level(cuts, steps)});
     return boulder;
 }
 

@@ -14,7 +14,7 @@ namespace terrabake::plants {
 namespace {
 
 constexpr float conifer_height = 16;
-constexpr float lowest_branch = 2.9F;
+constexpr float lowest_branch = 4;  // So that a walker sees under most of them.
 constexpr float longest_branch = 3.3F;
 
 struct ConiferDetail {
@@ -35,7 +35,7 @@ void add_branch(SpeciesPart& part, float up, const glm::vec2& way, const Conifer
     const float length = (0.4F + longest_branch * (1 - up) * (1 + 0.45F * up) * std::min(0.8F + 2 * up, 1.0F)) *
                          dice.between(0.72F, 1.08F);
     // Young branches reach up. Old ones hang, and lift again at the tip.
-    const float slope = std::lerp(-0.55F, 0.35F, up * up) + dice.between(-0.12F, 0.12F);
+    const float slope = std::lerp(-0.48F, 0.35F, up * up) + dice.between(-0.12F, 0.12F);
     const float half_width = detail.width * (0.42F * length + 0.42F);
     const float roll = dice.between(-0.25F, 0.25F);
     const glm::vec3 tint = glm::mix(glm::vec3(0.7F, 0.78F, 0.8F), glm::vec3(1), dice.between(0, 1));
