@@ -47,7 +47,8 @@ public:
     void add(FaceCorners face) {
         constexpr float spacing = 0.6F;
         const auto edge = [&](int i) { return glm::distance(face[i], face[(i + 1) % 3]); };
-        std::rotate(face.begin(), face.begin() + std::ranges::max({0, 1, 2}, {}, edge), face.end());
+        const int longer = edge(1) > edge(0) ? 1 : 0;
+        std::rotate(face.begin(), face.begin() + (edge(2) > edge(longer) ? 2 : longer), face.end());
         const float length = edge(0);
         if (!(length > 0)) return;
         const int lines = static_cast<int>(glm::length(twice_area_normal(face)) / length / spacing) + 1;

@@ -208,6 +208,8 @@ Promise promise_of(const fs::path& name) {
 
 Promise promise_of_vectors(const fs::path& name) {
     const std::string extension = extension_of(name);
+    // Where a KMZ has a layer in a file of its own, its main document only links to that.
+    if (name == "doc.kml") return Promise::mesh;
     if (has_word(".shp .kml .gpx .geojson .gpkg .fgb", extension)) return Promise::survey;
     return has_word(".json .csv", extension) ? Promise::table : Promise::none;
 }

@@ -88,7 +88,7 @@ std::string part_with_heights(std::vector<std::string>& parts) {
 
 }  // namespace
 
-GdalSession::GdalSession() {
+GdalSession::GdalSession(const GdalLibrary& gdal) : gdal_(gdal) {
     gdal_.CPLPushErrorHandlerEx(keep_complaint, this);
     if (session_depth++ > 0) return;
     for (const auto& [key, value] : session_options) gdal_.CPLSetThreadLocalConfigOption(key, value);
@@ -128,7 +128,7 @@ GdalDataset::GdalDataset(const std::filesystem::path& given, Kind kind) {
 }
 
 GdalDataset::~GdalDataset() {
-    const GdalSession session;
+    const GdalSession session(gdal_);
     handle_.reset();
 }
 

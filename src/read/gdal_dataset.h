@@ -20,7 +20,7 @@ using GdalOwner = std::unique_ptr<void, void (*)(GdalLibrary::Handle)>;
 /// Every call of GDAL belongs inside one. They nest.
 class GdalSession {
 public:
-    GdalSession();
+    explicit GdalSession(const GdalLibrary& gdal = load_gdal());
     ~GdalSession();
     GdalSession(const GdalSession&) = delete;
     GdalSession& operator=(const GdalSession&) = delete;
@@ -28,7 +28,7 @@ public:
     std::string complaint;  ///< The first warning or error, on one line.
 
 private:
-    const GdalLibrary& gdal_ = load_gdal();
+    const GdalLibrary& gdal_;
 };
 
 /// A local file, open to read, that can reach its `companion_files` and nothing else. The handle knows only what the

@@ -50,9 +50,10 @@ void TextLines::refuse(std::string_view cause_and_remedy) const {
 }
 
 double DecimalMarks::to_number(std::string_view word, const TextLines& lines) {
-    const std::optional<double> number = parse_decimal(word);
-    if (!number) return lines.to_number(word);
-    if (word.find(',') != std::string_view::npos) {
+    std::optional<double> number = parse_with_point(word);
+    if (!number) {
+        number = parse_decimal(word);
+        if (!number) return lines.to_number(word);
         if (first_with_comma_.empty()) first_with_comma_ = word;
         note(word);
     }

@@ -92,8 +92,9 @@ TEST_F(Container, OfVectorsMayBeZipped) {
     const std::string kml =
         "<?xml version=\"1.0\"?><kml xmlns=\"http://www.opengis.net/kml/2.2\"><Document><Placemark><Point>"
         "<coordinates>7,46</coordinates></Point></Placemark></Document></kml>";
-    const GdalDataset dataset(folder.write("a.kmz", zip_file({{"files/pin.png", "x"}, {"doc.kml", kml}})),
-                              GdalDataset::Kind::vector);
+    const GdalDataset dataset(
+        folder.write("a.kmz", zip_file({{"files/pin.png", "x"}, {"doc.kml", "link"}, {"layers/a.kml", kml}})),
+        GdalDataset::Kind::vector);
     ASSERT_NE(dataset.get(), nullptr);
     EXPECT_EQ(dataset.driver(), "KML");
 }

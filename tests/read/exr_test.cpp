@@ -15,8 +15,10 @@ TEST_F(Exr, OfEveryCompressionIsRead) {
     // Taller than the tallest block.
     constexpr int columns = 8;
     constexpr int rows = 300;
-    std::vector<Imath::half> values;
-    for (int i = 0; i < columns * rows; ++i) values.emplace_back(static_cast<float>(1000 + i % columns + i / columns));
+    std::vector<Imath::half> values(std::size_t{columns} * rows);
+    for (int y = 0; y < rows; ++y) {
+        for (int x = 0; x < columns; ++x) values[y * columns + x] = static_cast<float>(1000 + x + y);
+    }
     for (int compression = 0; compression < Imf::NUM_COMPRESSION_METHODS; ++compression) {
         const std::filesystem::path path = folder / (std::to_string(compression) + ".exr");
         {

@@ -34,8 +34,9 @@ inline std::string zip_file(const Entries& entries, std::uint32_t claimed = 0) {
         const std::string data = bare_deflate(content);
         const std::string facts = little(20, 4) + little(8, 6) + crc_of(content) + little(data.size(), 4) +
                                   little(claimed > 0 ? claimed : content.size(), 4) + little(name.size(), 4);
-        directory += "PK\1\2" + little(20, 2) + facts + little(0, 2) + little(0, 8) + little(file.size(), 4) + name;
-        file += "PK\3\4" + facts + name + data;
+        directory +=
+            fmt::format("PK\1\2{}{}{}{}{}", little(20, 2), facts, std::string(10, '\0'), little(file.size(), 4), name);
+        file.append("PK\3\4").append(facts).append(name).append(data);
     }
     return file + directory + "PK\5\6" + little(0, 4) + little(entries.size(), 2) + little(entries.size(), 2) +
            little(directory.size(), 4) + little(file.size(), 4) + little(0, 2);

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "read/settings_file.h"
@@ -31,7 +32,7 @@ TEST(SettingsFile, RefusesEveryKindOfNestingPastTheLimit) {
 TEST(SettingsFile, CountsNoDotsOrBracketsInTextCommentsOrNumbers) {
     const std::string marks = repeated(".[", 40);
     for (const std::string quote : {"\"", "'", "\"\"\"", "'''"}) {
-        EXPECT_EQ(parse_toml("name = " + quote + marks + quote + " # " + marks).settings.at("name").text, marks);
+        EXPECT_EQ(parse_toml(fmt::format("name = {0}{1}{0} # {1}", quote, marks)).settings.at("name").text, marks);
     }
     EXPECT_EQ(parse_toml("list = [" + repeated("[1.5, 2.5], ", 40) + "]").lists.at("list").size(), 40U);
     EXPECT_EQ(parse_toml("name = [-1.5, 2, 3, 4]").settings.at("name").text, "-1.5:2:3:4");
