@@ -46,6 +46,7 @@ PICTURES = [
     Picture("relief", "--materials relief --grass off"),
     Picture("natural", "", "", (520, 330), THREE_CLIMATES),
     Picture("water", "--outline circle --base 1cm", "", (900, 520), (Place(7, 61, -650, 1700),)),
+    Picture("life", "--size 2km", "--walk --target 150m,0,820m --azimuth 170", (900, 440)),
     Picture("plain", "--materials plain --grass off"),
     Picture("rain", "--materials rain --grass off --blur 4", "--target 0,7cm,0 --distance 70cm --elevation 20"),
     Picture("hillshade", "", "--mode hillshade", (350, 350)),
