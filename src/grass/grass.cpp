@@ -70,7 +70,7 @@ std::pair<Rgb8, Rgb8> colours_for(const Terrain& terrain, const Grass& tuft, con
                 std::min(gain[c] * terrain.turf_colour[c] / std::max(linear_of_byte(blades[c]), 0.01F), 1.0F));
         return colour;
     };
-    return {shade({1.4F, 1.3F, 1.1F}), shade({0.65F, 0.9F, 0.6F})};
+    return {shade({1.15F, 1.08F, 1}), shade({0.55F, 0.74F, 0.55F})};
 }
 
 void vary_instances(std::vector<GrassInstance>& instances, const GrassOptions& options,

@@ -169,7 +169,7 @@ Grass make_tuft(const GrassAssets& assets, double height, Remarks& remarks) {
 
     // The built-in blades would cut holes in a mesh that was not made for them.
     const Image white{1, 1, {{255, 255, 255, 255}}};
-    const std::vector<Image> levels =
+    std::vector<Image> levels =
         assets.texture ? cutout_levels(*assets.texture) : cutout_levels(assets.tuft ? white : paint_blades());
     tuft.texture = mipmapped_texture(std::move(levels), TextureFormat::bc3_srgb);
     return tuft;

@@ -37,7 +37,7 @@ std::string expect_water(const Survey& elevation, const Survey& level, glm::dvec
             }
         }
     }
-    const std::string report = remarks.inferences.empty() ? "" : remarks.inferences[0].text;
+    std::string report = remarks.inferences.empty() ? "" : remarks.inferences[0].text;
     EXPECT_LE(wrong, slack * static_cast<double>(before.heights.size())) << report;
     return report;
 }
