@@ -47,7 +47,7 @@ struct KmlStyles {
         for (; node && depth < 64; node = node->next) {
             const std::string_view name = node->value;
             if (name == "Placemark") placemarks.push_back(node);
-            if (name == "Style" || name == "StyleMap") by_address["#" + value_in(node, "id")] = node;
+            if (name == "Style" || name == "StyleMap") by_address[std::string("#").append(value_in(node, "id"))] = node;
             gather(node->child, depth + 1);
         }
     }

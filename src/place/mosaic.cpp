@@ -120,16 +120,21 @@ Mosaic::Mosaic(const std::vector<std::filesystem::path>& files, const ReadOption
     // All are read before any is judged, so that a mistyped name is the first to be reported.
     std::vector<RasterHeader> headers;
     headers.reserve(files.size());
-    for (const std::filesystem::path& file : files) headers.push_back(read_header(file, options));
+    for (const std::filesystem::path& file : files) {
+        headers.push_back(read_header(file, options));
+        if (is_one_file_ || headers.back().georeference) continue;
+        // After a first file that is no survey, the others are stray words of the command.
+        const bool is_first = headers.size() == 1;
+        throw Error(
+            fmt::format("{}: it does not say where it lies, so it cannot be part of a mosaic with {}; give it a world "
+                        "file, or bake the files one by one with terrabake batch",
+                        path_text(file), path_text(files[is_first ? 1 : 0])),
+            is_first ? Error::Kind::usage : Error::Kind::failure);
+    }
     for (std::size_t i = 0; i < files.size(); ++i) {
         const std::filesystem::path& file = files[i];
         const RasterHeader& header = headers[i];
         is_survey_ = header.georeference.has_value();
-        if (!is_survey_ && !is_one_file_) {
-            throw Error(path_text(file) +
-                        ": it does not say where it lies, so it cannot be part of a mosaic; give it a world file, or "
-                        "bake the files one by one with terrabake batch");
-        }
         const MapExtent extent{header.georeference.value_or(pixel_grid()), header.columns, header.rows};
         if (!sheets_.empty() && !projections.are_same(extent.grid.crs, sheets_[0].extent.grid.crs)) {
             const MapExtent& first = sheets_[0].extent;

@@ -19,7 +19,7 @@ BAD_FLAGS = [
     ("--seed -1", "--seed"), ("--seed 99999999999999999999", "too large"), ("--channel x", "luma"),
     ("--raw 5x5", "1025x513:u16le"), ("--raw 5x5:u24", "f32be"), ("--gamma 0", "too small"), ("--blur -1", "small"),
     ("--base 3", "no unit"), ("--threads 0", "least is 1"), ("--invert=maybe", "--invert"), ("--size", "--size"),
-    ("--max-eror 1mm", "did you mean --max-error?"), ("--triangles=5", "--max-triangles"),
+    ("--max-eror 1mm", "did you mean --max-error?"), ("--triangles=5", "--max-triangles"), ("more.png", "more.png"),
     ("-o t.fbx", ".glb"), ("-o t", ".tbk"), ("-o t.obj -o ./t.obj", "two outputs"), ("--normal-map n.jpg", ".png"),
     ("--maps off --weight-map w.png", "--maps off"), ("--mesh keep --max-error 1mm", "--max-error"),
     ("--mesh keep --base 1mm", "--base"), ("--mesh keep", "OBJ"), ("--grass-yaw 350:10", "-10:10"),
