@@ -15,6 +15,9 @@ namespace {
 /// Whole steps on the grid, so that a row of samples reads a row of heights. Each is used both ways.
 constexpr std::array<glm::ivec2, 8> horizon_lines{{{1, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 1}, {-1, 2}, {-1, 1}, {-2, 1}}};
 
+/// Stored heights ripple by about this much, which must not dapple a plane.
+constexpr float least_hollow = 0.004F;
+
 /// For each cell of a row, the steepest rise per metre in one direction. Nothing stands beyond the rim.
 void find_horizons(const Heightfield& cells, int row, const glm::ivec2& direction, double reach,
                    std::vector<float>& rises) {
@@ -65,7 +68,7 @@ Image occlusion_of(const Heightfield& corners, double reach, ForEach for_each) {
             find_horizons(cells, row, -line, reach, behind);
             for (int x = 0; x < cells.columns; ++x) {
                 // On a plane the sines of two opposite horizons cancel. In a hollow they do not.
-                const float sines = sine_of_rise(ahead[x]) + sine_of_rise(behind[x]);
+                const float sines = sine_of_rise(ahead[x]) + sine_of_rise(behind[x]) - least_hollow;
                 lost[x] += (sines + std::abs(sines)) / 2;
             }
         }
