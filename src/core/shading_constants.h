@@ -78,7 +78,7 @@ struct ShadingConstants {
 
     glm::vec2 contour_strength{0.5F, 0.72F};  ///< Of a fine line and of a bold one.
     float picture_relief = 0.8F;              ///< How much of the usual light and shade a drape takes.
-    float picture_gain = 1.2F;
+    float picture_gain = 1.15F;
 
     float marking_lift = 0.001F;  ///< Towards the eye, as a share of the distance.
     float marking_glow = 0.45F;   ///< The share of a lit marking's colour that needs no light.

@@ -11,6 +11,7 @@
 #include "support/dressed.h"
 #include "support/surfaces.h"
 #include "support/terrains.h"
+#include "tbk/picture/block_codec.h"
 
 namespace terrabake::test {
 
@@ -51,7 +52,7 @@ inline Texture half_drape(int side) {
         const std::uint8_t alpha = y < side / 2 ? 255 : 0;
         return x < side / 2 ? Rgba8{0, 255, 0, alpha} : Rgba8{0, 0, 255, alpha};
     };
-    return mipmapped_texture(painted(side, side, texel), TextureFormat::bc3_srgb);
+    return compress_texture({painted(side, side, texel)}, TextureFormat::bc3_srgb);
 }
 
 /// A square label of 20 cm centred on a point: green ink on its left half, and blue paper on its right.

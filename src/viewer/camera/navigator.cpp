@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/geometric.hpp>
+#include <limits>
 
 #include "core/geometry.h"
+#include "core/grass_pose.h"
 
 namespace terrabake::viewer {
 namespace {
@@ -16,6 +19,28 @@ constexpr float zoom_per_notch = 0.85F;
 
 // A change of radius that the old camera still frames well.
 constexpr float same_size_tolerance = 0.2F;
+
+/// Of a few places where grass grows, the one that is nearest to `wanted` and has the fewest plants in front of it.
+glm::vec3 open_meadow(const Terrain& terrain, const glm::vec3& wanted, const glm::vec3& ahead) {
+    constexpr std::size_t candidates = 64;
+    constexpr float clearing = 40;
+    const Grass& grass = terrain.grass;
+    glm::vec3 best = wanted;
+    float least_cost = std::numeric_limits<float>::infinity();
+    for (std::size_t i = 0; i < std::min(candidates, grass.instances.size()); ++i) {
+        const glm::vec3 place = root_of(grass.roots, grass.instances[i]);
+        float cost = glm::distance(place, wanted);
+        for (const Species& species : terrain.scatter) {
+            for (const GrassInstance& plant : species.instances) {
+                if (cost >= least_cost) break;
+                if (glm::distance(root_of(species.roots, plant), place + clearing * ahead) < clearing) cost += clearing;
+            }
+        }
+        if (cost < least_cost) best = place;
+        least_cost = std::min(least_cost, cost);
+    }
+    return best;
+}
 
 }  // namespace
 
@@ -45,7 +70,14 @@ void Navigator::toggle_walking() {
     if (walk_) {
         walk_.reset();
     } else {
-        walk_from({orbit_.pivot(), orbit_.pose().heading, terrain_->look == Look::life ? 0 : first_walking_pitch});
+        Pose start{orbit_.pivot(), orbit_.pose().heading, terrain_->look == Look::life ? 0 : first_walking_pitch};
+        const bool is_aimed = options_.target || orbit_.pivot() != OrbitCamera(*terrain_, options_).pivot();
+        if (terrain_->look == Look::life && !is_aimed && !terrain_->grass.instances.empty()) {
+            // The middle is often a peak, which is better seen than stood on.
+            const glm::vec3 ahead = direction_to(start.heading, 0);
+            start.position = open_meadow(*terrain_, start.position - 0.45F * radius_ * ahead, ahead);
+        }
+        walk_from(start);
     }
 }
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <compare>
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
+#include <tuple>
 #include <vector>
 
 #include "core/colour.h"
@@ -28,7 +28,9 @@ struct Print {
     Rgba8 paper;
     bool is_lit;
 
-    auto operator<=>(const Print&) const = default;
+    bool operator<(const Print& other) const {
+        return std::tie(ink, paper, is_lit) < std::tie(other.ink, other.paper, other.is_lit);
+    }
 };
 
 struct PrintMesh {

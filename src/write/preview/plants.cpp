@@ -76,7 +76,8 @@ PlantPainter::PlantPainter(const Terrain& terrain, const Sight& sight, const Scr
     mean_texel_ = blades->sampler.sample({}, {1, 0}, {0, 1});
     VisiblePlants visible = Vegetation(terrain).select(sight, plant_triangles);
     if (sight.grass && terrain.grass_cover.density.levels.empty()) {
-        for (const GrassInstance& tuft : terrain.grass.instances) visible.tufts.push_back({pose_of(terrain.grass, tuft), tuft.colour});
+        for (const GrassInstance& tuft : terrain.grass.instances)
+            visible.tufts.push_back({pose_of(terrain.grass, tuft), tuft.colour});
     }
     add_plants(tuft_, blades, visible.tufts);
 
@@ -187,7 +188,8 @@ std::vector<PlantPainter::Card> PlantPainter::set_cards_up(BandBuffer& buffer) c
             Card card{.triangle = ScreenTriangle(corners),
                       .box = box,
                       .is_large = pixels > large_card_pixels,
-                      .positions = {placed[index[0]], placed[index[1]], placed[index[2]]}, .plant = &plant};
+                      .positions = {placed[index[0]], placed[index[1]], placed[index[2]]},
+                      .plant = &plant};
             glm::dmat3 homogeneous_uvs;
             for (int i = 0; i < 3; ++i) {
                 card.normals[i] = pose.rotation * glm::make_vec3(vertex(i).normal.data());
@@ -262,7 +264,8 @@ glm::vec3 PlantPainter::colour_at(const Card& card, const glm::mat3& shares, con
     const Fragment fragment{at[0], at[1], at[2], card.normals * shares[0]};
     const glm::vec4 colour = card.colours * shares[0];
     if (card.plant->part == &tuft_) return shader_.grass_colour(fragment, colour, texel, mean_texel_);
-    return shader_.plant_colour(fragment, colour * texel, glm::clamp(colour.a, 0.0F, 1.0F), card.plant->part->is_foliage);
+    return shader_.plant_colour(fragment, colour * texel, glm::clamp(colour.a, 0.0F, 1.0F),
+                                card.plant->part->is_foliage);
 }
 
 bool PlantPainter::draw_by_sample(const Card& card, const PixelBox& box, BandBuffer& buffer) const {
@@ -299,7 +302,8 @@ bool PlantPainter::draw_by_pixel(const Card& card, const PixelBox& box, BandBuff
             glm::vec2 slope(0);
             if (std::abs(texel.a - 0.5F) < std::min(0.3F, (texels.x + texels.y) / 2)) {
                 for (int i = 0; i < 2; ++i)
-                    slope[i] = 2 * (card.plant->skin->sampler.sample(uv[0] + uv[i + 1] / 2.0F, uv[1], uv[2]).a - texel.a);
+                    slope[i] =
+                        2 * (card.plant->skin->sampler.sample(uv[0] + uv[i + 1] / 2.0F, uv[1], uv[2]).a - texel.a);
             } else if (texel.a < 0.5F) {
                 continue;
             }

@@ -14,7 +14,8 @@
 
 namespace terrabake {
 
-/// Draws grass and species, at a cost that follows what is seen rather than what is hidden. Its arguments must outlive it.
+/// Draws grass and species, at a cost that follows what is seen rather than what is hidden. Its arguments must outlive
+/// it.
 class PlantPainter {
 public:
     PlantPainter(const Terrain& terrain, const Sight& sight, const Screen& screen, const Shader& shader);
