@@ -90,7 +90,8 @@ void add_projection(INOUT(Blend) blend, Fragment fragment, int index, float3 axi
         }
         // Cubed, so that relief does not bring a faint reading in all at once.
         const float eased = part * part * part;
-        BRANCH if (part > 0.0F) add_reading(blend, index, moved, right, down, share * eased / (eased + (1.0F - part) * (1.0F - part) * (1.0F - part)));
+        const float rest = (1.0F - part) * (1.0F - part) * (1.0F - part);
+        BRANCH if (part > 0.0F) add_reading(blend, index, moved, right, down, share * eased / (eased + rest));
     }
 #endif
 }
@@ -114,7 +115,8 @@ void add_layer(INOUT(Blend) blend, Fragment fragment, float3 lean, int index, fl
 void add_layers(INOUT(Surface) surface, Fragment fragment) {
     float3 lean = abs(surface.facing);
     lean = max(lean / max(lean.x, max(lean.y, lean.z)), 1e-4F);
-    const float4 weights = surface.weights * terrain.layer_mask * saturate(1.0F - dot(surface.upper_weights, float4(1.0F, 1.0F, 1.0F, 1.0F)));
+    const float uncovered = saturate(1.0F - dot(surface.upper_weights, float4(1.0F, 1.0F, 1.0F, 1.0F)));
+    const float4 weights = surface.weights * terrain.layer_mask * uncovered;
     Blend blend;
     blend.albedo = grey(0.0F);
     blend.glow = grey(0.0F);

@@ -25,7 +25,8 @@ float3 highlight(float3 position, float3 normal, float roughness) {
     const float3 halfway = normalize(normalize(towards_eye(position)) + terrain.towards_sun);
     const float power = exp2(1.0F + 9.0F * (1.0F - roughness));
     const float lobe = pow(max(dot(normal, halfway), 1e-4F), power) * (power + 8.0F) / 8.0F;
-    return tuning.sun_light * (0.04F * lobe * saturate(dot(normal, terrain.towards_sun)) * saturate(3.0F - 3.0F * roughness));
+    const float strength = 0.04F * saturate(3.0F - 3.0F * roughness);
+    return tuning.sun_light * (strength * lobe * saturate(dot(normal, terrain.towards_sun)));
 }
 
 float3 light(float3 normal, float occlusion, float sun) {

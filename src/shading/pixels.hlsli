@@ -10,7 +10,9 @@ float3 lit_colour(Fragment fragment, Surface surface) {
     }
     // The glow dims away from the light too, or the land under the rain would have no shape.
     float3 colour = surface.albedo * lit + surface.glow * (tuning.rain_light.x + tuning.rain_light.y * lit.y);
-    BRANCH if (surface.roughness < 1.0F) colour += sun * highlight(fragment.position, surface.normal, surface.roughness);
+    BRANCH if (surface.roughness < 1.0F) {
+        colour += sun * highlight(fragment.position, surface.normal, surface.roughness);
+    }
     BRANCH if (surface.water > 0.0F) colour = lerp(colour, water_light(fragment, surface, sun), surface.water);
     return as_seen(colour, fragment.position);
 }
@@ -68,7 +70,7 @@ float3 grass_colour(Fragment fragment, float3 tint, float3 texel, float3 mean) {
     return as_seen(albedo * light(normal, shadows.z, shadows.x * shadows.y), fragment.position);
 }
 
-/// A tree, a bush or a boulder. `sky` is its vertices' share of the sky light, which stands for its shadow on itself too.
+/// A tree, a bush or a boulder. `sky` is its vertices' share of the sky light, which stands for its own shadow too.
 float3 plant_colour(Fragment fragment, float3 albedo, float sky, bool is_foliage) {
     const float3 normal = normalize(fragment.normal);
     const float3 shadows = shadows_at(fragment.position, normal);

@@ -12,13 +12,14 @@ float3 sky_colour(float3 direction) {
     const float off_sun = max(1.0F - dot(direction, terrain.towards_sun), 0.0F);
     colour += tuning.sky_low.y * tuning.sun_light * (0.16F * exp2(-45.0F * off_sun) + 3.0F * exp2(-7000.0F * off_sun));
 
-    // A level sheet of cloud, lit from the sun's side.
+    // A level sheet of cloud, grey where it is thick.
     const float2 at = xz(direction) * (1.7F / (height + 0.13F)) + frame.seconds * 0.004F;
     const float2 bent = at + 0.3F * noise_pair(at * 1.9F);
     const float2 coarse = noise_pair(bent);
     const float2 fine = 0.45F * noise_pair(bent * 2.7F) + 0.22F * noise_pair(at * 7.1F) + 0.1F * noise_pair(at * 17.0F);
     const float density = coarse.x + fine.x;
-    const float3 cloud = tuning.sky_low.y * lerp(float3(1.75F, 1.7F, 1.62F), float3(0.95F, 1.0F, 1.12F), smoothstep(0.5F, 1.3F, density + 0.4F * fine.y));
+    const float thick = smoothstep(0.5F, 1.3F, density + 0.4F * fine.y);
+    const float3 cloud = tuning.sky_low.y * lerp(float3(1.75F, 1.7F, 1.62F), float3(0.95F, 1.0F, 1.12F), thick);
     return lerp(colour, cloud, 0.9F * smoothstep(0.2F, 0.75F, density) * smoothstep(0.02F, 0.2F, height));
 }
 
@@ -28,7 +29,8 @@ float3 as_seen(float3 colour, float3 position) {
         const float3 ray = towards_eye(position);
         // The haze lies low, so an eye high above looks through little of it.
         const float within = min((terrain.top - position.y + 0.02F * tuning.haze_distance) / max(ray.y, 1e-6F), 1.0F);
-        colour = lerp(haze_colour(-normalize(ray)), colour, exp2(-length(ray) * max(within, 0.0F) / tuning.haze_distance));
+        const float clear = exp2(-length(ray) * max(within, 0.0F) / tuning.haze_distance);
+        colour = lerp(haze_colour(-normalize(ray)), colour, clear);
     }
     return tone_map(colour);
 }

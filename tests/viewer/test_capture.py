@@ -51,6 +51,16 @@ class AgreesWithThePreview(unittest.TestCase):
         self.check(room, *SIZE, "--time", "7.3")
         self.assertFalse(agree(capture(room, *SIZE, "--time", "7.3").pixels, preview(room, *SIZE)))
 
+    def test_upper_layers_with_roughness(self):
+        tints = "804020", "208020", "202080", "808020", "c02020", "20c0c0", "c020c0"
+        rules = ["", *(f"height.above = '{12 * number}%'\nroughness = 0.4" for number in range(1, 7))]
+        (SCRATCH / "seven.toml").write_text("".join(f"[[layer]]\ntint = '{tint}'\n{rule}\n"
+                                                    for tint, rule in zip(tints, rules)))
+        for maps in "64", "off":
+            with self.subTest(maps):
+                tbk = bake(hills(), "--materials", SCRATCH / "seven.toml", "--maps", maps, "--max-triangles", "3k")
+                self.check(tbk, *SIZE, "--azimuth", "60")
+
     def test_on_foot_at_life_size(self):
         tbk = bake(hills(), "--size", "300m", "--height", "40m", "--max-triangles", "3k", "--maps", "64")
         options = ("--size", "160x100", "--walk", "--target=-60m,0,70m")

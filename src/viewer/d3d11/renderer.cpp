@@ -29,6 +29,12 @@ constexpr double animation_period = 86401;
 constexpr std::size_t headset_triangles = 100'000;
 constexpr std::size_t desktop_triangles = 2'000'000;
 
+std::size_t base_triangles(const Terrain& terrain) {
+    std::size_t count = 0;
+    for (const Chunk& chunk : terrain.geometry.chunks) count += chunk.is_base ? chunk.triangle_count : 0;
+    return count;
+}
+
 hlsl::EyeConstants eye_constants(const Eye& eye) {
     return {eye.clip_from_terrain(), glm::inverse(glm::dmat4(eye.clip_from_terrain()))};
 }
@@ -89,6 +95,8 @@ struct Renderer::Parts {
           markings(new_device, source.markings),
           grass(new_device, source.grass),
           most_tufts(tufts_within(headset_triangles, source, overlay_triangles(source))),
+          most_headset_tufts(
+              tufts_within(headset_triangles, source, overlay_triangles(source) + base_triangles(source))),
           backdrop_stage(new_device, backdrop_vertex, backdrop_vertex_stereo, {}),
           backdrop_shader(make_pixel_shader(new_device, backdrop_pixel)),
           is_life(source.look == Look::life),
@@ -138,6 +146,7 @@ struct Renderer::Parts {
     MarkingPass markings;
     GrassPass grass;
     std::size_t most_tufts;
+    std::size_t most_headset_tufts;  ///< A plinth is added after the bake, which left it no room in the budget.
     VertexStage backdrop_stage;
     ComPtr<ID3D11PixelShader> backdrop_shader;
     bool is_life;
@@ -187,7 +196,8 @@ DrawCounts Renderer::draw(const Target& target, std::span<const View> views, con
         counts = parts.terrain.draw(context, eyes, eyes_a_pass, frame.mode);
         counts.triangles += water;
         if (frame.grass && !parts.has_meadow && frame.mode == ViewMode::shaded) {
-            counts.tufts = parts.grass.draw(context, eyes, eyes_a_pass, target.samples() > 1, parts.most_tufts);
+            counts.tufts = parts.grass.draw(context, eyes, eyes_a_pass, target.samples() > 1,
+                                            frame.transparent ? parts.most_headset_tufts : parts.most_tufts);
             counts.triangles += counts.tufts * parts.grass.triangles_per_tuft();
         }
         if (parts.plants && frame.mode == ViewMode::shaded) {

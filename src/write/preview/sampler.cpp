@@ -85,6 +85,12 @@ inline glm::vec4 Sampler::bilinear(const Level& level, const glm::vec2& uv) cons
     return glm::make_vec4(&between[0]) * (1 - across) + glm::make_vec4(&between[4]) * across;
 }
 
+glm::vec4 Sampler::sample(const glm::vec2& uv) const {
+    if (levels_.empty()) return glm::vec4(1);
+    const glm::vec2 at(std::min(1.0F, std::max(0.0F, uv.x)), std::min(1.0F, std::max(0.0F, uv.y)));
+    return bilinear(decoded(0), at) * (1 / 65535.0F);
+}
+
 glm::vec4 Sampler::sample(const glm::vec2& uv, const glm::vec2& dx, const glm::vec2& dy) const {
     if (levels_.empty()) return glm::vec4(1);
     const float along_x = glm::length(dx * size_);

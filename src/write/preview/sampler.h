@@ -27,7 +27,9 @@ public:
     bool empty() const { return levels_.empty(); }
 
     /// `dx` and `dy` are the changes of `uv` from one pixel to the next. No texture reads as white.
-    glm::vec4 sample(const glm::vec2& uv, const glm::vec2& dx = {}, const glm::vec2& dy = {}) const;
+    glm::vec4 sample(const glm::vec2& uv, const glm::vec2& dx, const glm::vec2& dy) const;
+    /// One tap of the largest level, clamped at its edges.
+    glm::vec4 sample(const glm::vec2& uv) const;
 
 private:
     struct Level {

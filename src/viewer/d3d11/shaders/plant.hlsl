@@ -27,7 +27,8 @@ void plant_vertex(float3 position : POSITION, float3 normal : NORMAL, float2 uv 
     const float3 right = part.faces_eye ? card_right(root, up) : rotate(plant.rotation, float3(1, 0, 0));
     const float3 front = cross(right, up);
     const float3 bend = part.pliancy * sway(root, saturate(position.y / part.height), part.height);
-    corner.position = root + plant.root_and_scale.w * (position.x * right + position.y * up + position.z * front + bend);
+    const float3 turned = position.x * right + position.y * up + position.z * front;
+    corner.position = root + plant.root_and_scale.w * (turned + bend);
     corner.clip_position = to_clip(corner.position, instance);
     corner.normal = normal.x * right + normal.y * up + normal.z * front;
     corner.colour = float4(linear_colour(colour.rgb) * linear_colour(plant.colour.rgb), colour.a);
