@@ -330,7 +330,7 @@ class Package(unittest.TestCase):
         shutil.unpack_archive(archive, SCRATCH / "Program Files")
         (folder,) = (SCRATCH / "Program Files").iterdir()
         for name in "openxr_loader.dll", "README.md", "notices/libzstd.txt":
-            self.assertTrue((folder / "shading" / name).is_file(), name)
+            self.assertTrue((folder / name).is_file(), name)
         subprocess.run(["wine", folder / "terrabake-viewer.exe", "--capture", SCRATCH / "sample.png", *CLOSE_UP],
                        check=True, stdout=subprocess.DEVNULL)
         self.assertTrue(agree(pixels(SCRATCH / "sample.png"), preview(folder / "sample.tbk", *CLOSE_UP)))
