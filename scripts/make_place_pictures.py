@@ -3,7 +3,7 @@
 
     make_place_pictures.py [PROGRAM [FOLDER]]
 
-By default it runs build/terrabake and writes to docs. Needs python3-numpy and python3-pil.
+By default it runs build/terrabake and writes to docs/images. Needs python3-numpy and python3-pil.
 """
 
 import json
@@ -94,7 +94,7 @@ def draw(program: Path, folder: Path, bake: str, view: str) -> Image.Image:
 
 def main() -> None:
     program = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else ROOT / "build/terrabake"
-    out = Path(sys.argv[2]) if len(sys.argv) > 2 else ROOT / "docs"
+    out = Path(sys.argv[2]) if len(sys.argv) > 2 else ROOT / "docs/images"
     shares = np.asarray(Image.open(ROOT / "data/mountain.png"), dtype=np.float64) / 65535
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
