@@ -1,7 +1,7 @@
 #!/bin/bash
 # Fuzzes the parsers with libFuzzer and the sanitizers: scripts/fuzz.sh [SECONDS [obj|raster|tbk|text]...]
 # With no argument it makes the short run of CI, a fixed count of inputs from a fixed seed.
-# An input that fails is kept in build/fuzz/found/; give it to build/fuzz/tests/fuzz/fuzz_NAME to see it fail again.
+# An input that fails is kept in build/sanitize/found/. Give it to tests/fuzz/fuzz_NAME there to see it fail again.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
@@ -10,7 +10,7 @@ declare -A short_runs=([obj]=10000 [raster]=10000 [tbk]=5000 [text]=10000)
 seconds=${1:-}
 targets=("${@:2}")
 ((${#targets[@]} > 0)) || targets=(obj raster tbk text)
-work=build/fuzz
+work=build/sanitize
 
 # Small terrains that between them have every kind of section.
 bake_seeds() {
@@ -24,8 +24,7 @@ bake_seeds() {
 }
 
 install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
-configure "$work" -DTERRABAKE_FUZZ=ON -DTERRABAKE_SANITIZE=ON -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
-    -DCMAKE_CXX_FLAGS="-g1 -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS"
+configure_sanitized
 build "$work" "${targets[@]/#/fuzz_}"
 
 for target in "${targets[@]}"; do

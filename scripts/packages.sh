@@ -82,6 +82,12 @@ configure() {
     as_caller cmake -S "$PROJECT_ROOT" -B "$folder" "${generator[@]}" --log-level=WARNING "$@"
 }
 
+# One tree serves the fuzzers and the tests under the sanitizers. Clang instruments code much faster than GCC does.
+configure_sanitized() {
+    configure build/sanitize -DTERRABAKE_FUZZ=ON -DTERRABAKE_SANITIZE=ON -DCMAKE_CXX_COMPILER=clang++ \
+        -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS"
+}
+
 # build FOLDER [TARGET...]
 build() {
     as_caller cmake --build "$1" --parallel "$(nproc)" ${2:+--target "${@:2}"}
