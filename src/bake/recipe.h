@@ -9,12 +9,12 @@
 
 #include "bake/formats.h"
 #include "field/shape.h"
-#include "grass/grass.h"
 #include "material/dress.h"
 #include "mesh/mesher.h"
 #include "overlay/water.h"
 #include "place/region.h"
 #include "read/read.h"
+#include "scatter/grass/grass.h"
 
 namespace terrabake {
 

@@ -1,1 +1,1 @@
-terrabake_module(plants terrabake_core terrabake_material terrabake_grass meshoptimizer::meshoptimizer)
+terrabake_module(plants terrabake_core terrabake_material meshoptimizer::meshoptimizer)

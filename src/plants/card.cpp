@@ -12,7 +12,7 @@
 
 #include "core/colour.h"
 #include "core/image.h"
-#include "grass/cutout.h"
+#include "material/cutout.h"
 #include "plants/parts.h"
 #include "tbk/encode/pictures.h"
 #include "tbk/picture/block_codec.h"

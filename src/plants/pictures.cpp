@@ -9,7 +9,7 @@
 
 #include "core/colour.h"
 #include "core/image.h"
-#include "grass/cutout.h"
+#include "material/cutout.h"
 #include "material/noise.h"
 #include "plants/dice.h"
 #include "tbk/encode/pictures.h"

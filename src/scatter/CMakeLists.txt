@@ -1,2 +1,2 @@
-terrabake_module(scatter terrabake_core terrabake_field terrabake_grass terrabake_material terrabake_overlay
+terrabake_module(scatter terrabake_core terrabake_field terrabake_material terrabake_overlay
                  terrabake_plants terrabake_read TBB::tbb)

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "core/random.h"
-#include "grass/cutout.h"
+#include "material/cutout.h"
 #include "plants/plants.h"
 #include "read/model.h"
 #include "scatter/placing.h"

@@ -1,1 +1,1 @@
-terrabake_test(field terrabake_field)
+terrabake_test(field terrabake_field terrabake_mesh)

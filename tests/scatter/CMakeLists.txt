@@ -1,6 +1,8 @@
 terrabake_test(scatter terrabake_scatter terrabake_mesh terrabake_write)
 
-add_executable(scatter_bench scatter_bench.cpp)
-terrabake_configure(scatter_bench)
-target_include_directories(scatter_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(scatter_bench PRIVATE terrabake_scatter terrabake_mesh)
+foreach(subject grass scatter)
+    add_executable(${subject}_bench ${subject}_bench.cpp)
+    terrabake_configure(${subject}_bench)
+    target_include_directories(${subject}_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(${subject}_bench PRIVATE terrabake_scatter terrabake_mesh)
+endforeach()

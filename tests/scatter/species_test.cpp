@@ -8,8 +8,8 @@
 #include <glm/geometric.hpp>
 
 #include "core/grass_pose.h"
-#include "grass/grass.h"
 #include "overlay/water.h"
+#include "scatter/grass/grass.h"
 #include "scatter/placing.h"
 #include "support/dressed.h"
 #include "support/remarks.h"

@@ -1,4 +1,4 @@
-terrabake_test(write terrabake_write terrabake_grass terrabake_mesh)
+terrabake_test(write terrabake_write terrabake_scatter terrabake_mesh)
 
 # scripts/test.sh installs Khronos's validator here.
 set(validator ${PROJECT_SOURCE_DIR}/build/node_modules/gltf-validator)

@@ -1,4 +1,4 @@
-#include "grass/tuft.h"
+#include "scatter/grass/tuft.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,7 @@
 
 #include "core/colour.h"
 #include "core/random.h"
-#include "grass/cutout.h"
+#include "material/cutout.h"
 #include "tbk/encode/pictures.h"
 
 namespace terrabake {

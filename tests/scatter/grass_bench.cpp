@@ -4,9 +4,9 @@
 #include <ctime>
 #include <string>
 
-#include "grass/meadow.h"
-#include "grass/scatter.h"
 #include "material/dress.h"
+#include "scatter/grass/meadow.h"
+#include "scatter/grass/scatter.h"
 #include "support/surfaces.h"
 #include "support/terrains.h"
 

@@ -1,4 +1,4 @@
-#include "grass/meadow.h"
+#include "scatter/grass/meadow.h"
 
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_sort.h>

@@ -1,11 +1,11 @@
-#include "grass/tuft.h"
+#include "scatter/grass/tuft.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
 #include "core/random.h"
-#include "grass/cutout.h"
+#include "material/cutout.h"
 #include "tbk/picture/block_codec.h"
 
 namespace terrabake {

@@ -1,6 +1,6 @@
 // Plain mips average thin blades below the alpha test, so grass melts away with distance. Each level's alpha is
 // rescaled to undo that (Castaño, "Computing Alpha Mipmaps", 2010).
-#include "grass/cutout.h"
+#include "material/cutout.h"
 
 #include <stb_image_resize.h>
 

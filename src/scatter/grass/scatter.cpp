@@ -3,7 +3,7 @@
 // Each round adds a quarter more roots. It cuts the meadow's curve into that many runs of equal weight, and each run
 // takes the one of a few candidates that is farthest from all roots so far. The runs make the density right and keep
 // the work local in memory; the candidates keep neighbours apart; the rounds make every leading part even.
-#include "grass/scatter.h"
+#include "scatter/grass/scatter.h"
 
 #include <algorithm>
 #include <bit>

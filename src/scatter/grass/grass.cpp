@@ -1,4 +1,4 @@
-#include "grass/grass.h"
+#include "scatter/grass/grass.h"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -12,9 +12,9 @@
 #include "core/limits.h"
 #include "core/random.h"
 #include "core/units.h"
-#include "grass/meadow.h"
-#include "grass/scatter.h"
-#include "grass/tuft.h"
+#include "scatter/grass/meadow.h"
+#include "scatter/grass/scatter.h"
+#include "scatter/grass/tuft.h"
 #include "tbk/encode/pictures.h"
 #include "tbk/picture/block_codec.h"
 #include "terrabake/error.h"

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "grass/meadow.h"
+#include "scatter/grass/meadow.h"
 
 namespace terrabake {
 

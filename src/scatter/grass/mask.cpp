@@ -1,4 +1,4 @@
-#include "grass/mask.h"
+#include "scatter/grass/mask.h"
 
 #include <algorithm>
 #include <bit>

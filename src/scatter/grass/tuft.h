@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/remarks.h"
-#include "grass/grass.h"
+#include "scatter/grass/grass.h"
 
 namespace terrabake {
 

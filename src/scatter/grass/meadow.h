@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "core/mesh.h"
-#include "grass/grass.h"
-#include "grass/mask.h"
+#include "scatter/grass/grass.h"
+#include "scatter/grass/mask.h"
 
 namespace terrabake {
 

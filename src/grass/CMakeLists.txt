@@ -1,1 +1,0 @@
-terrabake_module(grass terrabake_core terrabake_field terrabake_material TBB::tbb)
