@@ -14,14 +14,14 @@
 namespace terrabake {
 
 Mesh fine_surface(const Geometry& geometry) {
-    constexpr std::int32_t most_steps = 1 << 21;
+    constexpr std::int32_t most_fine_steps = 1 << 21;
     const auto [low, high] = lattice_box(geometry.vertices);
     const std::int32_t last = std::max({high[0], high[2], 1});
-    if (std::min(low[0], low[2]) < 0 || last > 4 * most_steps) {
+    if (std::min(low[0], low[2]) < 0 || last > 4 * most_fine_steps) {
         throw Error("the mesh does not lie on a grid of samples; bake it again with --mesh adaptive");
     }
     std::int32_t scale = 1;
-    while (2 * scale * last <= most_steps) scale *= 2;
+    while (2 * scale * last <= most_fine_steps) scale *= 2;
 
     Mesh mesh{geometry.lattice};
     mesh.lattice.step[0] /= scale;

@@ -25,12 +25,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (size == 0) return 0;
     const std::string text(reinterpret_cast<const char*>(data), size);
     const Option& option = recipe_options()[data[0] % recipe_options().size()];
-    fuzz::allowing_errors([&] { make_recipe({{std::string(option.name), {text.substr(1)}}}); });
+    SettingsTable table;
+    table.settings[std::string(option.name)].text = text.substr(1);
+    fuzz::allowing_errors([&] { make_recipe(table); });
     if (text.find('=') == std::string::npos) return 0;
 
     static const test::ScratchFolder folder;
     const std::filesystem::path file = folder.write("typed.toml", text);
-    fuzz::allowing_errors([&] { make_recipe(read_settings_file(file, {recipe_option_names()}).settings); });
+    fuzz::allowing_errors([&] { make_recipe(read_settings_file(file, recipe_schema())); });
     fuzz::allowing_errors([&] { material_set_files(file.string()); });
     std::filesystem::remove(file);
     return 0;

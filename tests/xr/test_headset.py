@@ -348,7 +348,8 @@ class OnAHoloLens(HeadsetTest):
         for _ in range(9):
             self.headset.step("skip-seconds 0.5")
         last = self.headset.log().removeprefix(before).splitlines()[-1]
-        self.assertRegex(last, r"ramp.tbk: Frame 516.7 ms, worst 516.7 ms; CPU [\d.]+ ms, GPU [\d.]+ ms; [1-9]")
+        # Wine 8 does not answer the timestamp queries, and the GPU's time is then left out.
+        self.assertRegex(last, r"ramp.tbk: Frame 516.7 ms, worst 516.7 ms; CPU [\d.]+ ms(, GPU [\d.]+ ms)?; [1-9]")
 
     def test_without_the_focus_it_is_drawn_but_cannot_be_moved(self):
         self.headset.step("state visible")
