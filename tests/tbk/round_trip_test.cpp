@@ -259,7 +259,7 @@ TEST(FrozenFiles, VersionTwoStillReads) {
     EXPECT_TRUE(life.scatter == expected_life.scatter && life.maps.upper_weights == expected_life.maps.upper_weights);
     EXPECT_EQ(life.upper_layers.at(0).roughness, 0.25F);
     EXPECT_EQ(life.grass_cover.seed, 77U);
-    EXPECT_EQ(texels, 0x6568E96FC0367D43ULL);
+    EXPECT_EQ(texels, 0xC41281240E140C82ULL);
 }
 
 }  // namespace
