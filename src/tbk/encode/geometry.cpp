@@ -10,7 +10,6 @@
 #include "tbk/encode/meshopt_streams.h"
 #include "tbk/encode/predicted_chunk.h"
 #include "tbk/fields.h"
-#include "tbk/rules.h"
 #include "terrabake/error.h"
 
 namespace terrabake::tbk {
@@ -45,7 +44,6 @@ StoredChunk store_chunk(const Geometry& geometry, std::size_t item) {
     const Chunk& chunk = geometry.chunks[item];
     const auto vertices = std::span(geometry.vertices).subspan(chunk.first_vertex, chunk.vertex_count);
     const auto strips = std::span(geometry.strips).subspan(chunk.first_index, chunk.index_count);
-    refuse_to_store(strips_fault(chunk, strips));
 
     const std::vector<std::uint16_t> open = open_vertices(vertices.size(), strips);
     std::optional<Bytes> content;

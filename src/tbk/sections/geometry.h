@@ -48,6 +48,11 @@ struct GeometryPart {
 
     static void store(const Terrain& terrain, SectionType, Plan& plan) {
         const Geometry& geometry = terrain.geometry;
+        // Before any job runs, since those of the instances follow the indices too.
+        for (const Chunk& chunk : geometry.chunks) {
+            refuse_to_store(
+                strips_fault(chunk, std::span(geometry.strips).subspan(chunk.first_index, chunk.index_count)));
+        }
         plan.claim({std::span(geometry.vertices).size_bytes() + std::span(geometry.strips).size_bytes()});
         plan.jobs.emplace_back([&] { return store_geometry(geometry); });
     }
