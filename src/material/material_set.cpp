@@ -1,6 +1,7 @@
 #include "material/material_set.h"
 
 #include <fmt/format.h>
+#include <tbb/parallel_for_each.h>
 
 #include <algorithm>
 #include <iterator>
@@ -151,6 +152,11 @@ public:
             set_.files.push_back(species.file);
             std::ranges::copy(model_files(species.file), std::back_inserter(set_.files));
         }
+        // Coding the pictures takes longer than all the rest.
+        tbb::parallel_for_each(uncoded_, [&](UncodedLayer& uncoded) {
+            MaterialLayer& material = set_.layers[uncoded.number];
+            apply_pattern(material.layer, std::move(uncoded.pictures), material.bump, uncoded.flip_green);
+        });
         return std::move(set_);
     }
 
@@ -259,7 +265,7 @@ private:
             layer.colour = mipmapped_texture(std::move(pictures.colour), TextureFormat::bc4);
             return;
         }
-        apply_pattern(layer, std::move(pictures), material.bump, flip_green);
+        uncoded_.push_back({set_.layers.size(), std::move(pictures), flip_green});
         read_number(table, "roughness", 0, 1, layer.roughness);
         if (const auto picture = read_image(table, "roughness-texture"))
             layer.roughness_texture = coarse_texture(square_tile(*picture, false));
@@ -287,6 +293,13 @@ private:
         return result;
     }
 
+    struct UncodedLayer {
+        std::size_t number;
+        Pattern pictures;
+        bool flip_green;
+    };
+
+    std::vector<UncodedLayer> uncoded_;
     Images images_;
     SetSchema schema_;
     MaterialSet set_;
