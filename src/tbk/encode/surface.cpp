@@ -163,7 +163,7 @@ SurfaceEncoder::SurfaceEncoder(const Heightfield& corners, const Heightfield& gr
     const auto added = [&](const NormalErrors& ratios) {
         return glm::sqrt(glm::max(ratios * ratios - least * least, 1e-4));
     };
-    const NormalErrors most(0.99, 0.99, 1);
+    const NormalErrors most(0.99, 0.99, 0.996);
     const double unit = truth.header.height_unit / std::min(texel_depth, 1.0);
     double scale = 0.75;
     for (int trial = 0; trial < 4; ++trial) {
