@@ -10,9 +10,9 @@
 #include "bake/report_json.h"
 #include "command.h"
 #include "console.h"
+#include "core/ground.h"
 #include "core/placement.h"
 #include "core/units.h"
-#include "field/ground.h"
 #include "summary.h"
 #include "terrabake/tbk.h"
 

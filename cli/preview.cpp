@@ -12,7 +12,7 @@
 #include "command.h"
 #include "console.h"
 #include "core/file_bytes.h"
-#include "field/ground.h"
+#include "core/ground.h"
 #include "shared_flags.h"
 #include "terrabake/tbk.h"
 #include "viewer/camera/navigator.h"

@@ -271,6 +271,17 @@ enum class Look : std::uint8_t { model, life };
 
 enum class MeshKind : std::uint8_t { adaptive, grid, keep };
 
+/// Where a tile of a world lies. The default is a terrain on its own, or a world's root.
+struct TileFrame {
+    std::uint32_t level = 0;
+    std::array<double, 2> centre{};  ///< The X and Z of the tile's origin in the world. Y is the world's.
+    /// Metres by which all that lies as the maps do runs past the rim, so that it filters into the next tile with no
+    /// seam: towards -X, -Z, +X and +Z.
+    std::array<double, 4> margins{};
+
+    bool operator==(const TileFrame&) const = default;
+};
+
 struct Terrain {
     MeshKind mesh_kind = MeshKind::adaptive;
     std::array<double, 3> size{};         ///< Width, height and depth, without the base.
@@ -303,6 +314,8 @@ struct Terrain {
     std::vector<std::uint8_t> vertex_occlusion;  ///< Optional, where there are no maps: as `Maps::occlusion`, of 255.
     GrassCover grass_cover;
     std::vector<Species> scatter;
+
+    TileFrame tile;
 
     bool operator==(const Terrain&) const = default;
 };

@@ -14,8 +14,8 @@
 #include "core/fill_transparent.h"
 #include "core/geometry.h"
 #include "core/grass_pose.h"
+#include "core/ground.h"
 #include "core/shading_constants.h"
-#include "field/ground.h"
 
 namespace terrabake {
 namespace {

@@ -5,9 +5,9 @@
 #include <glm/vec3.hpp>
 #include <optional>
 
+#include "core/ground.h"
 #include "core/heightfield.h"
 #include "core/remarks.h"
-#include "field/ground.h"
 #include "material/material_set.h"
 #include "terrabake/terrain.h"
 

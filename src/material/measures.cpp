@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "core/geometry.h"
+#include "core/ground.h"
 #include "core/random.h"
-#include "field/ground.h"
 #include "field/resample.h"
 #include "material/noise.h"
 

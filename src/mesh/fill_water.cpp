@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "core/geometry.h"
-#include "field/ground.h"
+#include "core/ground.h"
 #include "mesh/base.h"
 #include "mesh/cut/delaunay.h"
 #include "mesh/pack.h"

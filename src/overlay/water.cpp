@@ -8,9 +8,9 @@
 
 #include "core/edge_loops.h"
 #include "core/geometry.h"
+#include "core/ground.h"
 #include "core/outline.h"
 #include "core/units.h"
-#include "field/ground.h"
 #include "material/dress.h"
 #include "material/mips.h"
 #include "overlay/shore.h"

@@ -16,10 +16,10 @@
 #include <span>
 
 #include "core/geometry.h"
+#include "core/ground.h"
 #include "core/limits.h"
 #include "core/random.h"
 #include "core/units.h"
-#include "field/ground.h"
 #include "material/rules.h"
 #include "overlay/clearing.h"
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "field/ground.h"
+#include "core/ground.h"
 #include "terrabake/terrain.h"
 #include "vegetation/sight.h"
 

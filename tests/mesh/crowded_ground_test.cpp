@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "core/geometry.h"
-#include "field/ground.h"
+#include "core/ground.h"
 #include "mesh/keep.h"
 #include "mesh/pack.h"
 #include "support/meshes.h"

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/ground.h"
 #include "core/random.h"
-#include "field/ground.h"
 #include "terrabake/tbk.h"
 
 namespace {

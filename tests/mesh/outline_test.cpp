@@ -5,8 +5,8 @@
 #include <string>
 
 #include "core/edge_loops.h"
+#include "core/ground.h"
 #include "core/plinth.h"
-#include "field/ground.h"
 #include "mesh/base.h"
 #include "mesh/checks.h"
 #include "mesh/mesher.h"

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "core/edge_loops.h"
-#include "field/ground.h"
+#include "core/ground.h"
 #include "mesh/base.h"
 #include "mesh/checks.h"
 #include "mesh/fill_water.h"

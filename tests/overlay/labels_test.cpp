@@ -6,9 +6,9 @@
 #include <map>
 #include <string>
 
+#include "core/ground.h"
 #include "core/random.h"
 #include "core/view.h"
-#include "field/ground.h"
 #include "marked.h"
 #include "overlay/marking/plane.h"
 #include "overlay/marking/typesetter.h"

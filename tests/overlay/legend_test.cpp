@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "core/ground.h"
 #include "core/plinth.h"
-#include "field/ground.h"
 #include "marked.h"
 #include "mesh/base.h"
 #include "mesh/outlines.h"

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "core/ground.h"
 #include "core/random.h"
-#include "field/ground.h"
 #include "marked.h"
 #include "mesh/outlines.h"
 #include "overlay/clearing.h"

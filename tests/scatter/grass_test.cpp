@@ -8,8 +8,8 @@
 #include <set>
 
 #include "core/grass_pose.h"
+#include "core/ground.h"
 #include "core/limits.h"
-#include "field/ground.h"
 #include "mesh/base.h"
 #include "scatter/grass/grass.h"
 #include "support/surfaces.h"

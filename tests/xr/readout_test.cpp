@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <random>
 
+#include "core/ground.h"
 #include "core/plinth.h"
-#include "field/ground.h"
 #include "support/terrains.h"
 #include "xr/poses.h"
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "field/ground.h"
+#include "core/ground.h"
 #include "overlay/marking/plane.h"
 #include "terrabake/terrain.h"
 

@@ -8,9 +8,9 @@
 #include <optional>
 #include <utility>
 
+#include "core/ground.h"
 #include "core/image.h"
 #include "core/remarks.h"
-#include "field/ground.h"
 #include "terrabake/terrain.h"
 
 namespace terrabake {

@@ -11,8 +11,8 @@
 #include <numeric>
 
 #include "core/geometry.h"
+#include "core/ground.h"
 #include "core/random.h"
-#include "field/ground.h"
 
 namespace terrabake {
 namespace {

@@ -13,8 +13,8 @@
 #include <utility>
 
 #include "core/grass_pose.h"
+#include "core/ground.h"
 #include "core/random.h"
-#include "field/ground.h"
 
 namespace terrabake {
 namespace {

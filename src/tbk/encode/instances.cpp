@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "core/grass_pose.h"
-#include "field/ground.h"
+#include "core/ground.h"
 #include "tbk/encode/symbol_writer.h"
 
 namespace terrabake::tbk {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "field/ground.h"
+#include "core/ground.h"
 #include "viewer/camera/pose.h"
 
 namespace terrabake::viewer {

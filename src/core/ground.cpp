@@ -1,4 +1,4 @@
-#include "field/ground.h"
+#include "core/ground.h"
 
 #include <algorithm>
 #include <cmath>
