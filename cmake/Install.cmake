@@ -18,7 +18,7 @@ function(terrabake_install_modules component)
 endfunction()
 
 terrabake_install_modules(tbk core tbk)
-install(FILES include/terrabake/error.h include/terrabake/tbk.h include/terrabake/terrain.h
+install(FILES include/terrabake/error.h include/terrabake/tbk.h include/terrabake/terrain.h include/terrabake/world.h
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/terrabake)
 
 configure_package_config_file(cmake/terrabakeConfig.cmake.in package/terrabakeConfig.cmake

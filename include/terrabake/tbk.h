@@ -23,6 +23,7 @@ struct TbkSummary {
 };
 
 /// Verifies and decodes a whole file. Every index of the result is in range. Throws Error for any damage.
+/// Of a world (see world.h) it reads only the root, and checks the length of the rest.
 Terrain decode_tbk(std::span<const std::byte> file, TbkSummary* summary = nullptr);
 
 /// The same from disk. The Error names the file.

@@ -23,10 +23,12 @@
 #include "tbk/sections/place.h"
 #include "tbk/sections/roughness.h"
 #include "tbk/sections/species.h"
+#include "tbk/sections/tile.h"
 #include "tbk/sections/upper_layers.h"
 #include "tbk/sections/vertex_occlusion.h"
 #include "tbk/sections/vertex_weights.h"
 #include "tbk/sections/water.h"
+#include "tbk/world_index.h"
 #include "terrabake/tbk.h"
 
 namespace terrabake::tbk {
@@ -38,7 +40,7 @@ struct SectionKind {
     std::uint64_t TbkSummary::*counted_in;
 };
 
-/// For a type that the row before it sees to.
+/// For a type that the row before it sees to, or the reader itself.
 struct WithRowAbove {
     static const char* fault(const Terrain&) { return nullptr; }
     static void store(const Terrain&, SectionType, Plan&) {}
@@ -51,6 +53,8 @@ struct Row : SectionKind, Part {};
 inline constexpr std::tuple section_table{
     Row<DescriptionPart>{{section_type("INFO"), 1, IfUnknown::refuse, nullptr}, {}},
     Row<UpperLayersPart>{{section_type("UPPR"), 2, IfUnknown::refuse, nullptr}, {}},
+    Row<TilePart>{{section_type("TILE"), 2, IfUnknown::refuse, nullptr}, {}},
+    Row<WithRowAbove>{{world_section, 2, IfUnknown::refuse, nullptr}, {}},
     Row<LookPart>{{section_type("LOOK"), 2, IfUnknown::skip, nullptr}, {}},
     Row<PlacePart>{{section_type("PLAC"), 1, IfUnknown::skip, nullptr}, {}},
     Row<GeometryPart>{{chunk_list_section, 1, IfUnknown::refuse, &TbkSummary::geometry_bytes}, {}},

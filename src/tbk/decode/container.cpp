@@ -39,18 +39,25 @@ Header read_header(std::span<const std::byte> file) {
                         header.version, format_version));
     }
     require(header.version != 0, "its format version is 0");
-    if (file.size() != header.file_bytes) {
-        damaged(fmt::format("it {}, with {} bytes in place of {}",
-                            file.size() < header.file_bytes ? "is cut short" : "runs on past its end", file.size(),
-                            header.file_bytes));
-    }
+    require(header.file_bytes >= header_bytes, "its stated size is less than a header's");
     return header;
 }
 
 }  // namespace
 
+std::uint64_t container_bytes(std::span<const std::byte> header) {
+    return read_header(header).file_bytes;
+}
+
+void check_length(std::uint64_t found, std::uint64_t stated) {
+    if (found == stated) return;
+    damaged(fmt::format("it {}, with {} bytes in place of {}", found < stated ? "is cut short" : "runs on past its end",
+                        found, stated));
+}
+
 Container::Container(std::span<const std::byte> file, Knows knows) : file_bytes_(file.size()) {
     const Header header = read_header(file);
+    check_length(file.size(), header.file_bytes);
     version_ = header.version;
     ByteReader body(file.subspan(header_bytes));
     const std::span<const std::byte> table = body.take(std::uint64_t{header.section_count} * table_entry_bytes);

@@ -12,6 +12,12 @@
 
 namespace terrabake::tbk {
 
+/// What the first bytes of a file say of its size, without a world's tiles.
+std::uint64_t container_bytes(std::span<const std::byte> header);
+
+/// Throws unless they are the same.
+void check_length(std::uint64_t found, std::uint64_t stated);
+
 class Container {
 public:
     using Knows = bool (*)(SectionType type, std::uint32_t version);

@@ -51,6 +51,7 @@ void pad_to_expansion_limit(const Plan& plan, std::vector<StoredSection>& sectio
 
 const char* format_1_obstacle(const Terrain& terrain) {
     if (terrain.look != Look::model || terrain.grass_cover != GrassCover{}) return "the life-size look";
+    if (terrain.tile.level > 0) return "a place in a world";
     if (!terrain.upper_layers.empty()) return "more than four layers";
     if (!terrain.scatter.empty()) return "scattered species";
     if (terrain.water != Water{}) return "water";

@@ -27,7 +27,8 @@ struct GrassPart {
             if (index >= grass.vertices.size()) return "an index of the tuft is out of range";
         }
         if (grass.indices.size() % 3 != 0) return "the tuft's indices are not whole triangles";
-        if (grass.indices.empty() && !grass.instances.empty()) return "the grass has no tuft";
+        if (grass.indices.empty() && !grass.instances.empty() && terrain.tile.level == 0)
+            return "the grass has no tuft";
         if (!is_box(grass.roots) || !all(grass.scale_range, is_amount))
             return "the grass's bounds or scales are not finite";
         using enum TextureFormat;

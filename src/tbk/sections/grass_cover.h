@@ -14,7 +14,8 @@ struct GrassCoverPart {
         const GrassCover& cover = terrain.grass_cover;
         if (!is_amount(cover.tufts_per_square_metre) || !all(cover.yaw_range, is_moderate))
             return "the meadow's density or yaw is out of range";
-        if (!cover.density.levels.empty() && terrain.grass.indices.empty()) return "the meadow has no tuft";
+        if (!cover.density.levels.empty() && terrain.grass.indices.empty() && terrain.tile.level == 0)
+            return "the meadow has no tuft";
         return texture_fault(cover.density, {TextureFormat::bc4});
     }
 

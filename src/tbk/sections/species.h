@@ -45,7 +45,8 @@ struct ScatterPart {
             if (!is_utf8(species.name)) return "a species' name is not UTF-8";
             if (!is_box(species.roots) || !all(species.scale_range, is_amount))
                 return "a species' bounds or scales are not finite";
-            if (species.levels.empty() || species.levels.size() > most_levels || species.textures.size() > most_parts) {
+            if ((species.levels.empty() && terrain.tile.level == 0) || species.levels.size() > most_levels ||
+                species.textures.size() > most_parts) {
                 return "a species must have 1 to 16 levels, and at most 256 textures";
             }
             for (const Texture& texture : species.textures) {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <mutex>
+#include <vector>
+
+namespace terrabake {
+
+/// A file that is read in parts, from many threads. It stays the same file even if another takes its name.
+class OpenFile {
+public:
+    /// One that is missing, unreadable, empty or a folder is an Error that names it.
+    explicit OpenFile(const std::filesystem::path& path);
+
+    std::uint64_t size() const { return size_; }
+
+    /// The range must lie within `size`. The Error names the file.
+    std::vector<std::byte> read(std::uint64_t offset, std::size_t count) const;
+
+private:
+    std::filesystem::path path_;
+    std::uint64_t size_ = 0;
+    mutable std::ifstream stream_;
+    mutable std::mutex mutex_;
+};
+
+}  // namespace terrabake
