@@ -14,8 +14,11 @@ BUILD_PACKAGES=(
 # To run its tests.
 TEST_PACKAGES=(
     libgtest-dev libgmock-dev python3 python3-numpy python3-pil openssl clang libclang-rt-14-dev
-    git dpkg-dev file make
+    git dpkg-dev file make chromium glslang-tools
 )
+
+# From npm, each from its own makers. Debian has no glTF validator, and its three.js dates from 2019.
+NODE_PACKAGES=(gltf-validator@2.0.0-dev.3.10 three@0.188.0)
 
 # To cross-build the viewer and run it under Wine.
 VIEWER_PACKAGES=(
@@ -66,12 +69,22 @@ install_packages() {
     as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Puts Khronos's validator into build/node_modules. Node.js from elsewhere has its own npm, which Debian's would remove.
-install_gltf_validator() {
-    [[ -e $PROJECT_ROOT/build/node_modules/gltf-validator ]] && return
+# Puts NODE_PACKAGES into build/node_modules, all at once, since npm removes what it is not asked for. Node.js from
+# elsewhere has its own npm, which Debian's would remove.
+install_node_packages() {
+    local package is_short=0
+    for package in "${NODE_PACKAGES[@]}"; do
+        grep -qsF "\"version\": \"${package##*@}\"" "$PROJECT_ROOT/build/node_modules/${package%@*}/package.json" ||
+            is_short=1
+    done
+    ((is_short)) || return 0
     command -v npm >/dev/null || install_packages npm
     as_caller npm install --prefix "$PROJECT_ROOT/build" --no-save --no-audit --no-fund --ignore-scripts \
-        --loglevel error gltf-validator@2.0.0-dev.3.10
+        --legacy-peer-deps --loglevel error "${NODE_PACKAGES[@]}"
+}
+
+install_gltf_validator() {
+    install_node_packages
 }
 
 # configure FOLDER [CMAKE OPTION...]: a folder that is already configured keeps its generator.
