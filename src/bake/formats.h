@@ -27,6 +27,7 @@ struct WriteOptions {
     std::uint32_t tbk_version = 2;
     bool level_water = false;                      ///< An STL has the water's surface, and not the ground under it.
     std::optional<std::pair<double, double>> bed;  ///< Width and depth. An STL is then written as pieces that fit it.
+    bool glb_small = false;
 };
 
 /// By extension, in any letter case. Throws a usage Error for an unknown one.
