@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "core/naming_file.h"
+#include "field/resample.h"
+#include "field/summary.h"
 #include "place/earth.h"
 
 namespace terrabake {
@@ -36,6 +38,9 @@ ShapedSource::ShapedSource(const std::vector<std::filesystem::path>& inputs, con
                            Remarks& remarks) {
     Source source = read_region(inputs, read, region, remarks);
     const std::string name = source.name;
+    const double level = source.level;
+    const HeightSummary summary = summarise_heights(source.field);
+    const double span = shape.range ? shape.range->second - shape.range->first : summary.highest - summary.lowest;
     ShapedField whole = naming_file(name, [&] { return shape_on_earth(std::move(source), shape, remarks); });
     columns_ = whole.field.columns;
     rows_ = whole.field.rows;
@@ -46,8 +51,10 @@ ShapedSource::ShapedSource(const std::vector<std::filesystem::path>& inputs, con
         whole, across + 1, down + 1,
         [&](int i) { return static_cast<int>(std::lround(i * (columns_ - 1.0) / across)); },
         [&](int i) { return static_cast<int>(std::lround(i * (rows_ - 1.0) / down)); });
-    coarse.field.width = whole.field.width;
-    coarse.field.depth = whole.field.depth;
+    picked_heights_ = std::move(coarse.field.heights);
+    coarse.field = resample_copy(whole.field, across + 1, down + 1);
+    if (!whole.voids.empty()) coarse.voids.resize(picked_heights_.size());
+    if (span > 0) height_level_ = level * whole.height / span;
     overview_ = {std::move(coarse.field), whole.height, whole.place, whole.elevations, whole.has_true_elevations,
                  std::move(coarse.voids), whole.frame};
     grids_ = std::make_unique<const Grids>(Grids{std::move(whole)});
@@ -55,12 +62,12 @@ ShapedSource::ShapedSource(const std::vector<std::filesystem::path>& inputs, con
 
 ShapedSource::~ShapedSource() = default;
 
-ShapedWindow ShapedSource::read(int left, int top, int columns, int rows, int step) const {
+ShapedWindow ShapedSource::read(int left, int top, int columns, int rows) const {
     const Heightfield& whole = grids_->whole.field;
     ShapedWindow window = picked_samples(
-        grids_->whole, columns, rows, [&](int i) { return left + i * step; }, [&](int i) { return top + i * step; });
-    window.field.width = whole.cell_width() * step * (columns - 1);
-    window.field.depth = whole.cell_depth() * step * (rows - 1);
+        grids_->whole, columns, rows, [&](int i) { return left + i; }, [&](int i) { return top + i; });
+    window.field.width = whole.cell_width() * (columns - 1);
+    window.field.depth = whole.cell_depth() * (rows - 1);
     return window;
 }
 

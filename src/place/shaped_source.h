@@ -40,18 +40,22 @@ public:
     int columns() const { return columns_; }
     int rows() const { return rows_; }
 
-    /// The whole, with its true size, height, placement and frame, on a coarser grid from rim to rim. Each height and
-    /// void is that of the nearest sample, unfiltered. With a step of 1 it is all that a flat bake has.
+    /// The whole, with its true size, height, placement and frame, low-pass filtered to a coarser grid from rim to rim.
+    /// Its voids are those of the nearest samples. With a step of 1 it is all that a flat bake has.
     const ShapedField& overview() const { return overview_; }
+
+    /// For each sample of the overview, the height of the nearest one, unfiltered.
+    const std::vector<float>& picked_heights() const { return picked_heights_; }
 
     /// A power of two: about so many cells make one of the overview, and exactly so where it divides them.
     int overview_step() const { return overview_step_; }
 
-    /// Every `step`th sample: sample (i, j) is the whole grid's (left + i * step, top + j * step). One beyond the rim
-    /// is the nearest on the rim, so a window may reach outside. Any threads may read at once, and a sample is the same
-    /// through every window. It costs nothing where `left`, `top` and `step` are multiples of `overview_step`, and
-    /// otherwise a few nanoseconds for each sample that the window spans, skipped ones too.
-    ShapedWindow read(int left, int top, int columns, int rows, int step = 1) const;
+    /// Metres of the model from one value that the source can store to the next. Zero for floating point.
+    double height_level() const { return height_level_; }
+    bool has_voids() const { return !overview_.voids.empty(); }
+
+    /// A window within the grid. Any threads may read at once, and a sample is the same through every window.
+    ShapedWindow read(int left, int top, int columns, int rows) const;
 
 private:
     struct Grids;
@@ -59,7 +63,9 @@ private:
     int columns_ = 0;
     int rows_ = 0;
     int overview_step_ = 1;
+    double height_level_ = 0;
     ShapedField overview_;
+    std::vector<float> picked_heights_;
     std::unique_ptr<const Grids> grids_;
 };
 
