@@ -10,11 +10,10 @@
 #include "bake/report_json.h"
 #include "command.h"
 #include "console.h"
-#include "core/ground.h"
 #include "core/placement.h"
 #include "core/units.h"
 #include "summary.h"
-#include "terrabake/tbk.h"
+#include "terrabake/world.h"
 
 namespace terrabake::cli {
 namespace {
@@ -33,37 +32,40 @@ glm::dvec2 plan_size(const Terrain& terrain) {
 }
 
 /// A survey's pixels reach half a cell past its outer samples, so a point that near the rim is taken to be on it.
-std::optional<glm::dvec3> point_on_mesh(const Terrain& terrain, glm::dvec2 point) {
+std::optional<glm::dvec3> point_on_mesh(const World& world, glm::dvec2 point) {
+    const Terrain& terrain = world.root();
     if (terrain.grid[0] > 1) {
         const glm::dvec2 half = plan_size(terrain) / 2.0;
         const glm::dvec2 reach = half + half / glm::dvec2(terrain.grid[0] - 1, terrain.grid[1] - 1) * 1.01;
         if (!(std::abs(point.x) <= reach.x && std::abs(point.y) <= reach.y)) return std::nullopt;
         point = glm::clamp(point, -half, half);
     }
-    const Ground ground(terrain.geometry);
+    const Queries ground(world);
     // Stored bounds are floats, which may leave the rim itself a hair outside.
     for (const double shrink : {1.0, 1 - 1e-6}) {
-        if (const auto found = ground.at(point.x * shrink, point.y * shrink)) {
-            return glm::dvec3(point.x, found->height, point.y);
+        if (const auto found = ground.height(point.x * shrink, point.y * shrink)) {
+            return glm::dvec3(point.x, *found, point.y);
         }
     }
     return std::nullopt;
 }
 
-glm::dvec3 locate_coordinates(const Terrain& terrain, const glm::dvec2& coordinates, const std::string& file) {
+glm::dvec3 locate_coordinates(const World& world, const glm::dvec2& coordinates, const std::string& file) {
+    const Terrain& terrain = world.root();
     if (!terrain.place || !is_on_earth(*terrain.place)) {
         throw Error(file + ": it has no place on Earth; bake it from a survey with a coordinate system");
     }
     const std::optional<glm::dvec2> uv = uv_of_coordinates(*terrain.place, coordinates);
-    if (const auto position = uv ? point_on_mesh(terrain, (*uv - 0.5) * plan_size(terrain)) : std::nullopt) {
+    if (const auto position = uv ? point_on_mesh(world, (*uv - 0.5) * plan_size(terrain)) : std::nullopt) {
         return *position;
     }
     throw Error(fmt::format("{}: latitude {}, longitude {} is off the model, which lies within {}; give a point on it",
                             file, coordinates.y, coordinates.x, bounds_in_words(terrain.place->bounds)));
 }
 
-glm::dvec3 locate_point(const Terrain& terrain, const glm::dvec2& point, const std::string& file) {
-    if (const std::optional<glm::dvec3> position = point_on_mesh(terrain, point)) return *position;
+glm::dvec3 locate_point(const World& world, const glm::dvec2& point, const std::string& file) {
+    const Terrain& terrain = world.root();
+    if (const std::optional<glm::dvec3> position = point_on_mesh(world, point)) return *position;
     throw Error(fmt::format(
         "{}: {}, {} is off the model, which lies within {} of its centre in X and {} in Z; give a point on it", file,
         format_length(point.x), format_length(point.y), format_length(terrain.size[0] / 2),
@@ -92,10 +94,10 @@ int run_locate(const Arguments& arguments) {
         throw Error("locate needs one of --at LAT,LON and --point X,Z; see terrabake locate --help",
                     Error::Kind::usage);
     }
-    const Terrain terrain = read_tbk(arguments.operand);
-    const glm::dvec3 position = coordinates ? locate_coordinates(terrain, *coordinates, arguments.operand)
-                                            : locate_point(terrain, *point, arguments.operand);
-    print_result(json_text(location_json(terrain, position)));
+    const World world(arguments.operand);
+    const glm::dvec3 position = coordinates ? locate_coordinates(world, *coordinates, arguments.operand)
+                                            : locate_point(world, *point, arguments.operand);
+    print_result(json_text(location_json(world.root(), position)));
     return 0;
 }
 

@@ -1,10 +1,13 @@
-// A world: a quadtree of terrains in one .tbk file, read a tile at a time. Link terrabake::tbk.
+// A world: a quadtree of terrains in one .tbk file, read a tile at a time; and questions about any terrain's
+// ground. Link terrabake::tbk.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "terrabake/tbk.h"
@@ -73,6 +76,44 @@ public:
 private:
     struct Parts;
     std::shared_ptr<const Parts> parts_;
+};
+
+struct GroundPoint {
+    double height = 0;
+    std::array<float, 3> normal{};  ///< The mesh's vertex normals, interpolated.
+    /// The shares of `Terrain::layers` and then of `upper_layers`. They sum to 1.
+    std::array<float, 2 * max_layers> weights{};
+};
+
+struct RayHit {
+    double distance = 0;
+    std::array<double, 3> position{};
+    std::array<float, 3> normal{};  ///< Of the triangle's front.
+    bool is_water = false;          ///< Water that lies over deeper ground.
+    bool is_base = false;
+};
+
+/// Questions about the stored mesh: of a world, its finest level. Copies share their tiles, and every function may be
+/// called from many threads. A tile is loaded when it is first needed, and a damaged one throws Error.
+class Queries {
+public:
+    /// It keeps about `memory` bytes of tiles.
+    explicit Queries(const World& world, std::uint64_t memory = std::uint64_t{256} << 20);
+
+    /// Of the highest ground there, under any water. Nothing off the edge.
+    std::optional<double> height(double x, double z) const;
+
+    /// The highest ground that is not above `ceiling`, which finds the floor under an overhang.
+    std::optional<GroundPoint> ground(double x, double z,
+                                      double ceiling = std::numeric_limits<double>::infinity()) const;
+
+    /// The first triangle within `reach` metres, from either side. `direction` may have any length but zero.
+    std::optional<RayHit> cast(const std::array<double, 3>& origin, const std::array<double, 3>& direction,
+                               double reach = std::numeric_limits<double>::infinity()) const;
+
+private:
+    struct Parts;
+    std::shared_ptr<Parts> parts_;
 };
 
 }  // namespace terrabake

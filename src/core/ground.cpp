@@ -42,15 +42,21 @@ Triangle in_geometry(const Chunk& chunk, const std::array<std::uint16_t, 3>& fac
     return {chunk.first_vertex + face[0], chunk.first_vertex + face[1], chunk.first_vertex + face[2]};
 }
 
-// A quick test in lattice steps, that passes all that `place_on_face` would.
-bool may_cover(const Vertex* vertices, const std::array<std::uint16_t, 3>& face, const glm::dvec2& point) {
+// In lattice steps: twice the signed area between the point and each edge. Within an upward face none is positive.
+inline glm::dvec3 areas_round(const Vertex* vertices, const std::array<std::uint16_t, 3>& face,
+                              const glm::dvec2& point) {
     const auto corner = [&](std::size_t i) {
         return glm::dvec2(vertices[face[i]].position[0], vertices[face[i]].position[2]) - point;
     };
     const glm::dvec2 a = corner(0);
     const glm::dvec2 b = corner(1);
     const glm::dvec2 c = corner(2);
-    const glm::dvec3 areas(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x);
+    return {b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x};
+}
+
+// A quick test that passes all that `place_on_face` would.
+bool may_cover(const Vertex* vertices, const std::array<std::uint16_t, 3>& face, const glm::dvec2& point) {
+    const glm::dvec3 areas = areas_round(vertices, face, point);
     return std::abs(areas.x) + std::abs(areas.y) + std::abs(areas.z) <= 1.0001 * std::abs(areas.x + areas.y + areas.z);
 }
 
@@ -221,6 +227,29 @@ Ground::Hit Ground::highest_at(double x, double z, double ceiling) const {
         }
     }
     return highest;
+}
+
+std::optional<double> Ground::height_on_sheet(double x, double z) const {
+    const Lattice& lattice = geometry_->lattice;
+    const glm::dvec2 point((x - lattice.origin[0]) / lattice.step[0], (z - lattice.origin[2]) / lattice.step[2]);
+    for (const std::uint32_t number : chunks_.at({x, z})) {
+        const Chunk& chunk = geometry_->chunks[number];
+        if (chunk.is_base) continue;
+        ChunkIndex& index = indices_[number];
+        std::call_once(index.has_cells, [&] { build_cells(chunk, index); });
+        const std::span<const Face> listed = index.cells.at({x, z});
+        if (listed.size() > most_faces_in_a_cell) break;
+        const Vertex* const vertices = geometry_->vertices.data() + chunk.first_vertex;
+        for (const Face& face : listed) {
+            const glm::dvec3 areas = areas_round(vertices, face, point);
+            if (!(std::max(std::max(areas.x, areas.y), areas.z) <= 0)) continue;
+            const auto y = [&](std::size_t corner) { return vertices[face[corner]].position[1]; };
+            const double steps = glm::dot(areas, glm::dvec3(y(0), y(1), y(2))) / (areas.x + areas.y + areas.z);
+            return lattice.origin[1] + lattice.step[1] * steps;
+        }
+    }
+    // On the rim, off it, or among crowded faces.
+    return height_at(x, z);
 }
 
 std::optional<Ground::Point> Ground::at(double x, double z, double ceiling) const {

@@ -37,6 +37,9 @@ public:
     /// The same point's height alone, which is quicker.
     std::optional<double> height_at(double x, double z, double ceiling = std::numeric_limits<double>::infinity()) const;
 
+    /// Quicker still, for a mesh in which no face lies over another.
+    std::optional<double> height_on_sheet(double x, double z) const;
+
 private:
     struct Box {
         glm::dvec2 low;

@@ -1,5 +1,1 @@
 terrabake_test(mesh terrabake_mesh)
-
-add_executable(ground_bench EXCLUDE_FROM_ALL ground_bench.cpp)
-terrabake_configure(ground_bench)
-target_link_libraries(ground_bench PRIVATE terrabake_field terrabake_tbk)
