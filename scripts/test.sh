@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
 install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
-install_gltf_validator || echo "The glTF validator could not be installed, so its test will not run." >&2
+install_node_packages || echo "npm's packages could not be installed, so the tests that need them will not run." >&2
 # Wine and the cross compiler are large, and the baker builds without them.
 install_packages "${VIEWER_PACKAGES[@]}" &
 installing=$!

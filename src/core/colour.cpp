@@ -3,12 +3,14 @@
 #include <array>
 #include <cstddef>
 
+#include "core/maths.h"
+
 namespace terrabake {
 namespace {
 
 /// In double precision, so that the last bit of `pow`, which differs between processors, is rounded away.
 double decode_srgb(double value) {
-    return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+    return value <= 0.04045 ? value / 12.92 : maths::pow((value + 0.055) / 1.055, 2.4);
 }
 
 }  // namespace

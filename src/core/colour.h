@@ -4,14 +4,16 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/maths.h"
+
 namespace terrabake {
 
 inline float srgb_to_linear(float value) {
-    return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+    return value <= 0.04045F ? value / 12.92F : maths::pow((value + 0.055F) / 1.055F, 2.4F);
 }
 
 inline float linear_to_srgb(float value) {
-    return value <= 0.0031308F ? value * 12.92F : 1.055F * std::pow(value, 1 / 2.4F) - 0.055F;
+    return value <= 0.0031308F ? value * 12.92F : 1.055F * maths::pow(value, 1 / 2.4F) - 0.055F;
 }
 
 /// Clamps to [0, 1] and rounds to the nearest 255th.

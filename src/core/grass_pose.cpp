@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/maths.h"
+
 namespace terrabake {
 
 glm::vec3 root_of(const Bounds& roots, const GrassInstance& instance) {
@@ -20,7 +22,8 @@ GrassPose pose_of(const Grass& grass, const GrassInstance& instance) {
     const float up_z = instance.up[1] / 32767.0F;
     const float up_y = std::sqrt(std::max(0.0F, 1 - up_x * up_x - up_z * up_z));
     const glm::quat lean = glm::normalize(glm::quat(1 + up_y, up_z, 0, -up_x));
-    const glm::quat yaw = glm::angleAxis(instance.yaw * (2 * std::numbers::pi_v<float> / 65536), glm::vec3(0, 1, 0));
+    const float half_yaw = instance.yaw * (std::numbers::pi_v<float> / 65536);
+    const glm::quat yaw(maths::cos(half_yaw), 0, maths::sin(half_yaw), 0);
     return {root_of(grass.roots, instance), lean * yaw,
             std::lerp(grass.scale_range[0], grass.scale_range[1], instance.scale / 255.0F)};
 }

@@ -9,6 +9,8 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "core/maths.h"
+
 namespace terrabake {
 
 namespace {
@@ -51,14 +53,14 @@ int pole_within(const std::array<glm::dvec2, 4>& corners) {
 glm::dvec2 on_chart(const glm::dvec2& coordinates, int pole) {
     if (pole == 0) return coordinates;
     const double angle = glm::radians(coordinates.x);
-    return (90 - pole * coordinates.y) * glm::dvec2(std::cos(angle), std::sin(angle));
+    return (90 - pole * coordinates.y) * glm::dvec2(maths::cos(angle), maths::sin(angle));
 }
 
 glm::dvec2 coordinates_at(const Placement& place, const glm::dvec2& uv) {
     const int pole = pole_of(place);
     const glm::dvec2 point = chart_at(place, pole, uv);
     if (pole == 0) return point;
-    return {glm::degrees(std::atan2(point.y, point.x)), pole * (90 - glm::length(point))};
+    return {glm::degrees(maths::atan2(point.y, point.x)), pole * (90 - glm::length(point))};
 }
 
 std::optional<glm::dvec2> uv_of_coordinates(const Placement& place, const glm::dvec2& coordinates) {

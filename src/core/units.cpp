@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 
+#include "core/maths.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -98,7 +99,7 @@ Quantity in_handy_unit(double metres) {
 /// How many places after the point leave `value` with that many significant digits.
 int decimals_for(double value, int digits) {
     if (value == 0 || !std::isfinite(value)) return 0;
-    return std::max(0, digits - 1 - static_cast<int>(std::floor(std::log10(std::abs(value)))));
+    return std::max(0, digits - 1 - static_cast<int>(std::floor(maths::log10(std::abs(value)))));
 }
 
 }  // namespace
@@ -233,7 +234,7 @@ std::string format_length(double metres) {
 std::string length_argument(double metres, Rounding rounding) {
     constexpr int digits = 4;
     Quantity length = in_handy_unit(metres);
-    const double steps_in_one = std::pow(10.0, decimals_for(length.value, digits));
+    const double steps_in_one = maths::pow(10.0, decimals_for(length.value, digits));
     // The slack keeps a length that is round on paper from moving by a step.
     constexpr double slack = 1e-9;
     if (rounding == Rounding::up) length.value = std::ceil(length.value * steps_in_one - slack) / steps_in_one;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/geometry.h"
+#include "core/maths.h"
 #include "core/plinth.h"
 
 namespace terrabake {
@@ -73,7 +74,7 @@ View view_from_above(const Terrain& terrain, glm::vec3 low, glm::vec3 high, cons
     }
     for (const glm::vec3& point : overlay_points(terrain, {{1, 0, 0}, {0, 0, -1}})) high.y = std::max(high.y, point.y);
     const glm::vec3 target = options.target.value_or((low + high) / 2.0F);
-    const float half = options.distance ? *options.distance * std::tan(glm::radians(options.field_of_view) / 2)
+    const float half = options.distance ? *options.distance * maths::tan(glm::radians(options.field_of_view) / 2)
                                         : std::max(high.z - low.z, (high.x - low.x) / aspect) / 2;
     const float clearance = glm::distance(low, high);
     const glm::vec3 eye(target.x, high.y + clearance, target.z);
@@ -93,7 +94,8 @@ View frame_view(const Terrain& terrain, const ViewOptions& options) {
     const glm::vec3 back = direction_to(options.azimuth, options.elevation);
     const glm::vec3 right = direction_to(options.azimuth - 90, 0);
     const glm::mat3 turn = glm::transpose(glm::mat3(right, glm::cross(back, right), back));
-    const glm::vec2 tangents = picture_fill * std::tan(glm::radians(options.field_of_view) / 2) * glm::vec2(aspect, 1);
+    const glm::vec2 tangents =
+        picture_fill * maths::tan(glm::radians(options.field_of_view) / 2) * glm::vec2(aspect, 1);
 
     const glm::vec3 middle = turn * ((low + high) / 2.0F);
     float radius = glm::distance(low, high) / 2;
@@ -110,8 +112,9 @@ View frame_view(const Terrain& terrain, const ViewOptions& options) {
 
     const float away = glm::distance(eye, middle);
     const float near_plane = std::max((away - radius) / 2, std::clamp(distance, radius / 1000, radius) / 100);
+    const float top = near_plane * maths::tan(glm::radians(options.field_of_view) / 2);
     return {glm::translate(glm::mat4(1), -eye) * glm::mat4(turn),
-            glm::perspectiveRH_ZO(glm::radians(options.field_of_view), aspect, near_plane, away + 2 * radius)};
+            glm::frustumRH_ZO(-top * aspect, top * aspect, -top, top, near_plane, away + 2 * radius)};
 }
 
 LabelAxes label_axes(const glm::vec3& right, const glm::vec3& back) {
@@ -123,7 +126,7 @@ LabelAxes label_axes(const glm::vec3& right, const glm::vec3& back) {
 glm::vec3 direction_to(float azimuth, float elevation) {
     const float bearing = glm::radians(azimuth);
     const float rise = glm::radians(elevation);
-    return {std::sin(bearing) * std::cos(rise), std::sin(rise), -std::cos(bearing) * std::cos(rise)};
+    return {maths::sin(bearing) * maths::cos(rise), maths::sin(rise), -maths::cos(bearing) * maths::cos(rise)};
 }
 
 }  // namespace terrabake

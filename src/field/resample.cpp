@@ -9,6 +9,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/maths.h"
 #include "core/source.h"
 
 namespace terrabake {
@@ -181,7 +182,7 @@ WeightedMean low_pass(int from, int to, Ends ends) {
 
 WeightedMean gaussian(int samples, double sigma) {
     return {samples, samples, Ends::filtered, std::ceil(3.5 * sigma),
-            [sigma](double distance) { return std::exp(-0.5 * (distance / sigma) * (distance / sigma)); }};
+            [sigma](double distance) { return maths::exp(-0.5 * (distance / sigma) * (distance / sigma)); }};
 }
 
 // Shrinks before it enlarges, so that no step is larger than both the old grid and the new.

@@ -11,6 +11,7 @@
 #include <tuple>
 #include <vector>
 
+#include "core/maths.h"
 #include "field/deterrace.h"
 #include "field/layout.h"
 #include "field/resample.h"
@@ -35,7 +36,7 @@ struct HeightCurve {
     // Mirrored below the range, where a power has no value.
     double operator()(double value) const {
         const double share = share_of(value);
-        return height * (gamma == 1 ? share : std::copysign(std::pow(std::abs(share), gamma), share));
+        return height * (gamma == 1 ? share : std::copysign(maths::pow(std::abs(share), gamma), share));
     }
 };
 

@@ -15,6 +15,7 @@
 #include "core/geometry.h"
 #include "core/grass_pose.h"
 #include "core/ground.h"
+#include "core/maths.h"
 #include "core/shading_constants.h"
 
 namespace terrabake {
@@ -95,7 +96,7 @@ void for_each_solid_triangle(const Terrain& terrain, Visit visit) {
 std::vector<float> blur_and_transpose(const std::vector<float>& values, int side, float sigma) {
     const int reach = static_cast<int>(3 * sigma);
     std::vector<float> weights;
-    for (int i = -reach; i <= reach; ++i) weights.push_back(std::exp(-0.5F * (i / sigma) * (i / sigma)));
+    for (int i = -reach; i <= reach; ++i) weights.push_back(maths::exp(-0.5F * (i / sigma) * (i / sigma)));
     const float total = std::accumulate(weights.begin(), weights.end(), 0.0F);
     std::vector<float> blurred(values.size());
     for (int y = 0; y < side; ++y) {
@@ -185,7 +186,7 @@ void add_plant_shadows(Image& shadow, const Terrain& terrain, const glm::vec3& t
         for (const SpeciesPart& part : species.levels.front()) {
             for (const SpeciesVertex& vertex : part.vertices) {
                 const auto& [x, y, z] = vertex.position;
-                extent = glm::max(extent, glm::vec2(0.8F * std::hypot(x, z), y / 2));
+                extent = glm::max(extent, glm::vec2(0.8F * maths::hypot(x, z), y / 2));
             }
         }
         for (const GrassInstance& instance : species.instances) {
@@ -194,7 +195,7 @@ void add_plant_shadows(Image& shadow, const Terrain& terrain, const glm::vec3& t
                 extent * glm::mix(species.scale_range[0], species.scale_range[1], instance.scale / 255.0F);
             if (!(own.x > 0)) continue;
             const glm::vec2 foot(root.x, root.z);
-            dim_ellipse(shadow, size, 1, foot + away * (own.y * run), away, {std::hypot(own.x, own.y * run), own.x},
+            dim_ellipse(shadow, size, 1, foot + away * (own.y * run), away, {maths::hypot(own.x, own.y * run), own.x},
                         0.85F);
             dim_ellipse(shadow, size, 2, foot, away, glm::vec2(1.3F * own.x), 0.6F);
         }
@@ -238,10 +239,10 @@ Image sun_shadow(const Terrain& terrain, const glm::vec3& towards_sun) {
         }
     }
 
-    const float sun = std::atan2(towards_sun.y, glm::length(bearing));
+    const float sun = maths::atan2(towards_sun.y, glm::length(bearing));
     const float radius = std::clamp(sun, 0.01F, lamp_radius);  // So that level ground never shades itself.
     for (std::size_t i = 0; i < horizon.size(); ++i) {
-        const std::uint8_t lit = to_byte(glm::smoothstep(-radius, radius, sun - std::atan(horizon[i])));
+        const std::uint8_t lit = to_byte(glm::smoothstep(-radius, radius, sun - maths::atan(horizon[i])));
         shadow.pixels[i] = {lit, 255, 255, 255};
         if (heights[i] == no_ground) shadow.pixels[i] = {};
     }
@@ -282,7 +283,7 @@ FloorShadow floor_shadow(const Terrain& terrain) {
     const auto sigma = static_cast<float>(0.42 * width / side * texels);
     FloorShadow shadow{{texels, texels}, static_cast<float>(side)};
     for (const float share : blur_and_transpose(blur_and_transpose(covered, texels, sigma), texels, sigma)) {
-        const std::uint8_t dark = to_byte(1 - std::pow(std::max(1 - share, 0.0F), 2.5F));
+        const std::uint8_t dark = to_byte(1 - maths::pow(std::max(1 - share, 0.0F), 2.5F));
         shadow.picture.pixels.push_back({dark, dark, dark, 255});
     }
     return shadow;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/file_bytes.h"
+#include "core/maths.h"
 #include "core/naming_file.h"
 #include "material/mips.h"
 #include "place/picture_file.h"
@@ -34,7 +35,7 @@ MapGrid lying_as_source(const PictureFile& file, const std::string& name, const 
                          file.georeference ? "source" : "picture")});
     }
     const double aspect = static_cast<double>(file.columns) / static_cast<double>(file.rows);
-    const auto differs = [&](const glm::dvec2& size) { return std::abs(std::log(aspect * size.y / size.x)) > 0.1; };
+    const auto differs = [&](const glm::dvec2& size) { return std::abs(maths::log(aspect * size.y / size.x)) > 0.1; };
     const glm::dvec2 samples(whole.columns, whole.rows);
     const glm::dvec2 ground = frame.inner_size / rim_of(frame.source).size() * rim_of(whole).size();
     if (differs(samples) && differs(ground)) {

@@ -9,6 +9,7 @@
 #include <numbers>
 #include <vector>
 
+#include "core/maths.h"
 #include "core/placement.h"
 #include "read/coordinate_system.h"
 #include "terrabake/error.h"
@@ -151,7 +152,7 @@ std::string Projections::whereabouts(const MapGrid& grid, const MapBox& box) {
         return fmt::format("x {:.8g} to {:.8g}, y {:.8g} to {:.8g}", own.low.x, own.high.x, own.low.y, own.high.y);
     }
     // Enough decimals to tell a hundredth of the box.
-    const double steps = std::pow(10, std::clamp(std::ceil(2 - std::log10(degrees.size().y)), 3.0, 6.0));
+    const double steps = maths::pow(10, std::clamp(std::ceil(2 - maths::log10(degrees.size().y)), 3.0, 6.0));
     const auto rounded = [&](double value) { return std::round(value * steps) / steps + 0.0; };
     return fmt::format("longitude {:.9g} to {:.9g}, latitude {:.9g} to {:.9g}", rounded(degrees.low.x),
                        rounded(degrees.high.x), rounded(degrees.low.y), rounded(degrees.high.y));

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstddef>
 
+#include "core/maths.h"
+
 namespace terrabake {
 namespace {
 
@@ -29,7 +31,7 @@ Stretch stretch_for(std::array<std::vector<float>, 3>& samples) {
     low -= room;
     high += room;
     constexpr double middle_grey = 0.45;
-    const double gamma = std::log(middle_grey) / std::log((middle - low) / (high - low));
+    const double gamma = maths::log(middle_grey) / maths::log((middle - low) / (high - low));
     return {low, high, std::clamp(std::round(20 * gamma) / 20, 0.5, 1.0)};
 }
 
@@ -38,7 +40,7 @@ Stretch stretch_for(std::array<std::vector<float>, 3>& samples) {
 Stretch::Stretch(float low, float high, double gamma)
     : low_(low), high_(high), gamma_(gamma), steps_per_value_(steps / (high - low)) {
     for (int step = 0; step <= steps; ++step) {
-        const auto share = static_cast<float>(std::pow(1.0 * step / steps, gamma));
+        const auto share = static_cast<float>(maths::pow(1.0 * step / steps, gamma));
         table_[step] = static_cast<std::uint8_t>(std::lrint(255 * share));
     }
 }

@@ -12,6 +12,7 @@
 
 #include "core/file_bytes.h"
 #include "core/limits.h"
+#include "core/maths.h"
 #include "core/units.h"
 #include "place/vectors.h"
 #include "read/coordinate_system.h"
@@ -90,7 +91,7 @@ private:
         std::vector<std::pair<double, const Sheet*>> ranked;
         for (const Sheet* sheet : sheets) {
             const double area = cell_area(first.grid, sheet->extent.grid, middle_of(*sheet));
-            ranked.emplace_back(area > 0 ? std::round(10 * std::log2(area)) : HUGE_VAL, sheet);
+            ranked.emplace_back(area > 0 ? std::round(10 * maths::log2(area)) : HUGE_VAL, sheet);
         }
         std::ranges::sort(ranked);
         sheets.clear();

@@ -13,6 +13,7 @@
 #include <numbers>
 #include <vector>
 
+#include "core/maths.h"
 #include "core/units.h"
 #include "read/gdal_dataset.h"
 #include "read/text.h"
@@ -70,10 +71,11 @@ struct Ellipsoid {
     double eccentricity_squared() const { return flattening * (2 - flattening); }
 
     glm::dvec3 point_at(double longitude, double latitude) const {
-        const double sine = std::sin(latitude);
+        const double sine = maths::sin(latitude);
         const double prime_radius = radius / std::sqrt(1 - eccentricity_squared() * sine * sine);
-        return prime_radius * glm::dvec3(std::cos(latitude) * std::cos(longitude),
-                                         std::cos(latitude) * std::sin(longitude), (1 - eccentricity_squared()) * sine);
+        return prime_radius * glm::dvec3(maths::cos(latitude) * maths::cos(longitude),
+                                         maths::cos(latitude) * maths::sin(longitude),
+                                         (1 - eccentricity_squared()) * sine);
     }
 };
 
@@ -91,7 +93,7 @@ double cosine_of_latitude(double latitude, const char* units, Remarks& remarks) 
     remarks.inferences.push_back({"latitude", fmt::format("{:.6g}", degrees),
                                   fmt::format("{} are turned into metres as at latitude {:.4g}", units, degrees),
                                   ground_size_flag});
-    return static_cast<float>(std::cos(latitude));
+    return static_cast<float>(maths::cos(latitude));
 }
 
 // The middle of a grid and its two steps, in map units.
@@ -141,7 +143,7 @@ std::optional<glm::dmat2x3> ground_steps(GdalLibrary::Handle projected, const Gr
 glm::dvec2 projection_scale(const glm::dmat2x3& steps, Remarks& remarks) {
     // Rounded as the cosine is.
     const glm::dvec2 scale(glm::vec2(glm::length(steps[0]), glm::length(steps[1])));
-    const double shear = std::asin(std::min(std::abs(glm::dot(steps[0], steps[1])) / (scale.x * scale.y), 1.0));
+    const double shear = maths::asin(std::min(std::abs(glm::dot(steps[0], steps[1])) / (scale.x * scale.y), 1.0));
     if (shear > 3 * radians_per_degree) {
         remarks.warnings.push_back(
             fmt::format("its projection shears the ground here by {:.0f} degrees; --crs local straightens it",
@@ -174,7 +176,7 @@ glm::dvec2 cell_on_ground(const std::string& crs, const GridAxes& axes, Remarks&
     const char* given_name = gdal.OSRGetName(reference);
     const std::string name = letters_of(given_name ? given_name : "");
     if (name.find("pseudomercator") != std::string::npos || name.find("webmercator") != std::string::npos) {
-        const double latitude = std::atan(std::sinh(axes.centre.y * unit / Ellipsoid().radius));
+        const double latitude = maths::atan(maths::sinh(axes.centre.y * unit / Ellipsoid().radius));
         return axes.cell_size(glm::dvec2(unit * cosine_of_latitude(latitude, "Web Mercator units", remarks)));
     }
     const std::optional<glm::dmat2x3> steps = ground_steps(reference, axes, unit);

@@ -11,6 +11,7 @@
 #include <string>
 #include <utility>
 
+#include "core/maths.h"
 #include "read/gltf_file.h"
 #include "read/model_draft.h"
 
@@ -88,7 +89,7 @@ struct BaseColour {
         const glm::dvec4 scale = vector_or(member_of(moved, "scale"), glm::dvec4(1));
         const double angle = number_or(member_of(moved, "rotation"), 0);
         // Rounded to floats, so that the last bit of a maths library's answer cannot change a bake.
-        const glm::dvec2 turn(glm::vec2(std::cos(angle), std::sin(angle)));
+        const glm::dvec2 turn(glm::vec2(maths::cos(angle), maths::sin(angle)));
         uv_transform = {scale.x * glm::dvec2(turn.x, -turn.y), scale.y * glm::dvec2(turn.y, turn.x),
                         glm::dvec2(vector_or(member_of(moved, "offset"), glm::dvec4(0)))};
     }

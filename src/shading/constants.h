@@ -6,6 +6,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "core/geometry.h"
+#include "core/maths.h"
 #include "core/plinth.h"
 #include "core/texture.h"
 #include "core/view.h"
@@ -18,7 +19,7 @@ namespace terrabake::shading {
 
 inline float octaves_of(const Texture& texture) {
     if (texture.levels.empty()) return -1;
-    return std::log2(static_cast<float>(texture.width) * static_cast<float>(texture.height)) / 2;
+    return maths::log2(static_cast<float>(texture.width) * static_cast<float>(texture.height)) / 2;
 }
 
 /// Whether the shading may be compiled with PLAIN_LAYERS.
@@ -43,7 +44,7 @@ inline TerrainConstants terrain_constants(const Terrain& terrain, const glm::vec
         .map_octaves = {octaves_of(maps.normal), octaves_of(maps.occlusion), octaves_of(weight_map(maps))},
         .drape_octaves = octaves_of(terrain.drape),
         .water_octaves = octaves_of(terrain.water.map),
-        .water_texel = std::sqrt(size.x * size.y) / std::exp2(octaves_of(terrain.water.map)),
+        .water_texel = std::sqrt(size.x * size.y) / maths::exp2(octaves_of(terrain.water.map)),
         .deepest = terrain.water.deepest,
         .floor_height = floor_height(terrain),
         .contour_spacing = terrain.contours.spacing,

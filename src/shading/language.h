@@ -17,6 +17,8 @@
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
+#include "core/maths.h"
+
 #define INOUT(Type) Type&  // NOLINT(bugprone-macro-parentheses)
 #define BRANCH
 #define LOOP
@@ -30,7 +32,12 @@ using float4 = glm::vec4;
 
 using glm::abs, glm::clamp, glm::floor, glm::max, glm::min, glm::smoothstep;
 using glm::cross, glm::dot, glm::length, glm::normalize, glm::reflect;
-using glm::exp2, glm::log2, glm::pow, glm::sqrt;
+using glm::sqrt;
+using maths::cos, maths::exp2, maths::log2, maths::pow, maths::sin;
+
+inline float3 pow(const float3& base, const float3& exponent) {
+    return {pow(base.x, exponent.x), pow(base.y, exponent.y), pow(base.z, exponent.z)};
+}
 
 template <class Value>
 Value lerp(const Value& from, const Value& to, float share) {

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "core/geometry.h"
+#include "core/maths.h"
 #include "core/random.h"
 #include "tbk/picture/block_codec.h"
 #include "vegetation/thinning.h"
@@ -108,7 +109,8 @@ void Meadow::grow(Plot& plot, const glm::ivec2& place, float last_rank) const {
         const float yaw = glm::radians(std::lerp(cover.yaw_range[0], cover.yaw_range[1], random(3)));
         const glm::quat lean = glm::normalize(glm::quat(1 + std::abs(up.y), up.z, 0, -up.x));
         const std::array<float, 2>& scales = terrain_->grass.scale_range;
-        PlantPose plant{{glm::vec3(point.x, ground->height, point.y), lean * glm::angleAxis(yaw, glm::vec3(0, 1, 0)),
+        PlantPose plant{{glm::vec3(point.x, ground->height, point.y),
+                         lean * glm::quat(maths::cos(yaw / 2), 0, maths::sin(yaw / 2), 0),
                          std::lerp(scales[0], scales[1], patchy(4, 2))}};
         const float shade = patchy(5, 1);
         for (std::size_t i = 0; i < 3; ++i) {

@@ -5,6 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "core/maths.h"
+
 namespace terrabake {
 namespace {
 
@@ -13,7 +15,7 @@ namespace {
 constexpr int detail_steps = 48;
 
 float focal_pixels_at(const Sight& sight, int step) {
-    return sight.focal_pixels * std::exp2(-0.25F * static_cast<float>(step));
+    return sight.focal_pixels * maths::exp2(-0.25F * static_cast<float>(step));
 }
 
 }  // namespace

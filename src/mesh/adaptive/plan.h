@@ -43,10 +43,19 @@ public:
 
     /// Whether `p` lies strictly inside the circle through a triangle's corners.
     bool in_circle(const Point& a, const Point& b, const Point& c, const Point& p) const {
-        const auto term = [&](const Point& lifted, const Point& from, const Point& to) {
-            return static_cast<__int128_t>(distance_squared(p, lifted)) * doubled_area(p, from, to);
+        // The sum may need more than 64 bits. Where it does its estimate has the right sign, and elsewhere it is exact.
+        double estimate = 0;
+        std::uint64_t low_bits = 0;
+        const auto add = [&](const Point& lifted, const Point& from, const Point& to) {
+            const std::int64_t height = distance_squared(p, lifted);
+            const std::int64_t area = doubled_area(p, from, to);
+            estimate += static_cast<double>(height) * static_cast<double>(area);
+            low_bits += static_cast<std::uint64_t>(height) * static_cast<std::uint64_t>(area);
         };
-        return term(a, b, c) + term(b, c, a) + term(c, a, b) > 0;
+        add(a, b, c);
+        add(b, c, a);
+        add(c, a, b);
+        return std::abs(estimate) > 0x1p62 ? estimate > 0 : static_cast<std::int64_t>(low_bits) > 0;
     }
 
     /// In cells.

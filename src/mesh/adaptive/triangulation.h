@@ -4,6 +4,8 @@
 // that another task reads. Slots are handed out in whatever order tasks ask, so no result may depend on an index.
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -97,8 +99,8 @@ public:
 
     /// A node's own face slots mostly hold faces near it, so this brings much of its star into the cache.
     void prefetch_around(NodeId id) const {
-        __builtin_prefetch(half_edges_.get() + node(id).edge);
-        __builtin_prefetch(half_edges_.get() + edge_of(2 * id + 1));
+        hwy::Prefetch(half_edges_.get() + node(id).edge);
+        hwy::Prefetch(half_edges_.get() + edge_of(2 * id + 1));
     }
 
     /// Calls `visit(EdgeId)` for the edge that leaves a node in each face around it, in winding order.

@@ -12,6 +12,7 @@
 
 #include "core/geometry.h"
 #include "core/ground.h"
+#include "core/maths.h"
 #include "core/random.h"
 
 namespace terrabake {
@@ -177,7 +178,7 @@ void sort_along_curve(Meadow& meadow) {
 }  // namespace
 
 double Habitat::least_up() const {
-    return std::cos(glm::radians(max_slope));
+    return maths::cos(glm::radians(max_slope));
 }
 
 float Habitat::density(const glm::vec3& position, const Ground::Point& ground) const {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/colour.h"
+#include "core/maths.h"
 #include "core/random.h"
 #include "material/cutout.h"
 #include "tbk/encode/pictures.h"
@@ -32,7 +33,7 @@ Grass fan_cards() {
     Grass tuft;
     for (std::size_t card = 0; card < heights.size(); ++card) {
         const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(card) / heights.size();
-        const glm::vec3 outward(std::cos(angle), 0, std::sin(angle));
+        const glm::vec3 outward(maths::cos(angle), 0, maths::sin(angle));
         const glm::vec3 sideways = 1.15F * glm::vec3(-outward.z, 0, outward.x);
         const auto mirrored = static_cast<float>(card % 2);
         const glm::vec3 foot = 0.08F * outward;

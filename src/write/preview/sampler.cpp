@@ -80,7 +80,9 @@ inline glm::vec4 Sampler::bilinear(const Level& level, const glm::vec2& uv) cons
     const std::uint16_t* lower = upper + row;
     // Two texels side by side are eight values in a row. Left as a loop, this compiles to vector code.
     std::array<float, 8> between;
+#ifdef __GNUC__
 #pragma GCC unroll 1
+#endif
     for (int i = 0; i < 8; ++i) between[i] = upper[i] * (1 - down) + lower[i] * down;
     return glm::make_vec4(&between[0]) * (1 - across) + glm::make_vec4(&between[4]) * across;
 }
