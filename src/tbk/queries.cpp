@@ -35,6 +35,8 @@ glm::vec4 filtered_texel(const Image& image, const glm::dvec2& uv) {
     return glm::mix(row(low.y), row(high.y), part.y);
 }
 
+}  // namespace
+
 /// One terrain, asked in the world's coordinates. What only some questions need is made when they are first asked.
 class QueriedTile {
 public:
@@ -120,8 +122,6 @@ struct QueryNode {
         return x >= tile.low[0] && x <= tile.high[0] && z >= tile.low[2] && z <= tile.high[2];
     }
 };
-
-}  // namespace
 
 struct Queries::Parts {
     World world;
