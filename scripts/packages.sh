@@ -14,11 +14,11 @@ BUILD_PACKAGES=(
 # To run its tests.
 TEST_PACKAGES=(
     libgtest-dev libgmock-dev python3 python3-numpy python3-pil openssl clang libclang-rt-14-dev
-    git dpkg-dev file make chromium glslang-tools
+    git dpkg-dev file make chromium glslang-tools gltfpack proj-data
 )
 
 # From npm, each from its own makers. Debian has no glTF validator, and its three.js dates from 2019.
-NODE_PACKAGES=(gltf-validator@2.0.0-dev.3.10 three@0.188.0)
+NODE_PACKAGES=(gltf-validator@2.0.0-dev.3.10 three@0.188.0 3d-tiles-renderer@0.5.3)
 
 # To cross-build the viewer and run it under Wine.
 VIEWER_PACKAGES=(
