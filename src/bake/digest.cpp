@@ -8,6 +8,13 @@
 #include <vector>
 
 namespace terrabake {
+namespace {
+
+std::string hash_text(const XXH128_hash_t& hash) {
+    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+}  // namespace
 
 std::string digest_of(const platform::File& file) {
     const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
@@ -21,8 +28,7 @@ std::string digest_of(const platform::File& file) {
         XXH3_128bits_update(state.get(), block.data(), *count);
         offset += *count;
     }
-    const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
-    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+    return hash_text(XXH3_128bits_digest(state.get()));
 }
 
 std::string digest_of(const std::filesystem::path& path) {
@@ -30,6 +36,10 @@ std::string digest_of(const std::filesystem::path& path) {
     std::error_code unreadable;
     if (!is_regular_file(path, unreadable)) return "";
     return digest_of(platform::File::open_to_read(path));
+}
+
+std::string digest_of_bytes(std::string_view content) {
+    return hash_text(XXH3_128bits(content.data(), content.size()));
 }
 
 std::uint64_t stable_hash(std::string_view text) {

@@ -7,6 +7,7 @@
 #include <streambuf>
 
 #include "bake/digest.h"
+#include "bake/output_folder.h"
 #include "core/file_bytes.h"
 #include "platform/file.h"
 #include "terrabake/error.h"
@@ -18,17 +19,10 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view temporary_prefix = ".terrabake-unpublished-";
 
-Error write_error(const fs::path& path, const std::error_code& cause) {
-    const std::string_view remedy = platform::is_out_of_space(cause)                ? "free some space"
-                                    : cause == std::errc::no_such_file_or_directory ? "make its folder first"
-                                                                                    : "choose another path";
-    return Error(fmt::format("{}: cannot write it: {}; {}", path_text(path), cause.message(), remedy));
-}
-
-/// A hidden name beside `target` that no other file has.
-fs::path temporary_name(const fs::path& target) {
-    std::random_device entropy;
-    return target.parent_path() / fmt::format("{}{:08x}{:08x}", temporary_prefix, entropy(), entropy());
+Error nesting_error(const fs::path& inner, const fs::path& folder) {
+    return Error(fmt::format("{}: it lies in the output {}, which is replaced as a whole; write it beside that folder",
+                             path_text(inner), path_text(folder)),
+                 Error::Kind::usage);
 }
 
 /// Writes to a file, and keeps the first failure's cause.
@@ -128,8 +122,11 @@ OutputFiles::OutputFiles(const std::vector<fs::path>& paths, std::vector<fs::pat
 }
 
 void OutputFiles::add(const fs::path& path) {
-    check_replaceable(path, inputs_);
     fs::path target = resolved_path(path);
+    for (const auto& folder : folders_) {
+        if (folder->holds(target)) throw nesting_error(path, folder->path());
+    }
+    check_replaceable(path, inputs_);
     if (std::ranges::count(files_, target, &Pending::target) != 0) {
         throw Error(fmt::format("{}: two outputs would go there; give each its own name", path_text(path)),
                     Error::Kind::usage);
@@ -138,6 +135,22 @@ void OutputFiles::add(const fs::path& path) {
     platform::File file = platform::File::create_unnamed(temporary_name(target), failure);
     if (failure) throw write_error(path, failure);
     files_.push_back({path, std::move(target), std::move(file)});
+}
+
+void OutputFiles::add_folder(const fs::path& path, const FolderKind& kind) {
+    auto added = std::make_unique<OutputFolder>(path, kind, inputs_);
+    for (const Pending& file : files_) {
+        if (added->holds(file.target)) throw nesting_error(file.path, path);
+    }
+    for (const auto& folder : folders_) {
+        if (folder->holds(resolved_path(path))) throw nesting_error(path, folder->path());
+        if (added->holds(resolved_path(folder->path()))) throw nesting_error(folder->path(), path);
+    }
+    folders_.push_back(std::move(added));
+}
+
+OutputFolder& OutputFiles::folder(const fs::path& path) const {
+    return *folders_.at(std::ranges::find(folders_, path, &OutputFolder::path) - folders_.begin());
 }
 
 void OutputFiles::replace(const fs::path& path, const std::vector<fs::path>& others) {
@@ -173,17 +186,37 @@ void OutputFiles::publish(std::shared_mutex* interrupts) {
     std::shared_lock<std::shared_mutex> hold;
     if (interrupts != nullptr) hold = std::shared_lock(*interrupts);
     try {
+        for (const auto& folder : folders_) folder->prepare();
         for (Pending& file : files_) file.prepare();
+        for (const auto& folder : folders_) folder->place();
         for (Pending& file : files_) file.place();
     } catch (...) {
         for (const Pending& file : files_) {
             file.roll_back();
             file.remove_temporaries();
         }
+        for (const auto& folder : folders_) {
+            folder->roll_back();
+            folder->remove_temporaries();
+        }
         throw;
     }
+    for (const auto& folder : folders_) folder->remove_temporaries();
+    folders_.clear();
     for (const Pending& file : files_) file.remove_temporaries();
     files_.clear();
+}
+
+Error write_error(const fs::path& path, const std::error_code& cause) {
+    const std::string_view remedy = platform::is_out_of_space(cause)                ? "free some space"
+                                    : cause == std::errc::no_such_file_or_directory ? "make its folder first"
+                                                                                    : "choose another path";
+    return Error(fmt::format("{}: cannot write it: {}; {}", path_text(path), cause.message(), remedy));
+}
+
+fs::path temporary_name(const fs::path& target) {
+    std::random_device entropy;
+    return target.parent_path() / fmt::format("{}{:08x}{:08x}", temporary_prefix, entropy(), entropy());
 }
 
 fs::path resolved_path(const fs::path& path) {
@@ -207,7 +240,7 @@ void make_folder(const fs::path& folder) {
 void remove_unpublished(const fs::path& folder) {
     std::error_code ignored;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
-        if (entry.path().filename().string().starts_with(temporary_prefix)) fs::remove(entry.path(), ignored);
+        if (entry.path().filename().string().starts_with(temporary_prefix)) remove_all(entry.path(), ignored);
     }
 }
 

@@ -4,13 +4,20 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <ostream>
 #include <shared_mutex>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
+#include "terrabake/error.h"
+
 namespace terrabake {
+
+class OutputFolder;
+struct FolderKind;
 
 /// Files that take their places together. Until `publish` they have no name in any folder, so that neither an error
 /// nor a kill leaves anything behind or harms an earlier output.
@@ -25,6 +32,10 @@ public:
 
     /// One more path, under the same rules.
     void add(const std::filesystem::path& path);
+
+    /// A folder, as output_folder.h describes. No other output may lie in it.
+    void add_folder(const std::filesystem::path& path, const FolderKind& kind);
+    OutputFolder& folder(const std::filesystem::path& path) const;
 
     /// Gives up `path` for others, whose names only the work could tell.
     void replace(const std::filesystem::path& path, const std::vector<std::filesystem::path>& others);
@@ -45,7 +56,13 @@ private:
 
     std::vector<std::filesystem::path> inputs_;
     std::vector<Pending> files_;
+    std::vector<std::unique_ptr<OutputFolder>> folders_;
 };
+
+Error write_error(const std::filesystem::path& path, const std::error_code& cause);
+
+/// A hidden name beside `target` that no other file has.
+std::filesystem::path temporary_name(const std::filesystem::path& target);
 
 /// The absolute path that writing to `path` would reach, through every link.
 std::filesystem::path resolved_path(const std::filesystem::path& path);

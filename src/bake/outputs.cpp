@@ -89,8 +89,12 @@ void warn_of_unseen_overlays(const std::vector<Output>& outputs, const Recipe& r
     }
 }
 
+void add_outputs(const std::vector<Output>& outputs, OutputFiles& files) {
+    for (const Output& output : outputs) files.add(output.path);
+}
+
 void write_outputs(const Terrain& terrain, const std::vector<Output>& outputs, const WriteOptions& options,
-                   OutputFiles& files, BakeReport& report, const Progress& progress) {
+                   OutputFiles& files, BakeReport& report, const Progress& progress, const Heightfield*) {
     std::vector<std::byte> encoded;
     if (has_format(outputs, Format::tbk)) {
         if (progress) progress("Compressing", 0);

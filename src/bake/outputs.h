@@ -11,6 +11,7 @@
 #include "bake/progress.h"
 #include "bake/recipe.h"
 #include "bake/report.h"
+#include "core/heightfield.h"
 
 namespace terrabake {
 
@@ -33,9 +34,14 @@ void check_outputs(const std::vector<Output>& outputs, const Recipe& recipe);
 /// Warns of overlays that none of the outputs can show.
 void warn_of_unseen_overlays(const std::vector<Output>& outputs, const Recipe& recipe, Remarks& remarks);
 
-/// Writes each output into `files`, unpublished, and lists them in `report`.
+/// Claims their paths, before the long work.
+void add_outputs(const std::vector<Output>& outputs, OutputFiles& files);
+
+/// Writes each output into `files`, unpublished, and lists them in `report`. A bundle takes its heights from `samples`,
+/// the grid that the terrain was meshed from, and from the mesh if there is none or it is empty.
 void write_outputs(const Terrain& terrain, const std::vector<Output>& outputs, const WriteOptions& options,
-                   OutputFiles& files, BakeReport& report, const Progress& progress = {});
+                   OutputFiles& files, BakeReport& report, const Progress& progress = {},
+                   const Heightfield* samples = nullptr);
 
 /// Counting a large mesh's points takes a while, so it is left to those who print them.
 void add_figures(const Terrain& terrain, BakeReport& report);
