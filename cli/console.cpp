@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <chrono>
-#include <cstdio>
 #include <system_error>
 
 #include "platform/process.h"
@@ -16,14 +14,18 @@
 namespace terrabake::cli {
 namespace {
 
-constexpr const char* erase_line = "\r\x1b[K";
-
 double steady_seconds() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 void print_line(std::string_view label, std::string_view message) {
-    std::fputs(fmt::format("{}{}\n", label, printable(message)).c_str(), stderr);
+    platform::write_text(platform::Stream::error, fmt::format("{}{}\n", label, printable(message)));
+}
+
+/// No letter is wider than its bytes are many.
+std::string_view cut_between_letters(std::string_view text, std::size_t bytes) {
+    while (bytes > 0 && bytes < text.size() && (static_cast<unsigned char>(text[bytes]) & 0xC0) == 0x80) --bytes;
+    return text.substr(0, bytes);
 }
 
 }  // namespace
@@ -33,15 +35,15 @@ std::shared_mutex& defer_interrupts() {
     platform::on_interrupt([] {
         publishing.lock();
         remove_unpacked_archives();
-        if (platform::stderr_is_terminal()) std::fputs(erase_line, stderr);
+        if (platform::stderr_is_terminal()) platform::rewrite_line("");
     });
     return publishing;
 }
 
 void print_result(std::string_view text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
-    throw Error(fmt::format("standard output: cannot write to it: {}; check where it goes",
-                            std::generic_category().message(errno)));
+    if (const std::error_code failure = platform::write_text(platform::Stream::output, text)) {
+        throw Error(fmt::format("standard output: cannot write to it: {}; check where it goes", failure.message()));
+    }
 }
 
 void print_note(std::string_view message) {
@@ -92,13 +94,12 @@ void ProgressLine::show(std::string_view activity, double fraction) {
     const std::string bar(static_cast<std::size_t>(done * bar_width), '=');
     std::string line = printable(activity);
     line += done > 0 ? fmt::format(" [{:<{}}] {:.0f}%", bar, bar_width, done * 100) : "...";
-    if (const auto columns = platform::terminal_columns(); columns && *columns > 1) line = line.substr(0, *columns - 1);
-    std::fputs((erase_line + line).c_str(), stderr);
+    platform::rewrite_line(cut_between_letters(line, platform::terminal_columns().value_or(line.size() + 1) - 1));
     visible_ = true;
 }
 
 void ProgressLine::clear() {
-    if (visible_) std::fputs(erase_line, stderr);
+    if (visible_) platform::rewrite_line("");
     visible_ = false;
     activity_.clear();
 }

@@ -63,7 +63,7 @@ int main(int argc, char** argv) {
     using namespace terrabake;
     try {
         platform::prepare_process();
-        return cli::run_program({argv + std::min(argc, 1), argv + argc});
+        return cli::run_program(platform::program_arguments(argc, argv));
     } catch (const Error& error) {
         cli::print_error(error.what());
         return error.kind() == Error::Kind::usage ? 2 : 1;

@@ -1,6 +1,13 @@
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 
+# The folder of src/platform that this system takes.
+if(WIN32)
+    set(TERRABAKE_SYSTEM windows)
+else()
+    set(TERRABAKE_SYSTEM posix)
+endif()
+
 # The settings that every target of ours shares.
 function(terrabake_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)

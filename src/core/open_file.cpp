@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
+#include <optional>
+#include <span>
 #include <system_error>
 
 #include "core/file_bytes.h"
@@ -19,20 +20,21 @@ Error unreadable_file(const std::filesystem::path& path, const std::error_code& 
 
 OpenFile::OpenFile(const std::filesystem::path& path) : path_(path) {
     std::error_code failure;
+    // This refuses a folder, and a pipe, on which opening would wait.
     size_ = std::filesystem::file_size(path, failure);
+    if (!failure) file_ = platform::File::open_to_read(path, &failure);
     if (failure) throw unreadable_file(path, failure);
+    size_ = file_.size();  // Another file may have just taken the name.
     if (size_ == 0) throw Error(fmt::format("{}: the file is empty; save or copy it again", path_text(path)));
-    stream_.open(path, std::ios::binary);
-    if (!stream_) throw unreadable_file(path, {errno, std::generic_category()});
 }
 
 std::vector<std::byte> OpenFile::read(std::uint64_t offset, std::size_t count) const {
     std::vector<std::byte> bytes(count);
-    const std::lock_guard lock(mutex_);
-    stream_.clear();
-    stream_.seekg(static_cast<std::streamoff>(offset));
-    if (!stream_.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(count))) {
-        throw unreadable_file(path_, std::make_error_code(std::errc::io_error));
+    const std::span space(reinterpret_cast<char*>(bytes.data()), count);
+    for (std::size_t done = 0; done < count;) {
+        const std::size_t more = file_.read_at(offset + done, space.subspan(done)).value_or(0);
+        if (more == 0) throw unreadable_file(path_, std::make_error_code(std::errc::io_error));
+        done += more;
     }
     return bytes;
 }

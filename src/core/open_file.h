@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
-#include <mutex>
 #include <vector>
+
+#include "platform/file.h"
 
 namespace terrabake {
 
@@ -23,8 +23,7 @@ public:
 private:
     std::filesystem::path path_;
     std::uint64_t size_ = 0;
-    mutable std::ifstream stream_;
-    mutable std::mutex mutex_;
+    platform::File file_;
 };
 
 }  // namespace terrabake

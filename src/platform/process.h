@@ -2,12 +2,17 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
+#include <vector>
 
 namespace terrabake::platform {
 
 /// Call before any thread starts or file opens. Makes a closed pipe and a file size limit into errors that can be
 /// reported, where they would end the program.
 void prepare_process();
+
+/// What follows the program's name, in UTF-8 on Windows.
+std::vector<std::string> program_arguments(int argc, char** argv);
 
 /// After this, Ctrl-C or a request to end calls `last_act` on another thread, and ends the program once that returns.
 /// Call before any thread starts.

@@ -25,14 +25,6 @@ int descriptor(std::intptr_t handle) {
 
 }  // namespace
 
-File::~File() {
-    if (*this) ::close(descriptor(handle_));
-}
-
-File File::open_to_read(const std::filesystem::path& path) {
-    return File(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-}
-
 File File::create_unnamed(const std::filesystem::path& temporary, std::error_code& failure) {
     failure.clear();
     File file(::open(temporary.parent_path().c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, 0666));
@@ -45,12 +37,6 @@ File File::create_unnamed(const std::filesystem::path& temporary, std::error_cod
         failure = last_error();
     }
     return file;
-}
-
-std::optional<std::size_t> File::read_at(std::uint64_t offset, std::span<char> bytes) const {
-    const ssize_t count = ::pread(descriptor(handle_), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (count < 0) return std::nullopt;
-    return static_cast<std::size_t>(count);
 }
 
 std::error_code File::write(std::span<const char> bytes) const {
@@ -76,16 +62,45 @@ std::error_code File::give_name(const std::filesystem::path& path) const {
     return sent == 0 && ::fsync(descriptor(copy.handle_)) == 0 ? std::error_code() : last_error();
 }
 
-bool File::try_lock_exclusive() const {
+// NOLINTBEGIN(readability-make-member-function-const): on Windows they open the folder anew.
+bool File::try_lock_exclusive() {
     return ::flock(descriptor(handle_), LOCK_EX | LOCK_NB) == 0;
 }
 
-void File::lock_shared() const {
+void File::lock_shared() {
     ::flock(descriptor(handle_), LOCK_SH);
 }
+// NOLINTEND(readability-make-member-function-const)
 
 std::error_code check_writable(const std::filesystem::path& path) {
     return ::access(path.c_str(), W_OK) == 0 ? std::error_code() : last_error();
+}
+
+std::error_code replace_file(const std::filesystem::path& from, const std::filesystem::path& to) {
+    std::error_code failure;
+    rename(from, to, failure);
+    return failure;
+}
+
+std::filesystem::path absolute_path(const std::filesystem::path& path) {
+    std::error_code ignored;
+    return absolute(path, ignored);
+}
+
+std::filesystem::path real_path(const std::filesystem::path& path) {
+    constexpr int most_links = 40;
+    std::error_code failure;
+    std::filesystem::path target = absolute_path(path);
+    // weakly_canonical stops at a link whose file is not there yet.
+    for (int links = 0; links < most_links && is_symlink(target, failure); ++links) {
+        target = target.parent_path() / read_symlink(target, failure);
+    }
+    const std::filesystem::path resolved = weakly_canonical(target, failure);
+    return failure ? target : resolved;
+}
+
+bool is_in_use(const std::error_code& cause) {
+    return cause == std::errc::text_file_busy;
 }
 
 bool is_out_of_space(const std::error_code& cause) {

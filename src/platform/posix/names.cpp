@@ -1,12 +1,11 @@
 #include "platform/names.h"
 
 #include <arpa/inet.h>
-#include <fnmatch.h>
 
 namespace terrabake::platform {
 
-bool matches_wildcards(const std::string& pattern, const std::string& name) {
-    return ::fnmatch(pattern.c_str(), name.c_str(), FNM_PERIOD | FNM_NOESCAPE) == 0;
+bool shell_expands_wildcards() {
+    return true;
 }
 
 std::optional<std::uint32_t> parse_ipv4(const std::string& text) {

@@ -20,6 +20,10 @@ void prepare_process() {
     }
 }
 
+std::vector<std::string> program_arguments(int argc, char** argv) {
+    return {argv + std::min(argc, 1), argv + argc};
+}
+
 void on_interrupt(std::function<void()> last_act) {
     sigset_t signals;
     ::sigemptyset(&signals);

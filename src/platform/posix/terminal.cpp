@@ -4,10 +4,22 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <iostream>
 
 namespace terrabake::platform {
+
+std::error_code write_text(Stream stream, std::string_view text) {
+    std::FILE* const file = stream == Stream::output ? stdout : stderr;
+    if (std::fwrite(text.data(), 1, text.size(), file) == text.size() && std::fflush(file) == 0) return {};
+    return {errno, std::generic_category()};
+}
+
+void rewrite_line(std::string_view text) {
+    write_text(Stream::error, std::string("\r\x1b[K").append(text));
+}
 
 bool stderr_is_terminal() {
     const char* const terminal = std::getenv("TERM");
