@@ -89,8 +89,13 @@ struct ShadingConstants {
     float haze_distance = 7000;              ///< Over which half of the light is lost.
 
     glm::vec3 sky_high{0.11F, 0.27F, 0.68F};
-    float tile_pixels =
-        56;  ///< At life size, a repeat that is smaller on the screen gives way to one four times as large.
+    float tile_pixels = 56;  ///< At life size, a repeat that is smaller on the screen gives way to a larger one.
+
+    float pattern_period =
+        2048;  ///< The repeats after which a layer is truly the same, so that a tile's uv stays small.
+    float cloud_shadow = 0.62F;  ///< The share of the sun that a cloud takes.
+    float mottle = 1;            ///< How much the land's colour varies from place to place at life size.
+    float cloud_cover = 0;       ///< Added to the clouds' noise.
 };
 
 static_assert(sizeof(ShadingConstants) % 16 == 0);

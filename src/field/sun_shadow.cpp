@@ -13,10 +13,10 @@
 #include "core/colour.h"
 #include "core/fill_transparent.h"
 #include "core/geometry.h"
-#include "core/grass_pose.h"
 #include "core/ground.h"
 #include "core/maths.h"
 #include "core/shading_constants.h"
+#include "field/sun_shadow_plants.h"
 
 namespace terrabake {
 namespace {
@@ -132,77 +132,18 @@ Image depths_from_sun(const Terrain& terrain, const glm::dvec3& towards_sun, con
             depths.pixels[i][0] = std::min(depths.pixels[i][0], to_byte(static_cast<float>(depth)));
         });
     });
+    add_plant_shadows_from_sun(depths, terrain, towards_sun, sphere);
     return depths;
 }
 
-Image enlarged(const Image& image, int times) {
-    Image large{image.width * times, image.height * times};
-    large.pixels.reserve(static_cast<std::size_t>(large.width) * large.height);
-    const glm::vec2 last(image.width - 1, image.height - 1);
-    for (int i = 0; i < large.width * large.height; ++i) {
-        const glm::vec2 texel = glm::ivec2(i % large.width, i / large.width);
-        const glm::vec2 at = glm::clamp((texel + 0.5F) / static_cast<float>(times) - 0.5F, glm::vec2(0), last);
-        const glm::ivec2 low = at;
-        const glm::ivec2 high = glm::min(at + 1.0F, last);
-        const auto along = [&](int y) {
-            return glm::mix<float>(image.at(low.x, y)[0], image.at(high.x, y)[0], at.x - low.x);
-        };
-        large.pixels.push_back({to_byte(glm::mix(along(low.y), along(high.y), at.y - low.y) / 255), 255, 255, 255});
-    }
-    return large;
-}
-
-/// Dims a channel in a soft ellipse, given in metres. One that is smaller than a texel is spread over it.
-void dim_ellipse(Image& shadow, const glm::vec2& size, int channel, const glm::vec2& centre, const glm::vec2& along,
-                 const glm::vec2& radii, float strength) {
-    const glm::vec2 texels(shadow.width, shadow.height);
-    const glm::vec2 texel = size / texels;
-    const glm::vec2 spread = glm::max(radii, std::max(texel.x, texel.y));
-    strength *= radii.x / spread.x * radii.y / spread.y;
-    const glm::vec2 reach = glm::abs(along) * spread.x + glm::abs(glm::vec2(along.y, along.x)) * spread.y;
-    const glm::ivec2 first = glm::clamp((centre - reach) / texel + texels / 2.0F, glm::vec2(0), texels);
-    const glm::ivec2 end = glm::clamp((centre + reach) / texel + texels / 2.0F + 1.0F, glm::vec2(0), texels);
-    for (int y = first.y; y < end.y; ++y) {
-        for (int x = first.x; x < end.x; ++x) {
-            const glm::vec2 off = (glm::vec2(x, y) + 0.5F - texels / 2.0F) * texel - centre;
-            const glm::vec2 own = glm::vec2(glm::dot(off, along), off.x * along.y - off.y * along.x) / spread;
-            const float inside = std::min(2 - 2 * glm::dot(own, own), 1.0F);
-            std::uint8_t& light = shadow.at(x, y)[channel];
-            // Some light always comes through a wood.
-            const int least = channel == 1 ? 20 : 150;
-            if (inside > 0) light = static_cast<std::uint8_t>(least + (light - least) * (1 - strength * inside));
-        }
-    }
-}
-
-/// Each plant is taken for the ellipsoid in its bounds, on level ground.
-void add_plant_shadows(Image& shadow, const Terrain& terrain, const glm::vec3& towards_sun) {
-    const glm::vec2 size(terrain.size[0], terrain.size[2]);
-    const glm::vec2 bearing(towards_sun.x, towards_sun.z);
-    const glm::vec2 away = -glm::normalize(bearing);
-    const float run = std::min(glm::length(bearing) / std::max(towards_sun.y, 1e-3F), 5.0F);
-    for (const Species& species : terrain.scatter) {
-        glm::vec2 extent(1e-6F);  // Its radius and half its height.
-        for (const SpeciesPart& part : species.levels.front()) {
-            for (const SpeciesVertex& vertex : part.vertices) {
-                const auto& [x, y, z] = vertex.position;
-                extent = glm::max(extent, glm::vec2(0.8F * maths::hypot(x, z), y / 2));
-            }
-        }
-        for (const GrassInstance& instance : species.instances) {
-            const glm::vec3 root = root_of(species.roots, instance);
-            const glm::vec2 own =
-                extent * glm::mix(species.scale_range[0], species.scale_range[1], instance.scale / 255.0F);
-            if (!(own.x > 0)) continue;
-            const glm::vec2 foot(root.x, root.z);
-            dim_ellipse(shadow, size, 1, foot + away * (own.y * run), away, {maths::hypot(own.x, own.y * run), own.x},
-                        0.85F);
-            dim_ellipse(shadow, size, 2, foot, away, glm::vec2(1.3F * own.x), 0.6F);
-        }
-    }
-}
-
 }  // namespace
+
+float sunlit_share(float horizon_slope, const glm::vec3& towards_sun) {
+    if (horizon_slope <= 0 && towards_sun.y > 0.01F) return 1;
+    const float sun = maths::atan2(towards_sun.y, glm::length(glm::vec2(towards_sun.x, towards_sun.z)));
+    const float radius = std::clamp(sun, 0.01F, lamp_radius);  // So that level ground never shades itself.
+    return glm::smoothstep(-radius, radius, sun - maths::atan(horizon_slope));
+}
 
 glm::vec4 shadow_sphere(const Terrain& terrain) {
     if (terrain.mesh_kind != MeshKind::keep || terrain.vertex_occlusion.empty()) return glm::vec4(0);
@@ -239,19 +180,14 @@ Image sun_shadow(const Terrain& terrain, const glm::vec3& towards_sun) {
         }
     }
 
-    const float sun = maths::atan2(towards_sun.y, glm::length(bearing));
-    const float radius = std::clamp(sun, 0.01F, lamp_radius);  // So that level ground never shades itself.
     for (std::size_t i = 0; i < horizon.size(); ++i) {
-        const std::uint8_t lit = to_byte(glm::smoothstep(-radius, radius, sun - maths::atan(horizon[i])));
+        const std::uint8_t lit = to_byte(sunlit_share(horizon[i], towards_sun));
         shadow.pixels[i] = {lit, 255, 255, 255};
         if (heights[i] == no_ground) shadow.pixels[i] = {};
     }
     fill_transparent(shadow);
-    for (Rgba8& pixel : shadow.pixels) pixel[1] = pixel[2] = 255;
-    if (!terrain.scatter.empty()) {
-        shadow = enlarged(shadow, 4);
-        add_plant_shadows(shadow, terrain, towards_sun);
-    }
+    for (Rgba8& pixel : shadow.pixels) pixel[1] = pixel[2] = pixel[3] = 255;
+    shade_with_plants(shadow, terrain, towards_sun);
     return shadow;
 }
 

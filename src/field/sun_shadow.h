@@ -10,10 +10,13 @@
 namespace terrabake {
 
 /// Laid out like the terrain's maps, and smooth enough to need no mips. Red is the share of the sun that the land lets
-/// through, green the share that plants do, and blue the share of the sky that they do. A kept mesh has no single
+/// through, and the other channels are the plants': see sun_shadow_plants.h. A kept mesh has no single
 /// ground: with a `shadow_sphere`, red is the depth into that as seen from the sun, and without it gets one white
 /// pixel.
 Image sun_shadow(const Terrain& terrain, const glm::vec3& towards_sun);
+
+/// The share of the sun that shows above the steepest rise towards it.
+float sunlit_share(float horizon_slope, const glm::vec3& towards_sun);
 
 /// A centre and a radius, which is zero but for a kept mesh that has occlusion.
 glm::vec4 shadow_sphere(const Terrain& terrain);

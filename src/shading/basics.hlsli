@@ -41,20 +41,26 @@ float2 random_pair(uint x, uint y) {
     return float2(float(bits >> 24U), float((bits >> 16U) & 255U)) / 127.5F - 1.0F;
 }
 
-/// Two smooth noises from -1 to 1.
-float2 noise_pair(float2 at) {
+/// Two smooth noises from -1 to 1, which repeat after `mask` + 1, a power of two.
+float2 repeating_noise_pair(float2 at, uint mask) {
     const float2 cell = floor(at);
     const float2 rest = at - cell;
     const float2 ease = rest * rest * (3.0F - 2.0F * rest);
-    const uint x = cell_key(cell.x);
-    const uint y = cell_key(cell.y);
-    const float2 upper = lerp(random_pair(x, y), random_pair(x + 1U, y), ease.x);
-    const float2 lower = lerp(random_pair(x, y + 1U), random_pair(x + 1U, y + 1U), ease.x);
+    const uint left = cell_key(cell.x) & mask;
+    const uint top = cell_key(cell.y) & mask;
+    const uint right = (left + 1U) & mask;
+    const uint bottom = (top + 1U) & mask;
+    const float2 upper = lerp(random_pair(left, top), random_pair(right, top), ease.x);
+    const float2 lower = lerp(random_pair(left, bottom), random_pair(right, bottom), ease.x);
     return lerp(upper, lower, ease.y);
 }
 
+float2 noise_pair(float2 at) {
+    return repeating_noise_pair(at, 0xFFFFFFFFU);
+}
+
 float longest_side() {
-    return max(terrain.width, terrain.depth);
+    return terrain.longest_side;
 }
 
 /// Not of unit length.
@@ -62,15 +68,20 @@ float3 towards_eye(float3 position) {
     return rgb(frame.eye) - position * frame.eye.w;
 }
 
-float2 map_offset(float3 offset) {
-    return xz(offset) / float2(terrain.width, terrain.depth);
+/// From a tile's space to the world's. Far out it is too coarse for textures, but serves for noise.
+float3 in_world(float3 position) {
+    return position + float3(terrain.origin.x, 0.0F, terrain.origin.y);
+}
+
+float2 map_uv(float3 position) {
+    return xz(position) * terrain.map_scale + terrain.map_centre;
 }
 
 Footprint map_footprint(Fragment fragment) {
     Footprint at;
-    at.uv = map_offset(fragment.position) + 0.5F;
-    at.dx = map_offset(fragment.dx);
-    at.dy = map_offset(fragment.dy);
+    at.uv = map_uv(fragment.position);
+    at.dx = xz(fragment.dx) * terrain.map_scale;
+    at.dy = xz(fragment.dy) * terrain.map_scale;
     return at;
 }
 

@@ -39,6 +39,10 @@ inline float3 pow(const float3& base, const float3& exponent) {
     return {pow(base.x, exponent.x), pow(base.y, exponent.y), pow(base.z, exponent.z)};
 }
 
+inline float3 exp2(const float3& power) {
+    return {exp2(power.x), exp2(power.y), exp2(power.z)};
+}
+
 template <class Value>
 Value lerp(const Value& from, const Value& to, float share) {
     return glm::mix(from, to, share);

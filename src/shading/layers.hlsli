@@ -62,6 +62,8 @@ void add_projection(INOUT(Blend) blend, Fragment fragment, int index, float3 axi
     const float3 down = float3(0.0F, axis.y - 1.0F, axis.y);
     Footprint at;
     at.uv = float2(dot(fragment.position, right), dot(fragment.position, down)) / layer.tile_size;
+    const float3 origin = float3(layer.uv_origin.x, 0.0F, layer.uv_origin.y);
+    at.uv += float2(dot(origin, right), dot(origin, down));
     at.dx = float2(dot(fragment.dx, right), dot(fragment.dx, down)) / layer.tile_size;
     at.dy = float2(dot(fragment.dy, right), dot(fragment.dy, down)) / layer.tile_size;
 
@@ -80,7 +82,8 @@ void add_projection(INOUT(Blend) blend, Fragment fragment, int index, float3 axi
         BRANCH if (varies && part > 0.0F) {
             const float size = floor(growth) + (reading < 2 ? 0.0F : 1.0F);
             const float shrink = exp2(-2.0F * size);
-            const float band = 3.0F * noise_pair(at.uv * (0.37F * shrink)).x;
+            const uint cells = uint(0.5F * shrink * tuning.pattern_period + 0.5F);
+            const float band = 3.0F * repeating_noise_pair(at.uv * (0.5F * shrink), cells - 1U).x;
             const float next = smoothstep(0.25F, 0.75F, frac(band));
             const bool is_next = reading == 1 || reading == 3;
             part *= is_next ? next : 1.0F - next;

@@ -1,8 +1,9 @@
 // A sun, a sky and the ground's bounce.
 
-/// The shares of the sun that the land and that plants let through, then that of the sky which plants do.
-float3 shadows_at(float3 position, float3 normal) {
-    float2 uv = map_offset(position) + 0.5F;
+/// The shares of the sun that the land and that plants let through, then that of the sky which plants do. Last
+/// is the height above the ground to which the plants' shadow reaches.
+float4 shadows_at(float3 position, float3 normal) {
+    float2 uv = xz(position) * terrain.sun_scale + terrain.sun_centre;
     float depth = 0.0F;
     BRANCH if (terrain.shadow_radius > 0.0F) {
         const float3 at = (position - terrain.shadow_centre) / (2.0F * terrain.shadow_radius) + 0.006F * normal;
@@ -10,13 +11,14 @@ float3 shadows_at(float3 position, float3 normal) {
         uv = float2(dot(at, right), dot(at, cross(right, terrain.towards_sun))) + 0.5F;
         depth = 0.5F - dot(at, terrain.towards_sun);
     }
-    float3 shadows = rgb(read_sun_shadow(uv));
+    float4 shadows = read_sun_shadow(uv);
+    shadows.w = (1.0F - shadows.w) * terrain.tallest_plant;
     if (terrain.shadow_radius > 0.0F) shadows.x = 1.0F - smoothstep(0.003F, 0.012F, depth - shadows.x);
     return shadows;
 }
 
 float sun_at(float3 position, float3 normal) {
-    const float3 shadows = shadows_at(position, normal);
+    const float4 shadows = shadows_at(position, normal);
     return shadows.x * shadows.y;
 }
 

@@ -1,7 +1,7 @@
 // The colour of a pixel of each thing that is drawn, from 0 to 1.
 
 float3 lit_colour(Fragment fragment, Surface surface) {
-    const float3 shadows = shadows_at(fragment.position, surface.facing);
+    const float4 shadows = shadows_at(fragment.position, surface.facing);
     const float sun = shadows.x * shadows.y;
     surface.occlusion *= shadows.z;
     float3 lit = light(surface.normal, surface.occlusion, sun);
@@ -66,15 +66,16 @@ float3 grass_colour(Fragment fragment, float3 tint, float3 texel, float3 mean) {
     const float shade = (texel.x + texel.y + texel.z) / max(mean.x + mean.y + mean.z, 1e-3F);
     const float3 albedo = tuft_albedo(tuning.turf * shade, tint * texel, nearness);
     const float3 normal = normalize(fragment.normal);
-    const float3 shadows = shadows_at(fragment.position, normal);
+    const float4 shadows = shadows_at(fragment.position, normal);
     return as_seen(albedo * light(normal, shadows.z, shadows.x * shadows.y), fragment.position);
 }
 
-/// A tree, a bush or a boulder. `sky` is its vertices' share of the sky light, which stands for its own shadow too.
-float3 plant_colour(Fragment fragment, float3 albedo, float sky, bool is_foliage) {
+/// A tree, a bush or a boulder, `rise` above its root. The fragment's shade stands for its own shadow too.
+float3 plant_colour(Fragment fragment, float3 albedo, float rise, bool is_foliage) {
+    const float sky = 1.0F - fragment.shade;
     const float3 normal = normalize(fragment.normal);
-    const float3 shadows = shadows_at(fragment.position, normal);
-    const float sun = shadows.x * lerp(0.25F, 1.0F, sky) * (is_foliage ? 1.0F : lerp(0.3F, 1.0F, shadows.y));
+    const float4 shadows = shadows_at(fragment.position, normal);
+    const float sun = shadows.x * lerp(0.25F, 1.0F, sky) * (is_foliage && rise > 0.3F * shadows.w ? 1.0F : lerp(0.3F, 1.0F, shadows.y));
     float3 lit = light(normal, sky, sun);
     if (is_foliage) {
         // Leaves pass light on, most of all towards an eye that looks into the sun.
@@ -82,6 +83,14 @@ float3 plant_colour(Fragment fragment, float3 albedo, float sky, bool is_foliage
         lit += tuning.sun_light * float3(1.0F, 1.0F, 0.5F) * (sun * (0.1F + 0.3F * against * against));
     }
     return as_seen(albedo * lit, fragment.position);
+}
+
+/// How far the wind moves a point that is the share `rise` of the way up a plant. Gusts roll across the field and bend
+/// the tips most. At time zero all stands as baked.
+float3 sway(float3 root, float rise, float height) {
+    const float phase = dot(xz(in_world(root)), float2(0.35F, 0.2F)) / height;
+    const float gust = sin(1.9F * frame.seconds - phase) + 0.4F * sin(4.3F * frame.seconds - 2.7F * phase);
+    return float3(0.87F, 0.0F, 0.5F) * (0.07F * gust * saturate(frame.seconds) * rise * rise * height);
 }
 
 /// The direction of +X for a card that stands along `up` and turns its +Z to the eye.

@@ -9,7 +9,7 @@ struct LayerConstants {
     float normal_octaves;
     float roughness;
     float roughness_octaves;
-    float2 padding;
+    float2 uv_origin;  ///< `TerrainConstants::origin` in repeats, less a multiple of `tuning.pattern_period`.
 };
 
 struct TerrainConstants {
@@ -37,6 +37,15 @@ struct TerrainConstants {
     uint has_upper_layers;
     float upper_octaves;
     float top;  ///< The y of the highest ground.
+
+    float2 map_scale;  ///< The maps' uv is X and Z times this, plus `map_centre`.
+    float2 map_centre;
+    float2 sun_scale;  ///< The same for the sun's shadow.
+    float2 sun_centre;
+
+    float2 origin;        ///< The X and Z in the world of a tile's own origin.
+    float longest_side;   ///< Of the whole world.
+    float tallest_plant;  ///< Which the alpha of the sun's shadow is a share of.
 
     float4 layer_mask;  ///< 1 for each of the lower four layers that the terrain has.
     LayerConstants layers[8];

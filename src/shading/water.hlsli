@@ -33,7 +33,7 @@ float2 ripples(float2 at, float pixel, float cells) {
 }
 
 float3 water_normal(Fragment fragment) {
-    const float2 at = xz(fragment.position) / tuning.ripple_span;
+    const float2 at = xz(in_world(fragment.position)) / tuning.ripple_span;
     const float pixel = pixel_on_map(fragment) / tuning.ripple_span;
     const float drift = frame.seconds * tuning.ripple_speed;
     // Trains of long crests, which cross at an angle so that no lattice shows.
@@ -70,7 +70,7 @@ float3 cut_water_albedo(float below) {
 /// Whether a level triangle of the water is drawn here. They run on under the land, and over any that lies lower.
 bool is_flooded(float3 position) {
     Footprint at;
-    at.uv = map_offset(position) + 0.5F;
+    at.uv = map_uv(position);
     at.dx = float2(0.0F, 0.0F);
     at.dy = at.dx;
     return read_water_map(at).x > tuning.flood_edge;

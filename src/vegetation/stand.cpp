@@ -7,7 +7,6 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <iterator>
 #include <numeric>
-#include <utility>
 
 #include "core/grass_pose.h"
 #include "core/random.h"
@@ -25,12 +24,22 @@ constexpr float vanishing_pixels = 0.6F;
 // Thinning makes a plant no larger than this.
 constexpr float most_growth = 1.4F;
 
+// The ground that each plant has in a closed wood, as a share of the square of its reach.
+constexpr float closed_area = 0.2F;
+
+// A level of detail fades in while the plant grows by this much on the screen.
+constexpr float fade_growth = 0.2F;
+
+// What has leaves is made this much slimmer or stouter, so that no two have quite one shape.
+constexpr float girth_range = 0.17F;
+
 }  // namespace
 
-Stand::Stand(const Species& species) : species_(&species) {
-    for (const std::vector<SpeciesPart>& level : species.levels) {
+Stand::Stand(const Species& kind, const Species& species) : species_(&species) {
+    for (const std::vector<SpeciesPart>& level : kind.levels) {
         std::size_t& triangles = triangles_.emplace_back();
         for (const SpeciesPart& part : level) {
+            has_foliage_ |= part.is_foliage;
             triangles += part.indices.size() / 3;
             for (const SpeciesVertex& vertex : part.vertices) {
                 reach_ = std::max(reach_, glm::length(glm::make_vec3(vertex.position.data())));
@@ -41,7 +50,7 @@ Stand::Stand(const Species& species) : species_(&species) {
         least_pixels_.push_back(root * std::sqrt(root));
     }
     const std::vector<GrassInstance>& instances = species.instances;
-    if (!(reach_ > 0)) return;
+    if (!(reach_ > 0) || instances.empty()) return;
 
     const auto side = static_cast<std::uint32_t>(
         std::clamp(std::sqrt(static_cast<double>(instances.size()) / plants_in_cell), 1.0, most_cells_a_side));
@@ -52,7 +61,14 @@ Stand::Stand(const Species& species) : species_(&species) {
     for (const GrassInstance& plant : instances) ++starts[cell_of(plant)];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     order_.resize(instances.size());
-    for (std::uint32_t i = 0; i < instances.size(); ++i) order_[--starts[cell_of(instances[i])]] = i;
+    for (auto i = static_cast<std::uint32_t>(instances.size()); i-- > 0;) order_[--starts[cell_of(instances[i])]] = i;
+
+    // Ranks follow the density, so lone plants are thinned late, and a coarse tile's few are not thinned twice.
+    const Bounds& roots = species.roots;
+    const float cell_area =
+        (roots.high[0] - roots.low[0]) * (roots.high[2] - roots.low[2]) / static_cast<float>(side * side);
+    const float reach = reach_ * std::midpoint(species.scale_range[0], species.scale_range[1]);
+    const float closed_count = cell_area / (closed_area * reach * reach);
 
     for (std::size_t cell = 0; cell + 1 < starts.size(); ++cell) {
         const std::uint32_t first = starts[cell];
@@ -60,19 +76,19 @@ Stand::Stand(const Species& species) : species_(&species) {
         if (count == 0) continue;
         glm::vec3 low(HUGE_VALF);
         glm::vec3 high(-HUGE_VALF);
-        // Shuffled, so that thinning is even whatever the order of the table.
         for (std::uint32_t i = 0; i < count; ++i) {
             const glm::vec3 root = root_of(species.roots, instances[order_[first + i]]);
             low = glm::min(low, root);
             high = glm::max(high, root);
-            std::swap(order_[first + i], order_[first + hash_of(cell, i) % (i + 1)]);
         }
-        cells_.push_back({(low + high) / 2.0F, glm::distance(low, high) / 2, first, count});
+        cells_.push_back({(low + high) / 2.0F, glm::distance(low, high) / 2, first, count,
+                          1 / std::max(static_cast<float>(count), closed_count)});
     }
 }
 
 void Stand::look(const Sight& sight) {
-    const float margin = most_growth * reach_ * std::max(species_->scale_range[0], species_->scale_range[1]);
+    const float margin =
+        most_growth * (1 + girth_range) * reach_ * std::max(species_->scale_range[0], species_->scale_range[1]);
     seen_.clear();
     std::ranges::copy_if(cells_, std::back_inserter(seen_),
                          [&](const Cell& cell) { return sight.may_see(cell.centre, cell.radius + margin); });
@@ -85,10 +101,16 @@ Thinning Stand::thinning(float focal_pixels) const {
     return {span / thinning_pixels, span / vanishing_pixels};
 }
 
-std::size_t Stand::level_for(float pixels) const {
-    std::size_t level = 0;
-    while (level + 1 < least_pixels_.size() && pixels < least_pixels_[level]) ++level;
-    return level;
+Stand::Detail Stand::detail_for(float pixels) const {
+    for (std::size_t level = 0; level + 1 < least_pixels_.size(); ++level) {
+        const float share = (pixels / least_pixels_[level] - 1) / fade_growth + 1;
+        if (share > 0) return {level, std::min(share, 1.0F)};
+    }
+    return {least_pixels_.size() - 1, 1};
+}
+
+double Stand::triangles_of(const Detail& detail) const {
+    return static_cast<double>(triangles_[detail.level] + (detail.share < 1 ? triangles_[detail.level + 1] : 0));
 }
 
 template <class Visit>
@@ -97,7 +119,7 @@ void Stand::visit_plants(const Cell& cell, const Sight& sight, float focal_pixel
     const float last_rank = thin.last_rank(glm::distance(cell.centre, sight.eye) - cell.radius);
     const float offset = random_unit(cell.first);
     for (std::uint32_t i = 0; i < cell.count; ++i) {
-        const float rank = (static_cast<float>(i) + offset) / static_cast<float>(cell.count);
+        const float rank = (static_cast<float>(i) + offset) * cell.rank_step;
         if (rank >= last_rank) break;
         const GrassInstance& plant = species_->instances[order_[cell.first + i]];
         const glm::vec3 root = root_of(species_->roots, plant);
@@ -105,8 +127,8 @@ void Stand::visit_plants(const Cell& cell, const Sight& sight, float focal_pixel
         const float scale =
             std::lerp(species_->scale_range[0], species_->scale_range[1], static_cast<float>(plant.scale) / 255);
         const float growth = thin.growth(distance, rank);
-        if (!(growth > 0) || !sight.may_see(root, reach_ * scale * growth)) continue;
-        visit(plant, level_for(reach_ * scale * focal_pixels / distance), growth);
+        if (!(growth > 0) || !sight.may_see(root, reach_ * scale * growth * (1 + girth_range))) continue;
+        visit(plant, detail_for(reach_ * scale * focal_pixels / distance), growth);
     }
 }
 
@@ -116,13 +138,11 @@ double Stand::estimate(const Sight& sight, float focal_pixels) const {
     for (const Cell& cell : seen_) {
         const float distance = glm::distance(cell.centre, sight.eye);
         if (distance <= 3 * cell.radius) {
-            visit_plants(cell, sight, focal_pixels, [&](const GrassInstance&, std::size_t level, float) {
-                triangles += static_cast<double>(triangles_[level]);
-            });
+            visit_plants(cell, sight, focal_pixels,
+                         [&](const GrassInstance&, const Detail& detail, float) { triangles += triangles_of(detail); });
         } else {
-            triangles +=
-                static_cast<double>(triangles_[level_for(thinning_pixels * thin.start / distance)] * cell.count) *
-                std::min(thin.last_rank(distance), 1.0F);
+            triangles += triangles_of(detail_for(thinning_pixels * thin.start / distance)) *
+                         std::min(thin.last_rank(distance) / cell.rank_step, static_cast<float>(cell.count));
         }
     }
     return triangles;
@@ -132,9 +152,14 @@ std::vector<std::vector<PlantPose>> Stand::select(const Sight& sight, float foca
     std::vector<std::vector<PlantPose>> levels(triangles_.size());
     const Grass table{.roots = species_->roots, .scale_range = species_->scale_range};
     for (const Cell& cell : seen_) {
-        visit_plants(cell, sight, focal_pixels, [&](const GrassInstance& plant, std::size_t level, float growth) {
-            levels[level].push_back({pose_of(table, plant), plant.colour});
-            levels[level].back().pose.scale *= growth;
+        visit_plants(cell, sight, focal_pixels, [&](const GrassInstance& plant, const Detail& detail, float growth) {
+            PlantPose drawn{.pose = pose_of(table, plant), .colour = plant.colour, .fade = detail.share};
+            drawn.pose.scale *= growth;
+            if (has_foliage_) drawn.girth += girth_range * (2 * random_unit(plant.yaw, plant.scale) - 1);
+            levels[detail.level].push_back(drawn);
+            if (detail.share == 1) return;
+            drawn.fade -= 1;
+            levels[detail.level + 1].push_back(drawn);
         });
     }
     return levels;

@@ -15,7 +15,8 @@ namespace terrabake::vegetation {
 /// `focal_pixels` is the sight's, or less to save triangles.
 class Stand {
 public:
-    explicit Stand(const Species& species);
+    /// `kind` has the meshes, and `species` the instances: they differ on a world's tile.
+    Stand(const Species& kind, const Species& species);
 
     /// Narrows the next calls to the cells that `sight` may see.
     void look(const Sight& sight);
@@ -34,10 +35,18 @@ private:
         float radius;  ///< Round its roots.
         std::uint32_t first;
         std::uint32_t count;
+        float rank_step;  ///< From each of its plants to the next.
+    };
+
+    /// A level of detail, and the share of the pixels that it does not leave to the next.
+    struct Detail {
+        std::size_t level;
+        float share;
     };
 
     Thinning thinning(float focal_pixels) const;
-    std::size_t level_for(float pixels) const;
+    Detail detail_for(float pixels) const;
+    double triangles_of(const Detail& detail) const;
 
     template <class Visit>
     void visit_plants(const Cell& cell, const Sight& sight, float focal_pixels, Visit visit) const;
@@ -46,7 +55,8 @@ private:
     std::vector<std::size_t> triangles_;  ///< For each level.
     std::vector<float> least_pixels_;     ///< That the reach must span for each level to be drawn.
     float reach_ = 0;                     ///< From the root to the furthest vertex, at scale 1.
-    std::vector<std::uint32_t> order_;    ///< Of the instances: cell by cell, and by rank within each.
+    bool has_foliage_ = false;
+    std::vector<std::uint32_t> order_;  ///< Of the instances: cell by cell, and by rank within each.
     std::vector<Cell> cells_;
     std::vector<Cell> seen_;
 };

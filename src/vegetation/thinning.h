@@ -14,7 +14,7 @@ struct Thinning {
 
     /// The rank from which none is drawn.
     float last_rank(float distance) const {
-        if (distance >= end) return 0;
+        if (!(end > 0) || distance >= end) return 0;
         const float ratio = start / std::max(distance, start);
         return ratio * ratio / fade_start;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "terrabake/terrain.h"
@@ -23,16 +24,30 @@ struct VisiblePlants {
     std::size_t triangles = 0;
 };
 
-/// The terrain must outlive it. It keeps the grass that it grew last, so one thread may use it at a time.
+class Vegetation;
+
+struct VegetationInSight {
+    Vegetation* vegetation;
+    Sight sight;  ///< In its tile's space.
+};
+
+/// The plants of each tile, with at most `budget` triangles in all. Detail goes first, and then the far plants are
+/// thinned, alike on every tile. The same sights and budget always give the same plants.
+std::vector<VisiblePlants> select_plants(std::span<const VegetationInSight> tiles, std::size_t budget);
+
+/// The plants of one terrain, or of one tile of a world, whose root has their meshes. The terrains must outlive it. It
+/// keeps the grass that it grew last, so one thread may use it at a time.
 class Vegetation {
 public:
-    explicit Vegetation(const Terrain& terrain);
+    Vegetation(const Terrain& root, const Terrain& tile);
+    explicit Vegetation(const Terrain& terrain) : Vegetation(terrain, terrain) {}
 
-    /// With at most `budget` triangles. Detail goes first, and then the far plants are thinned. The same sight and
-    /// budget always give the same plants.
+    /// `select_plants` for this one alone.
     VisiblePlants select(const Sight& sight, std::size_t budget);
 
 private:
+    friend std::vector<VisiblePlants> select_plants(std::span<const VegetationInSight> tiles, std::size_t budget);
+
     std::vector<vegetation::Stand> stands_;
     vegetation::Meadow meadow_;
 };

@@ -10,7 +10,7 @@ if(NOT WIN32)
 endif()
 
 # The rest of terrabake_field needs oneTBB.
-target_sources(terrabake_viewing PRIVATE ../field/sun_shadow.cpp)
+target_sources(terrabake_viewing PRIVATE ../field/sun_shadow.cpp ../field/sun_shadow_plants.cpp)
 
 add_subdirectory(d3d11)
 add_subdirectory(xr/host)

@@ -72,15 +72,19 @@ TEST(Vegetation, NearPlantsAreFinerAndNoneBehindIsDrawn) {
         float furthest = 0;
         for (const PlantPose& plant : batch.plants) {
             const float distance = glm::distance(plant.pose.position, sight.eye);
-            ASSERT_GE(distance, furthest_finer);
+            if (plant.fade == 1) {
+                ASSERT_GE(distance, furthest_finer);
+            }
+            count += plant.fade > 0 ? 1 : 0;
             ASSERT_LT(plant.pose.position.z, sight.eye.z + 40);
             furthest = std::max(furthest, distance);
         }
         furthest_finer = furthest;
-        count += batch.plants.size();
     }
     const Species& trees = terrain.scatter[0];
-    const auto in_view = [&](const GrassInstance& tree) { return sight.may_see(root_of(trees.roots, tree), 15); };
+    const auto in_view = [&](const GrassInstance& tree) {
+        return sight.may_see(root_of(trees.roots, tree), 15 * 1.17F);
+    };
     EXPECT_EQ(count, static_cast<std::size_t>(std::ranges::count_if(trees.instances, in_view)));
 }
 

@@ -39,45 +39,48 @@ Bounds grown(Bounds bounds, float margin) {
 
 }  // namespace
 
-GrassPass::GrassPass(ID3D11Device* device, const Grass& grass)
+GrassPass::Table::Table(ID3D11Device* device, const Grass& tuft, const Grass& grass)
     : count_(grass.instances.size()),
-      index_count_(static_cast<UINT>(grass.indices.size())),
-      tuft_height_(measure_tuft(grass)),
       roots_(grass.roots),
-      reach_(grown(roots_, 1.2F * tuft_height_ * std::ranges::max(grass.scale_range))),  // A fifth more for the sway.
-      vertices_(make_buffer(device, D3D11_BIND_VERTEX_BUFFER, grass.vertices)),
-      indices_(make_buffer(device, D3D11_BIND_INDEX_BUFFER, grass.indices)),
+      // A fifth more for the sway.
+      reach_(grown(roots_, 1.2F * measure_tuft(tuft) * std::ranges::max(grass.scale_range))),
       instances_(make_buffer(device, D3D11_BIND_VERTEX_BUFFER, grass.instances)),
       constants_(make_constants(device, hlsl::GrassConstants{.roots_low = glm::make_vec3(roots_.low.data()),
                                                              .scale_low = grass.scale_range[0],
                                                              .roots_high = glm::make_vec3(roots_.high.data()),
                                                              .scale_high = grass.scale_range[1],
-                                                             .tuft_height = tuft_height_,
+                                                             .tuft_height = measure_tuft(tuft),
                                                              .count = static_cast<float>(count_),
                                                              .fade_factor = grass_fade_factor,
-                                                             .has_texture = !grass.texture.levels.empty()})),
-      texture_(make_texture(device, grass.texture)),
+                                                             .has_texture = !tuft.texture.levels.empty()})) {}
+
+GrassPass::GrassPass(ID3D11Device* device, const Grass& tuft)
+    : index_count_(static_cast<UINT>(tuft.indices.size())),
+      tuft_height_(measure_tuft(tuft)),
+      vertices_(make_buffer(device, D3D11_BIND_VERTEX_BUFFER, tuft.vertices)),
+      indices_(make_buffer(device, D3D11_BIND_INDEX_BUFFER, tuft.indices)),
+      texture_(make_texture(device, tuft.texture)),
       vertex_stage_(device, grass_vertex, grass_vertex_stereo, grass_inputs),
       pixel_shader_(make_pixel_shader(device, grass_pixel)),
-      two_sided_(make_rasteriser(device, D3D11_CULL_NONE)) {
-    alpha_to_coverage_ = make_alpha_to_coverage(device);
-}
+      two_sided_(make_rasteriser(device, D3D11_CULL_NONE)),
+      alpha_to_coverage_(make_alpha_to_coverage(device)) {}
 
-std::size_t GrassPass::draw(ID3D11DeviceContext* context, std::span<const Eye> eyes, UINT eyes_a_pass,
-                            bool multisampled, std::size_t most) const {
-    if (count_ == 0 || std::ranges::none_of(eyes, [&](const Eye& eye) { return eye.may_see(reach_); })) return 0;
-    const std::size_t tufts = std::min(eyes[0].tufts_needed(count_, roots_, tuft_height_), most);
+std::size_t GrassPass::draw(ID3D11DeviceContext* context, const Table& table, std::span<const Eye> eyes,
+                            UINT eyes_a_pass, bool multisampled, std::size_t most) const {
+    const auto sees = [&](const Eye& eye) { return eye.may_see(table.reach_); };
+    if (table.count_ == 0 || index_count_ == 0 || std::ranges::none_of(eyes, sees)) return 0;
+    const std::size_t tufts = std::min(eyes[0].tufts_needed(table.count_, table.roots_, tuft_height_), most);
 
-    const std::array buffers{vertices_.Get(), instances_.Get()};
+    const std::array buffers{vertices_.Get(), table.instances_.Get()};
     constexpr std::array<UINT, 2> strides{sizeof(GrassVertex), sizeof(GrassInstance)}, offsets{};
     context->IASetVertexBuffers(0, 2, buffers.data(), strides.data(), offsets.data());
     context->IASetIndexBuffer(indices_.Get(), DXGI_FORMAT_R16_UINT, 0);
     context->IASetPrimitiveTopology(D3D11_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
     vertex_stage_.bind(context, eyes_a_pass);
-    context->VSSetConstantBuffers(hlsl::own_constants_slot, 1, constants_.GetAddressOf());
+    context->VSSetConstantBuffers(hlsl::own_constants_slot, 1, table.constants_.GetAddressOf());
     context->RSSetState(two_sided_.Get());
     context->PSSetShader(pixel_shader_.Get(), nullptr, 0);
-    context->PSSetConstantBuffers(hlsl::own_constants_slot, 1, constants_.GetAddressOf());
+    context->PSSetConstantBuffers(hlsl::own_constants_slot, 1, table.constants_.GetAddressOf());
     context->PSSetShaderResources(hlsl::cutout_texture_slot, 1, texture_.GetAddressOf());
     if (multisampled) context->OMSetBlendState(alpha_to_coverage_.Get(), nullptr, ~0U);
     context->DrawIndexedInstanced(index_count_, static_cast<UINT>(tufts) * eyes_a_pass, 0, 0, 0);

@@ -94,6 +94,7 @@ struct Renderer::Parts {
           water(new_device, source.water),
           markings(new_device, source.markings),
           grass(new_device, source.grass),
+          tufts(new_device, source.grass, source.grass),
           most_tufts(tufts_within(headset_triangles, source, overlay_triangles(source))),
           most_headset_tufts(
               tufts_within(headset_triangles, source, overlay_triangles(source) + base_triangles(source))),
@@ -102,7 +103,10 @@ struct Renderer::Parts {
           is_life(source.look == Look::life),
           has_meadow(!source.grass_cover.density.levels.empty()),
           marking_triangles(source.markings.indices.size() / 3) {
-        if (has_meadow || !source.scatter.empty()) plants.emplace(new_device, source);
+        if (!has_meadow && source.scatter.empty()) return;
+        plants.emplace(new_device, source);
+        planted = source;
+        vegetation.emplace(planted);
     }
 
     void begin(const Target& target) const {
@@ -145,6 +149,7 @@ struct Renderer::Parts {
     WaterPass water;
     MarkingPass markings;
     GrassPass grass;
+    GrassPass::Table tufts;
     std::size_t most_tufts;
     std::size_t most_headset_tufts;  ///< A plinth is added after the bake, which left it no room in the budget.
     VertexStage backdrop_stage;
@@ -153,6 +158,8 @@ struct Renderer::Parts {
     bool has_meadow;  ///< Which is drawn in place of the table of tufts.
     std::size_t marking_triangles;
     std::optional<PlantPass> plants;
+    Terrain planted;  ///< What `vegetation` reads.
+    std::optional<Vegetation> vegetation;
 };
 
 Renderer::Renderer(ID3D11Device* device, const Terrain& terrain, const glm::vec3& towards_sun)
@@ -178,7 +185,7 @@ DrawCounts Renderer::draw(const Target& target, std::span<const View> views, con
         {views[0].view * frame.model, views[0].projection}, frame.mode, seconds, parts.is_life && !frame.transparent);
     context->UpdateSubresource(parts.frame_buffer.Get(), 0, nullptr, &frame_constants, 0, 0);
     DrawCounts counts;
-    const VisiblePlants* plants = nullptr;
+    std::optional<PlantCounts> plants;
     for (int pass = 0; pass < passes; ++pass) {
         const hlsl::PassConstants constants{.left = eye_constants(eyes[pass]),
                                             .right = eye_constants(eyes.back()),
@@ -196,12 +203,12 @@ DrawCounts Renderer::draw(const Target& target, std::span<const View> views, con
         counts = parts.terrain.draw(context, eyes, eyes_a_pass, frame.mode);
         counts.triangles += water;
         if (frame.grass && !parts.has_meadow && frame.mode == ViewMode::shaded) {
-            counts.tufts = parts.grass.draw(context, eyes, eyes_a_pass, target.samples() > 1,
+            counts.tufts = parts.grass.draw(context, parts.tufts, eyes, eyes_a_pass, target.samples() > 1,
                                             frame.transparent ? parts.most_headset_tufts : parts.most_tufts);
             counts.triangles += counts.tufts * parts.grass.triangles_per_tuft();
         }
         if (parts.plants && frame.mode == ViewMode::shaded) {
-            if (plants == nullptr) {
+            if (!plants) {
                 const std::size_t budget = frame.transparent ? headset_triangles : desktop_triangles;
                 const std::size_t room = budget - std::min(budget, counts.triangles + parts.marking_triangles);
                 Sight sight{eyes[0].position(),
@@ -209,10 +216,11 @@ DrawCounts Renderer::draw(const Target& target, std::span<const View> views, con
                             std::abs(views[0].projection[1][1]) * static_cast<float>(target.height()) / 2,
                             frame.grass};
                 for (const Eye& eye : eyes) sight.clip_from_terrain.push_back(eye.clip_from_terrain());
-                plants = &parts.plants->select(parts.device.Get(), sight, room);
+                const VegetationInSight seen{&*parts.vegetation, sight};
+                plants = parts.plants->select(parts.device.Get(), {&seen, 1}, room);
             }
-            parts.plants->draw(context, eyes_a_pass, target.samples() > 1);
-            counts.tufts += plants->tufts.size();
+            parts.plants->draw(context, 0, eyes_a_pass, target.samples() > 1);
+            counts.tufts += plants->tufts;
             counts.triangles += plants->triangles;
         }
         if (!frame.transparent) parts.draw_backdrop(eyes_a_pass);

@@ -33,6 +33,11 @@ constexpr int large_card_pixels = 48;
 /// In a tile with more cards than this, large ones are textured once a pixel rather than at every sample.
 constexpr std::size_t crowd_of_cards = 48;
 
+/// From 0 to 1, and evenly spread over the samples of each pixel and of its neighbours.
+float dither_at(int x, int y, int sample) {
+    return (static_cast<float>(sample) + static_cast<float>((x + 2 * y) % 4) / 4 + 0.125F) / pixel_samples;
+}
+
 float least_over(const glm::dvec3& plane, const PixelBox& box) {
     return static_cast<float>(plane.x * (plane.x > 0 ? box.first.x : box.end.x) +
                               plane.y * (plane.y > 0 ? box.first.y : box.end.y) + plane.z);
@@ -70,29 +75,36 @@ struct PlantPainter::Tile {
     std::vector<std::pair<float, std::uint32_t>> cards;  ///< Each with its least depth here.
 };
 
-PlantPainter::PlantPainter(const Terrain& terrain, const Sight& sight, const Screen& screen, const Shader& shader)
-    : screen_(screen), shader_(shader), tuft_(tuft_part(terrain.grass)), bands_(screen) {
-    const Skin* blades = add_skin(terrain.grass.texture, Sampler::Edge::clamp);
+PlantPainter::PlantPainter(const Terrain& root, std::span<const PlantedTile> tiles)
+    : tiles_(tiles.begin(), tiles.end()), tuft_(tuft_part(root.grass)) {
+    const Skin* blades = add_skin(root.grass.texture, Sampler::Edge::clamp);
     mean_texel_ = blades->sampler.sample({}, {1, 0}, {0, 1});
-    VisiblePlants visible = Vegetation(terrain).select(sight, plant_triangles);
-    if (sight.grass && terrain.grass_cover.density.levels.empty()) {
-        for (const GrassInstance& tuft : terrain.grass.instances)
-            visible.tufts.push_back({pose_of(terrain.grass, tuft), tuft.colour});
-    }
-    add_plants(tuft_, blades, visible.tufts);
-
     const Skin* white = &skins_.emplace_back(Skin{{}, BladeMap({}), 1});
     std::vector<std::vector<const Skin*>> skins;
-    for (const Species& species : terrain.scatter) {
+    for (const Species& species : root.scatter) {
         skins.push_back({white});
         for (const Texture& texture : species.textures) skins.back().push_back(add_skin(texture, Sampler::Edge::wrap));
     }
-    for (const PlantBatch& batch : visible.batches) {
-        for (const SpeciesPart& part : terrain.scatter[batch.species].levels[batch.level]) {
-            add_plants(part, skins[batch.species][part.texture + 1], batch.plants);
+
+    std::deque<Vegetation> vegetation;
+    std::vector<VegetationInSight> in_sight;
+    for (const PlantedTile& tile : tiles_)
+        in_sight.push_back({&vegetation.emplace_back(root, *tile.terrain), tile.sight});
+    std::vector<VisiblePlants> visible = select_plants(in_sight, plant_triangles);
+    for (std::size_t i = 0; i < tiles_.size(); ++i) {
+        const Grass& table = tiles_[i].terrain->grass;
+        if (tiles_[i].sight.grass && root.grass_cover.density.levels.empty()) {
+            for (const GrassInstance& tuft : table.instances)
+                visible[i].tufts.push_back({pose_of(table, tuft), tuft.colour});
+        }
+        add_plants(tuft_, blades, tiles_[i], visible[i].tufts);
+        for (const PlantBatch& batch : visible[i].batches) {
+            for (const SpeciesPart& part : root.scatter[batch.species].levels[batch.level]) {
+                add_plants(part, skins[batch.species][part.texture + 1], tiles_[i], batch.plants);
+            }
         }
     }
-    sort_into_bands();
+    if (!plants_.empty()) sort_into_bands();
 }
 
 const PlantPainter::Skin* PlantPainter::add_skin(const Texture& texture, Sampler::Edge edge) {
@@ -100,7 +112,8 @@ const PlantPainter::Skin* PlantPainter::add_skin(const Texture& texture, Sampler
     return &skins_.emplace_back(Skin{Sampler(texture, edge), BladeMap(texture), side});
 }
 
-void PlantPainter::add_plants(const SpeciesPart& part, const Skin* skin, const std::vector<PlantPose>& poses) {
+void PlantPainter::add_plants(const SpeciesPart& part, const Skin* skin, const PlantedTile& tile,
+                              const std::vector<PlantPose>& poses) {
     float reach = 0;
     for (const SpeciesVertex& vertex : part.vertices) {
         reach = std::max(reach, glm::length(glm::make_vec3(vertex.position.data())));
@@ -108,16 +121,18 @@ void PlantPainter::add_plants(const SpeciesPart& part, const Skin* skin, const s
     for (PlantPose at : poses) {
         if (part.faces_eye) {
             const glm::vec3 up = at.pose.rotation * glm::vec3(0, 1, 0);
-            const glm::vec3 right = shader_.card_right(at.pose.position, up);
+            const glm::vec3 right = tile.shader->card_right(at.pose.position, up);
             at.pose.rotation = glm::quat_cast(glm::mat3(right, up, glm::cross(right, up)));
         }
-        plants_.push_back({&part, skin, at, reach * at.pose.scale});
+        plants_.push_back({&part, skin, &tile, at, reach * at.pose.scale * std::max(at.girth, 1.0F)});
     }
 }
 
 void PlantPainter::sort_into_bands() {
-    // The most that each clip coordinate changes over a metre.
-    const glm::dmat4 rows = glm::transpose(screen_.to_pixels);
+    const Screen& screen = *tiles_.front().screen;
+    bands_.emplace(screen);
+    // The most that each clip coordinate changes over a metre, on any tile.
+    const glm::dmat4 rows = glm::transpose(screen.to_pixels);
     glm::vec4 per_metre;
     for (int i = 0; i < 4; ++i) per_metre[i] = static_cast<float>(glm::length(glm::dvec3(rows[i])));
 
@@ -125,27 +140,28 @@ void PlantPainter::sort_into_bands() {
     std::vector<std::pair<float, std::uint32_t>> order;
     order.reserve(plants_.size());
     for (std::uint32_t i = 0; i < plants_.size(); ++i) {
-        order.emplace_back(screen_.project(plants_[i].at.pose.position + glm::vec3(0, plants_[i].reach / 2, 0)).z, i);
+        const Plant& plant = plants_[i];
+        order.emplace_back(plant.tile->screen->project(plant.at.pose.position + glm::vec3(0, plant.reach / 2, 0)).z, i);
     }
     std::ranges::sort(order);
 
     for (const auto& [depth, i] : order) {
-        const glm::vec4 root = screen_.project(plants_[i].at.pose.position);
+        const glm::vec4 root = plants_[i].tile->screen->project(plants_[i].at.pose.position);
         const glm::vec4 low = root - per_metre * plants_[i].reach;
         const glm::vec4 high = root + per_metre * plants_[i].reach;
         if (high.z < 0) continue;
-        PixelBox box = screen_.picture;
+        PixelBox box = screen.picture;
         if (low.w > 0) {
-            const glm::vec2 size = screen_.picture.end;
+            const glm::vec2 size = screen.picture.end;
             box.first = glm::clamp(glm::vec2(low) / high.w, glm::vec2(0), size);
             box.end = glm::clamp(glm::vec2(high) / low.w + 1.0F, glm::vec2(0), size);
         }
-        bands_.add(box, i);
+        bands_->add(box, i);
     }
 }
 
 void PlantPainter::draw(BandBuffer& buffer) const {
-    if (bands_.of(buffer).empty()) return;
+    if (!bands_ || bands_->of(buffer).empty()) return;
     buffer.cutout_colours.resize(buffer.pixels.size());
     const std::vector<Card> cards = set_cards_up(buffer);
     std::vector<Tile> tiles;
@@ -165,16 +181,18 @@ std::vector<PlantPainter::Card> PlantPainter::set_cards_up(BandBuffer& buffer) c
     std::vector<Card> cards;
     std::vector<glm::vec3> placed;
     std::vector<glm::vec4> projected;
-    for (const std::uint32_t number : bands_.of(buffer)) {
+    for (const std::uint32_t number : bands_->of(buffer)) {
         const Plant& plant = plants_[number];
         const SpeciesPart& part = *plant.part;
         const GrassPose& pose = plant.at.pose;
         const glm::vec4 tint = linear_with_alpha({plant.at.colour[0], plant.at.colour[1], plant.at.colour[2], 255});
+        const Screen& screen = *plant.tile->screen;
+        const glm::vec3 scale = pose.scale * glm::vec3(plant.at.girth, 1, plant.at.girth);
         placed.clear();
         projected.clear();
         for (const SpeciesVertex& vertex : part.vertices) {
-            placed.push_back(pose.position + pose.rotation * (pose.scale * glm::make_vec3(vertex.position.data())));
-            projected.push_back(screen_.project(placed.back()));
+            placed.push_back(pose.position + pose.rotation * (scale * glm::make_vec3(vertex.position.data())));
+            projected.push_back(screen.project(placed.back()));
         }
 
         for (std::size_t first = 0; first + 2 < part.indices.size(); first += 3) {
@@ -183,7 +201,7 @@ std::vector<PlantPainter::Card> PlantPainter::set_cards_up(BandBuffer& buffer) c
             const ClipTriangle corners{projected[index[0]], projected[index[1]], projected[index[2]]};
             const PixelBox box = box_around(corners, buffer.box);
             if (box.empty()) continue;
-            const PixelBox whole = box_around(corners, screen_.picture);
+            const PixelBox whole = box_around(corners, screen.picture);
             const int pixels = std::max(whole.end.x - whole.first.x, whole.end.y - whole.first.y);
             Card card{.triangle = ScreenTriangle(corners),
                       .box = box,
@@ -261,18 +279,20 @@ glm::vec4 PlantPainter::texel_at(const Card& card, const glm::mat3& shares) cons
 
 glm::vec3 PlantPainter::colour_at(const Card& card, const glm::mat3& shares, const glm::vec4& texel) const {
     const glm::mat3 at = card.positions * shares;
-    const Fragment fragment{at[0], at[1], at[2], card.normals * shares[0]};
     const glm::vec4 colour = card.colours * shares[0];
-    if (card.plant->part == &tuft_) return shader_.grass_colour(fragment, colour, texel, mean_texel_);
-    return shader_.plant_colour(fragment, colour * texel, glm::clamp(colour.a, 0.0F, 1.0F),
-                                card.plant->part->is_foliage);
+    Fragment fragment{at[0], at[1], at[2], card.normals * shares[0]};
+    fragment.shade = 1 - glm::clamp(colour.a, 0.0F, 1.0F);
+    const Plant& plant = *card.plant;
+    const Shader& shader = *plant.tile->shader;
+    if (plant.part == &tuft_) return shader.grass_colour(fragment, colour, texel, mean_texel_);
+    return shader.plant_colour(fragment, colour * texel, at[0].y - plant.at.pose.position.y, plant.part->is_foliage);
 }
 
 bool PlantPainter::draw_by_sample(const Card& card, const PixelBox& box, BandBuffer& buffer) const {
     bool drew = false;
     card.triangle.scan(box, [&](int x, int y, int sample, float depth) {
         const std::size_t pixel = buffer.index(x, y);
-        if (depth >= buffer.pixels[pixel].depth[sample]) return;
+        if (depth >= buffer.pixels[pixel].depth[sample] || !card.plant->at.shows_at(dither_at(x, y, sample))) return;
         const glm::mat3 shares = card.triangle.shares_at(glm::dvec2(x, y) + 0.5 + sample_offsets[sample]);
         const glm::vec4 texel = texel_at(card, shares);
         if (texel.a < 0.5F) return;
@@ -311,6 +331,7 @@ bool PlantPainter::draw_by_pixel(const Card& card, const PixelBox& box, BandBuff
             card.triangle.scan({{x, y}, {x + 1, y + 1}}, [&](int, int, int sample, float depth) {
                 if (depth >= depths[sample] || texel.a + glm::dot(slope, glm::vec2(sample_offsets[sample])) < 0.5F)
                     return;
+                if (!card.plant->at.shows_at(dither_at(x, y, sample))) return;
                 if (!colour) colour = colour_at(card, shares, texel);
                 buffer.set_cutout(pixel, sample, depth, *colour);
                 drew = true;

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <glm/vec3.hpp>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "terrabake/terrain.h"
@@ -14,11 +17,22 @@
 
 namespace terrabake {
 
+/// A terrain, or a tile of a world, with what sees and shades it in its own space.
+struct PlantedTile {
+    const Terrain* terrain;
+    Sight sight;
+    const Screen* screen;
+    const Shader* shader;
+};
+
 /// Draws grass and species, at a cost that follows what is seen rather than what is hidden. Its arguments must outlive
 /// it.
 class PlantPainter {
 public:
-    PlantPainter(const Terrain& terrain, const Sight& sight, const Screen& screen, const Shader& shader);
+    /// `root` has the meshes.
+    PlantPainter(const Terrain& root, std::span<const PlantedTile> tiles);
+    PlantPainter(const Terrain& terrain, const Sight& sight, const Screen& screen, const Shader& shader)
+        : PlantPainter(terrain, std::array{PlantedTile{&terrain, sight, &screen, &shader}}) {}
 
     void draw(BandBuffer& buffer) const;
 
@@ -33,6 +47,7 @@ private:
     struct Plant {
         const SpeciesPart* part;
         const Skin* skin;
+        const PlantedTile* tile;
         PlantPose at;
         float reach;  ///< From the root to the farthest vertex.
     };
@@ -41,7 +56,8 @@ private:
     struct Tile;
 
     const Skin* add_skin(const Texture& texture, Sampler::Edge edge);
-    void add_plants(const SpeciesPart& part, const Skin* skin, const std::vector<PlantPose>& poses);
+    void add_plants(const SpeciesPart& part, const Skin* skin, const PlantedTile& tile,
+                    const std::vector<PlantPose>& poses);
     void sort_into_bands();
     /// Draws the tiny cards, and returns the others.
     std::vector<Card> set_cards_up(BandBuffer& buffer) const;
@@ -53,13 +69,12 @@ private:
     glm::vec4 texel_at(const Card& card, const glm::mat3& shares) const;
     glm::vec3 colour_at(const Card& card, const glm::mat3& shares, const glm::vec4& texel) const;
 
-    const Screen& screen_;
-    const Shader& shader_;
+    std::vector<PlantedTile> tiles_;
     SpeciesPart tuft_;
     std::deque<Skin> skins_;  ///< The grass's comes first.
     glm::vec3 mean_texel_;
     std::vector<Plant> plants_;
-    BandLists<std::uint32_t> bands_;  ///< Nearest first.
+    std::optional<BandLists<std::uint32_t>> bands_;  ///< Nearest first.
 };
 
 }  // namespace terrabake

@@ -134,8 +134,8 @@ glm::vec3 Shader::grass_colour(const Fragment& fragment, const glm::vec3& tint, 
     return program_->grass_colour(fragment, tint, texel, mean);
 }
 
-glm::vec3 Shader::plant_colour(const Fragment& fragment, const glm::vec3& albedo, float sky, bool is_foliage) const {
-    return program_->plant_colour(fragment, albedo, sky, is_foliage);
+glm::vec3 Shader::plant_colour(const Fragment& fragment, const glm::vec3& albedo, float rise, bool is_foliage) const {
+    return program_->plant_colour(fragment, albedo, rise, is_foliage);
 }
 
 glm::vec3 Shader::card_right(const glm::vec3& root, const glm::vec3& up) const {

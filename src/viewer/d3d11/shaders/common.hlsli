@@ -122,13 +122,6 @@ float alpha_coverage(float alpha) {
     return views.samples > 1 ? soft : step(0.5, alpha);
 }
 
-// Gusts roll across the field and bend the tips most. At time zero all stands as baked.
-float3 sway(float3 root, float rise, float height) {
-    const float phase = dot(root.xz, float2(0.35, 0.2)) / height;
-    const float gust = sin(1.9 * frame.seconds - phase) + 0.4 * sin(4.3 * frame.seconds - 2.7 * phase);
-    return float3(0.87, 0, 0.5) * (0.07 * gust * saturate(frame.seconds) * rise * rise * height);
-}
-
 // Lifts black to the brightness floor, which unlike a clamp keeps the detail in shadows.
 float4 finish(float3 colour) {
     return float4(lerp(colour, 1, views.brightness_floor), 1);

@@ -1,0 +1,43 @@
+// The shadows of trees, bushes and boulders, in the channels of the sun's shadow that the land leaves free.
+#pragma once
+
+#include <cstdint>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+#include <span>
+#include <vector>
+
+#include "core/image.h"
+#include "terrabake/terrain.h"
+
+namespace terrabake {
+
+/// The height of the tallest instance that there can be, or zero.
+float tallest_plant(const Terrain& root);
+
+/// A plant, as far as its shadow goes.
+struct PlantShade {
+    glm::vec2 foot;  ///< X and Z.
+    float scale;
+    float stretch;  ///< A shadow is longer downhill, and shorter uphill.
+    std::uint32_t species;
+};
+
+/// In the tile's space.
+std::vector<PlantShade> plant_shades(const Terrain& root, const Terrain& tile, const glm::vec3& towards_sun);
+
+/// For a picture from above of `size` metres, centred on the origin. Green becomes the share of the sun that plants let
+/// through to the ground, and blue that of the sky. Alpha falls from 1 by the height to which their shadow reaches
+/// there, as a share of `tallest_plant`.
+void add_plant_shadows(Image& shadow, const glm::vec2& size, const Terrain& root, std::span<const PlantShade> shades,
+                       const glm::vec3& towards_sun);
+
+/// The same for all of a terrain's plants. The picture, of which only red counts, is enlarged if they need it.
+void shade_with_plants(Image& shadow, const Terrain& terrain, const glm::vec3& towards_sun);
+
+/// The green alone, for a kept mesh's picture of the depths into a sphere.
+void add_plant_shadows_from_sun(Image& depths, const Terrain& terrain, const glm::vec3& towards_sun,
+                                const glm::vec4& sphere);
+
+}  // namespace terrabake
