@@ -128,19 +128,42 @@ std::int32_t floor_level(const Lattice& lattice, double depth, std::int32_t lowe
     return static_cast<std::int32_t>(level);
 }
 
+// Whether an edge runs along an open side. The lattice starts at one corner of a tile that is centred on the origin.
+class Seams {
+public:
+    Seams(const Lattice& lattice, const OpenSides& open) {
+        for (std::size_t side = 0; side < open.size(); ++side) {
+            const std::size_t axis = side % 2 * 2;
+            const std::int64_t place = side < 2 ? 0 : std::llround(-2 * lattice.origin[axis] / lattice.step[axis]);
+            if (open[side]) lines_.emplace_back(axis, place);
+        }
+    }
+
+    bool hold(const LatticePoint& a, const LatticePoint& b) const {
+        return std::ranges::any_of(
+            lines_, [&](const auto& line) { return a[line.first] == line.second && b[line.first] == line.second; });
+    }
+
+private:
+    std::vector<std::pair<std::size_t, std::int64_t>> lines_;
+};
+
 // The five faces share no points, so their edges are hard.
-Mesh box_base(const Geometry& geometry, const LatticePoint& low, const LatticePoint& high, std::int32_t floor) {
+Mesh box_base(const Geometry& geometry, const LatticePoint& low, const LatticePoint& high, std::int32_t floor,
+              const Seams& seams) {
     Mesh base{geometry.lattice};
     const auto sides = rim_sides(geometry, low, high);
     for (const std::vector<LatticePoint>& side : sides)
         base.points.push_back({side.front()[0], floor, side.front()[2]});
     base.triangles = {{0, 2, 1}, {0, 3, 2}};
-    for (const std::vector<LatticePoint>& side : sides) Wall(base, side, floor).triangulate();
+    for (const std::vector<LatticePoint>& side : sides) {
+        if (!seams.hold(side.front(), side.back())) Wall(base, side, floor).triangulate();
+    }
     return base;
 }
 
 // Two triangles under each edge. They share points with the next two unless there is a corner between.
-void add_curved_wall(Mesh& base, const EdgeLoop& loop, std::int32_t floor) {
+void add_curved_wall(Mesh& base, const EdgeLoop& loop, std::int32_t floor, const Seams& seams) {
     const auto add_upright = [&](const LatticePoint& top) {
         base.points.insert(base.points.end(), {top, {top[0], floor, top[2]}});
         return static_cast<std::uint32_t>(base.points.size() - 2);
@@ -151,13 +174,15 @@ void add_curved_wall(Mesh& base, const EdgeLoop& loop, std::int32_t floor) {
         const LatticePoint& top = loop[i % loop.size()];
         const bool is_sharp = is_sharp_corner(base.lattice, loop, i);
         const std::uint32_t right = i == loop.size() && !is_sharp ? first : add_upright(top);
-        base.triangles.insert(base.triangles.end(), {{left, left + 1, right}, {right, left + 1, right + 1}});
+        if (!seams.hold(loop[i - 1], top)) {
+            base.triangles.insert(base.triangles.end(), {{left, left + 1, right}, {right, left + 1, right + 1}});
+        }
         left = i < loop.size() && is_sharp ? add_upright(top) : right;
     }
 }
 
 std::optional<Mesh> outline_base(const Lattice& lattice, const std::vector<EdgeLoop>& loops, const cut::Rings& rings,
-                                 std::int32_t floor) {
+                                 std::int32_t floor, const Seams& seams) {
     std::vector<cut::Corner> corners;
     std::vector<cut::Segment> segments;
     append_rings(rings, corners, segments);
@@ -168,31 +193,39 @@ std::optional<Mesh> outline_base(const Lattice& lattice, const std::vector<EdgeL
     for (std::uint32_t face = 0; face < faces->face_count(); ++face) {
         if (faces->is_inside(face)) base.triangles.push_back(faces->face(face));
     }
-    for (const EdgeLoop& loop : loops) add_curved_wall(base, loop, floor);
+    for (const EdgeLoop& loop : loops) add_curved_wall(base, loop, floor, seams);
     return base;
 }
 
 }  // namespace
 
-bool try_add_base(Geometry& geometry, double depth) {
+bool try_add_base(Geometry& geometry, double depth, const OpenSides& open) {
+    const Seams seams(geometry.lattice, open);
     const auto [low, high] = lattice_box(geometry.vertices);
     const std::int32_t floor = floor_level(geometry.lattice, depth, low[1]);
     const std::vector<EdgeLoop> loops = edge_loops(geometry);
     cut::Rings rings;
     for (const EdgeLoop& loop : loops) {
         cut::Ring& ring = rings.emplace_back();
-        for (const LatticePoint& point : loop) ring.push_back({point[0], point[2]});
+        for (std::size_t i = 0; i < loop.size(); ++i) {
+            // Floors meet along a seam with one edge, however many the surface has there.
+            const LatticePoint& before = loop[(i + loop.size() - 1) % loop.size()];
+            const LatticePoint& after = loop[(i + 1) % loop.size()];
+            const bool is_within_seam =
+                seams.hold(before, after) && seams.hold(before, loop[i]) && seams.hold(loop[i], after);
+            if (!is_within_seam) ring.push_back({loop[i][0], loop[i][2]});
+        }
     }
     const bool is_box =
         rings.size() == 1 && -doubled_area(rings[0]) == std::int64_t{2} * (high[0] - low[0]) * (high[2] - low[2]);
-    std::optional<Mesh> base =
-        is_box ? box_base(geometry, low, high, floor) : outline_base(geometry.lattice, loops, rings, floor);
+    std::optional<Mesh> base = is_box ? box_base(geometry, low, high, floor, seams)
+                                      : outline_base(geometry.lattice, loops, rings, floor, seams);
     if (base) append_chunks(geometry, pack_geometry(std::move(*base)), true);
     return base.has_value();
 }
 
-void add_base(Geometry& geometry, double depth) {
-    if (!try_add_base(geometry, depth)) throw Error("the terrain's edge touches itself, so no base can close it");
+void add_base(Geometry& geometry, double depth, const OpenSides& open) {
+    if (!try_add_base(geometry, depth, open)) throw Error("the terrain's edge touches itself, so no base can close it");
 }
 
 }  // namespace terrabake

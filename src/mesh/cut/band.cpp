@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdlib>
 #include <deque>
+#include <iterator>
+#include <map>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -23,7 +25,13 @@ public:
     Ring split(const Ring& ring) const {
         Ring finer;
         for (std::size_t i = 0; i < ring.size(); ++i) {
-            append(stops_between(ring[i], ring[(i + 1) % ring.size()]), finer);
+            const Corner& from = ring[i];
+            const Corner& to = ring[(i + 1) % ring.size()];
+            if (!rules_.shared_rim.empty() && grid_.lie_on_one_side(from, to)) {
+                append_shared(from, to, finer);
+            } else {
+                append(stops_between(from, to), finer);
+            }
         }
         return finer;
     }
@@ -79,6 +87,39 @@ private:
         if (worst.second == 0) return ring.push_back(first.corner);
         append(stops.first(worst.second + 1), ring);
         append(stops.subspan(worst.second), ring);
+    }
+
+    // Always worked out in the direction of the axis, since the neighbour runs along it the other way.
+    void append_shared(const Corner& from, const Corner& to, Ring& ring) const {
+        const auto along = from.z == to.z ? &Corner::x : &Corner::z;
+        const auto [first, last] = std::minmax(from.*along, to.*along);
+        const auto corner_at = [&](std::int32_t place) {
+            Corner corner = from;
+            corner.*along = place;
+            return corner;
+        };
+        const std::int32_t cell = grid_.steps_per_cell();
+        std::map<std::int32_t, bool> is_rim_vertex{{first, false}, {last, false}};
+        for (const std::int32_t sample : {(first + cell - 1) / cell * cell, last / cell * cell}) {
+            if (sample > first && sample < last) is_rim_vertex[sample] = false;
+        }
+        for (const Corner& vertex : rules_.shared_rim) {
+            const std::int32_t place = vertex.*along;
+            if (place >= first && place <= last && vertex == corner_at(place)) is_rim_vertex[place] = true;
+        }
+
+        const BandRules dry{rules_.lattice, rules_.bound};
+        Ring side;
+        for (auto start = is_rim_vertex.begin(), end = std::next(start); end != is_rim_vertex.end(); start = end++) {
+            if (start->second && end->second) {
+                side.push_back(corner_at(start->first));
+            } else {
+                OutlineSplitter(grid_, dry).append(stops_between(corner_at(start->first), corner_at(end->first)), side);
+            }
+        }
+        side.push_back(corner_at(last));
+        if (side.front() != from) std::ranges::reverse(side);
+        ring.insert(ring.end(), side.begin(), side.end() - 1);
     }
 
     const FineGrid& grid_;
@@ -152,6 +193,8 @@ private:
         std::optional<Corner> worst;
         double worst_score = 0;
         grid_.for_each_sample(corners, [&](int column, int row, const std::array<std::int64_t, 3>& weights) {
+            const Corner place = grid_.corner_at(column, row);
+            if (!rules_.shared_rim.empty() && grid_.lie_on_one_side(place, place)) return;
             double sum = 0;
             for (std::size_t i = 0; i < 3; ++i) {
                 // The mesh beyond an inner edge answers for the samples on it.
@@ -170,7 +213,7 @@ private:
             const double score = (error + rules_.lattice.step()) * (1 + depth);
             if (score <= worst_score) return;
             worst_score = score;
-            worst = grid_.corner_at(column, row);
+            worst = place;
         });
         return worst;
     }

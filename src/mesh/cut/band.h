@@ -17,6 +17,10 @@ struct BandRules {
     double bound = 0;
     bool every_sample = false;                    ///< Gets a vertex, whatever its error.
     const adaptive::LevelWater* water = nullptr;  ///< To keep level, if any.
+
+    /// Of a tile, whose neighbours have the same. The field's sides then get these vertices, and others only where the
+    /// outline leaves a side, by rules that look at that side alone.
+    std::span<const Corner> shared_rim;
 };
 
 /// Adds the band to `mesh`, whose open edges are `inner_edge`, and gives the number of edges along the outline.

@@ -16,6 +16,7 @@ namespace terrabake::cut {
 namespace {
 
 constexpr std::uint32_t unused_point = 0xFFFFFFFF;
+constexpr const char* nothing_left = "the outline leaves nothing of the terrain; give one that covers some of it";
 
 // A mesh's triangles are wound the other way.
 std::array<Corner, 3> plan_of(const Mesh& mesh, const Triangle& triangle, std::int32_t scale) {
@@ -70,6 +71,10 @@ Cutter::Cutter(const Heightfield& field, const Outline& outline, bool with_base,
     if (cap) require_within(*cap);
 }
 
+Cutter::Cutter(const Heightfield& field, Rings rings) : grid_(field), with_base_(false) {
+    set_rings(std::move(rings));
+}
+
 void Cutter::require_within(std::size_t cap) const {
     if (fewest_triangles() <= cap) return;
     throw Error(fmt::format("the outline alone takes {} triangles{}, past --max-triangles {}; raise it",
@@ -83,7 +88,7 @@ std::size_t Cutter::count_for(const Rings& rings) const {
 }
 
 void Cutter::set_rings(Rings rings) {
-    if (rings.empty()) throw Error("the outline leaves nothing of the terrain; give one that covers some of it");
+    if (rings.empty()) throw Error(nothing_left);
     rings_ = std::move(rings);
     const Frame frame = grid_.frame();
     inside_ = outline_mask(frame.outline_of(rings_), grid_.field().columns, grid_.field().rows, -frame.size / 2.0,
@@ -161,6 +166,12 @@ Mesh Cutter::clear_inside(const Mesh& whole, std::vector<Segment>& inner_edge) c
 }
 
 CutMesh Cutter::cut(const Mesh& whole, const BandRules& rules) {
+    std::optional<CutMesh> inside = try_cut(whole, rules);
+    if (!inside) throw Error(nothing_left);
+    return std::move(*inside);
+}
+
+std::optional<CutMesh> Cutter::try_cut(const Mesh& whole, const BandRules& rules) {
     // Where rings touch, a solid would have four walls on one edge. Drawing them in by a few steps parts them.
     for (int inset = 2;; inset *= 2) {
         std::vector<Segment> inner_edge;
@@ -168,9 +179,11 @@ CutMesh Cutter::cut(const Mesh& whole, const BandRules& rules) {
         if (const std::optional<std::size_t> edges = add_band(mesh, inner_edge, rings_, grid_, rules)) {
             const std::size_t base = with_base_ ? 2 * *edges + floor_triangle_count(rings_, *edges) : 0;
             const std::size_t triangles = mesh.triangles.size() + base;
-            return {std::move(mesh), triangles};
+            return CutMesh{std::move(mesh), triangles};
         }
-        set_rings(untangle_rings(rings_, inset, grid_.frame()));
+        Rings parted = untangle_rings(rings_, inset, grid_.frame());
+        if (parted.empty()) return std::nullopt;
+        set_rings(std::move(parted));
     }
 }
 

@@ -29,6 +29,9 @@ public:
     /// inside it, or if it cannot meet the cap.
     Cutter(const Heightfield& field, const Outline& outline, bool with_base, std::optional<std::size_t> cap);
 
+    /// For rings on the field's `FineGrid`, which are kept as they are.
+    Cutter(const Heightfield& field, Rings rings);
+
     /// What the outline takes by itself, on flat ground.
     std::size_t fewest_triangles() const { return count_for(rings_); }
 
@@ -40,6 +43,9 @@ public:
 
     /// `whole` has its vertices on samples.
     CutMesh cut(const Mesh& whole, const BandRules& rules);
+
+    /// The same, but nothing if parting rings that touch leaves none.
+    std::optional<CutMesh> try_cut(const Mesh& whole, const BandRules& rules);
 
     /// Measures the errors, at the samples under the mesh.
     MeshResult finish(Mesh mesh, double height_step) const;

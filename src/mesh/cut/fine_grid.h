@@ -25,6 +25,11 @@ public:
     Frame frame() const { return {{field_->width, field_->depth}, corner_at(field_->columns - 1, field_->rows - 1)}; }
     double stretch() const { return field_->cell_depth() / field_->cell_width(); }
 
+    bool lie_on_one_side(const Corner& a, const Corner& b) const {
+        const Corner last = corner_at(field_->columns - 1, field_->rows - 1);
+        return (a.x == b.x && (a.x == 0 || a.x == last.x)) || (a.z == b.z && (a.z == 0 || a.z == last.z));
+    }
+
     /// Bilinear, and exact at a sample.
     double height_at(const Corner& corner) const {
         const int column = std::min(corner.x >> bits_, field_->columns - 2);
