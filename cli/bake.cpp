@@ -31,7 +31,9 @@ struct BakeRequest {
 /// The flags over the --config file's keys.
 SettingsTable gather_settings(const Arguments& arguments) {
     SettingsSchema schema = recipe_schema();
-    schema.lists.insert(schema.lists.end(), {"input", "output", "normal-map", "weight-map", "upper-weight-map"});
+    const std::vector<Flag> outputs = output_flags();
+    schema.lists.emplace_back("input");
+    for (const Flag& flag : outputs) schema.lists.emplace_back(flag.name);
     schema.settings.insert(schema.settings.end(), {"depfile", "threads", "json", "quiet"});
     SettingsTable table = settings_from_flags(arguments, schema);
     for (const std::string& operand : arguments.operands) table.lists["input"].push_back({operand});
@@ -80,7 +82,8 @@ BakeReport bake_and_publish(const BakeRequest& request, std::shared_mutex& inter
     const Recipe& recipe = request.recipe;
     std::vector<std::filesystem::path> files_read = files_read_by(request.inputs, recipe, material_files_of(recipe));
     if (request.config) files_read.push_back(*request.config);
-    OutputFiles files(paths_of(request.outputs), files_read);
+    OutputFiles files({}, files_read);
+    add_outputs(request.outputs, files);
     if (request.depfile) {
         files.add(*request.depfile);
         std::ranges::copy(folders_to_watch(request), std::back_inserter(files_read));
@@ -93,9 +96,10 @@ BakeReport bake_and_publish(const BakeRequest& request, std::shared_mutex& inter
     MaterialCache materials;
     // JSON always has the figures of a whole .tbk, even where only the mesh is written.
     const Stages stages = request.json ? Stages::all : stages_for(request.outputs, recipe.write);
-    const Terrain terrain = bake_terrain(request.inputs, recipe, stages, materials, report, progress);
+    Heightfield samples;
+    const Terrain terrain = bake_terrain(request.inputs, recipe, stages, materials, report, progress, &samples);
     warn_of_unseen_overlays(request.outputs, recipe, report.remarks);
-    write_outputs(terrain, request.outputs, recipe.write, files, report, progress);
+    write_outputs(terrain, request.outputs, recipe.write, files, report, progress, &samples);
     if (request.json || !request.quiet) add_figures(terrain, report);
     if (request.json) add_tbk_sizes(terrain, recipe.write, report);
     if (request.depfile)

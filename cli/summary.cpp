@@ -46,6 +46,21 @@ std::string bytes_in_words(const TbkSummary& file) {
                        file.overlay_bytes > 0 ? ", overlays " + format_bytes(file.overlay_bytes) : "");
 }
 
+std::string level_lines(const Figures& figures) {
+    std::string text =
+        summary_line("world", fmt::format("{} in {}; the mesh, maps and plants above are the root's",
+                                          counted(figures.tiles(), "tile"), counted(figures.levels.size(), "level")));
+    for (std::size_t i = 0; i < figures.levels.size(); ++i) {
+        const WorldLevel& level = figures.levels[i];
+        text += summary_line(
+            fmt::format("level {}", i),
+            fmt::format("{}, {}, {}; within {}", counted(level.tiles, "tile"), counted(level.triangles, "triangle"),
+                        format_bytes(level.bytes), format_length(level.max_error)));
+    }
+    return text + summary_line("bytes", fmt::format("{} as .tbk of format {}", format_bytes(figures.file.total_bytes),
+                                                    figures.file.format_version));
+}
+
 std::string degrees_in_words(double degrees, char positive, char negative) {
     return fmt::format("{:.4f} {}", std::abs(degrees), degrees < 0 ? negative : positive);
 }
@@ -111,7 +126,7 @@ std::string summarise(const Figures& figures) {
     text += summary_line("mesh", fmt::format("{} vertices, {} in {} ({})", format_count(figures.vertices),
                                              counted(figures.triangles, "triangle"), counted(figures.chunks, "chunk"),
                                              name_of(figures.mesh)));
-    text += summary_line("error", error_in_words(figures));
+    text += summary_line("error", error_in_words(figures) + (figures.levels.size() > 1 ? ", on the finest level" : ""));
     if (!figures.layers.empty()) text += summary_line("layers", layers_in_words(figures));
     if (figures.grass_instances > 0) {
         text += summary_line("grass", fmt::format("{}, {}", counted(figures.grass_instances, "tuft"),
@@ -123,6 +138,7 @@ std::string summarise(const Figures& figures) {
     if (figures.water_triangles + figures.marking_triangles > 0) {
         text += summary_line("in all", counted(figures.drawn_triangles(), "triangle"));
     }
+    if (figures.levels.size() > 1) return text + level_lines(figures);
     if (figures.file.total_bytes > 0) text += summary_line("bytes", bytes_in_words(figures.file));
     return text;
 }

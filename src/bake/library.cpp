@@ -31,6 +31,11 @@ void hand_over_warnings(const Remarks& remarks, std::vector<std::string>* warnin
 
 /// The writers trust every index, and a caller may have changed anything.
 void check_terrain(const Terrain& terrain, const std::filesystem::path& output) {
+    if (terrain.tile.level > 0) {
+        throw Error(path_text(output) +
+                    ": the terrain is a tile of a world, and lacks what its root has; save the "
+                    "root, or export a level with terrabake export --level");
+    }
     const Geometry& geometry = terrain.geometry;
     const char* fault = tbk::terrain_fault(terrain);
     for (const Chunk& chunk : geometry.chunks) {

@@ -37,6 +37,9 @@ constexpr Option option_table[] = {
      "Writes a .glb with no extensions and its grass merged in, for HoloLens's 3D Viewer. The defaults of a bake "
      "then come to 10,000 triangles.",
      [](Recipe& recipe, const Setting& value) { recipe.write.glb_plain = parse_switch(value.text); }},
+    {"glb-small", "", output_group,
+     "Writes a .glb whose meshes are quantised and compressed, with the same points. A viewer needs meshopt's decoder.",
+     [](Recipe& recipe, const Setting& value) { recipe.write.glb_small = parse_switch(value.text); }},
     {"split", "WxD", output_group,
      "Writes NAME.stl as closed pieces NAME-A1.stl, NAME-A2.stl, ... that fit a printer's bed, such as 22x22cm.",
      [](Recipe& recipe, const Setting& value) {

@@ -60,6 +60,8 @@ void refuse_contradictions(const Recipe& recipe, const SettingsTable& table) {
     refuse_if(!region.around, "radius", "it needs --around too, as in --around 37.3,-113.05");
     refuse_if(recipe.emboss && !recipe.has_markings() && !recipe.contours, "emboss",
               "there is nothing to raise; add --overlay, --contours or --legend");
+    refuse_if(recipe.write.glb_plain && recipe.write.glb_small, "glb-small",
+              "it needs two extensions, and --glb-plain allows none; leave one of them out");
     if (recipe.write.tbk_version == 1) {
         constexpr std::string_view reason = "a .tbk of format 1 cannot hold it; leave it out, or use --format 2";
         refuse_if(recipe.water.kind != WaterOptions::Kind::off, "water", reason);

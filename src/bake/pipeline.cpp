@@ -58,7 +58,7 @@ public:
           remarks_(report.remarks),
           progress_(progress) {}
 
-    Terrain run() {
+    Terrain run(Heightfield* samples) {
         StageSeconds& seconds = report_.seconds;
         stage("Reading", &Bake::read_assets, seconds.materials);
         stage("Reading", &Bake::read, seconds.read);
@@ -77,6 +77,7 @@ public:
             stage("Scattering", &Bake::scatter, seconds.grass);
             stage("Growing grass", &Bake::grow, seconds.grass);
         });
+        if (samples != nullptr) *samples = std::move(shaped_.field);
         return std::move(terrain_);
     }
 
@@ -255,12 +256,12 @@ private:
 }  // namespace
 
 Terrain bake_terrain(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe, Stages stages,
-                     MaterialCache& materials, BakeReport& report, const Progress& progress) {
+                     MaterialCache& materials, BakeReport& report, const Progress& progress, Heightfield* samples) {
     if (inputs.empty()) throw Error("a bake needs an input; give a heightmap or an OBJ", Error::Kind::usage);
     report.input = path_text(inputs.front());
     std::ranges::transform(list_inputs(inputs), std::back_inserter(report.inputs), path_text);
     try {
-        return Bake(inputs, recipe, stages, materials, report, progress).run();
+        return Bake(inputs, recipe, stages, materials, report, progress).run(samples);
     } catch (const std::bad_alloc&) {
         throw out_of_memory(report.input);
     }

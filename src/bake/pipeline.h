@@ -14,8 +14,10 @@ namespace terrabake {
 /// How far a bake goes, so that no work is done for what no output shows. The mesh is the same in each.
 enum class Stages { mesh, water, all };
 
-/// Several inputs, or a folder, make a mosaic. Adds its remarks and times to `report`.
+/// Several inputs, or a folder, make a mosaic. Adds its remarks and times to `report`. After all stages, `samples` gets
+/// the grid, if there is one.
 Terrain bake_terrain(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe, Stages stages,
-                     MaterialCache& materials, BakeReport& report, const Progress& progress = {});
+                     MaterialCache& materials, BakeReport& report, const Progress& progress = {},
+                     Heightfield* samples = nullptr);
 
 }  // namespace terrabake

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bake/formats.h"
+#include "core/error_bound.h"
 #include "field/shape.h"
 #include "material/dress.h"
 #include "mesh/mesher.h"
@@ -17,13 +18,6 @@
 #include "scatter/grass/grass.h"
 
 namespace terrabake {
-
-struct ErrorBound {
-    double amount = 0;  ///< Metres, or a fraction of the height.
-    bool is_of_height = false;
-
-    double metres(double height) const { return is_of_height ? amount * height : amount; }
-};
 
 enum class OutlineKind { none, circle, hexagon, file };
 

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <map>
+#include <utility>
 
 #include "core/geometry.h"
 #include "core/units.h"
@@ -53,7 +56,45 @@ Figures measure_terrain(const Terrain& terrain, const TbkSummary& file) {
     if (figures.place) figures.place->coordinates.clear();
     for (std::size_t i = 0; i < layer_count(terrain); ++i) figures.layers.push_back(layer_at(terrain, i).name);
     for (const Species& species : terrain.scatter) figures.scatter.push_back({species.name, species.instances.size()});
+    figures.levels = {{1, figures.triangles, file.total_bytes, terrain.max_error}};
     return figures;
+}
+
+Figures measure_world(const World& world) {
+    std::vector<Tile> tiles{world.root_tile()};
+    for (std::size_t i = 0; i < tiles.size(); ++i) {
+        std::ranges::copy(world.children(tiles[i]), std::back_inserter(tiles));
+    }
+    return measure_world_parts(world.root(), world.summary(), world.levels(), tiles);
+}
+
+Figures measure_world_parts(const Terrain& root, const TbkSummary& file, const std::vector<WorldLevel>& levels,
+                            std::span<const Tile> tiles) {
+    Figures figures = measure_terrain(root, file);
+    if (levels.size() == 1) return figures;
+    figures.levels = levels;
+    figures.max_error = levels.back().max_error;
+
+    // In the order of their places, so that the sum does not depend on that of `tiles`.
+    std::map<std::pair<std::uint32_t, std::uint32_t>, const Tile*> finest;
+    for (const Tile& tile : tiles) {
+        if (tile.key.level + 1 == levels.size()) finest[{tile.key.row, tile.key.column}] = &tile;
+    }
+    double squares = 0;
+    double whole_area = 0;
+    for (const auto& [place, tile] : finest) {
+        const double area = (tile->high[0] - tile->low[0]) * (tile->high[2] - tile->low[2]);
+        squares += area * tile->rms_error * tile->rms_error;
+        whole_area += area;
+    }
+    figures.rms_error = whole_area > 0 ? std::sqrt(squares / whole_area) : 0;
+    return figures;
+}
+
+std::uint64_t Figures::tiles() const {
+    std::uint64_t count = 0;
+    for (const WorldLevel& level : levels) count += level.tiles;
+    return count;
 }
 
 std::string_view name_of(MeshKind kind) {

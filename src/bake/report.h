@@ -4,12 +4,14 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/remarks.h"
 #include "terrabake/tbk.h"
+#include "terrabake/world.h"
 
 namespace terrabake {
 
@@ -44,12 +46,22 @@ struct Figures {
     std::uint64_t marking_triangles = 0;
     Look look = Look::model;
     std::vector<SpeciesCount> scatter;  ///< Other than grass.
+    std::vector<WorldLevel> levels;     ///< The coarsest first. Any other terrain is a world of one.
+
+    std::uint64_t tiles() const;
 
     /// Species are left out, since a viewer chooses their detail and thins them to fit.
     std::uint64_t drawn_triangles() const { return triangles + grass_triangles + water_triangles + marking_triangles; }
 };
 
 Figures measure_terrain(const Terrain& terrain, const TbkSummary& file);
+
+/// The errors are the finest level's, the bytes in all are the file's, and the rest is the root's.
+Figures measure_world(const World& world);
+
+/// The same from its parts, of which `tiles` needs only those of the finest level.
+Figures measure_world_parts(const Terrain& root, const TbkSummary& file, const std::vector<WorldLevel>& levels,
+                            std::span<const Tile> tiles);
 
 std::string_view name_of(MeshKind kind);
 

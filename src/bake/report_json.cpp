@@ -37,6 +37,15 @@ void for_each_figure(SomeFigures& figures, Visit visit) {
     visit("/bytes/overlays", figures.file.overlay_bytes);
 }
 
+/// The same for the lists that have an entry for each level.
+template <class Level, class Visit>
+void for_each_level_figure(Level& level, Visit visit) {
+    visit("level_errors", level.max_error);
+    visit("level_tiles", level.tiles);
+    visit("level_triangles", level.triangles);
+    visit("level_bytes", level.bytes);
+}
+
 Json place_json(const Placement& place) {
     const bool is_known = !place.crs.empty();
     return {{"crs", is_known ? Json(place.crs) : Json()},
@@ -71,6 +80,11 @@ void to_json(Json& object, const Figures& figures) {
     object["look"] = figures.look == Look::life ? "life" : "model";
     Json& scatter = object["scatter"] = Json::array({{{"name", "grass"}, {"instances", figures.grass_instances}}});
     for (const auto& [name, instances] : figures.scatter) scatter.push_back({{"name", name}, {"instances", instances}});
+    object["levels"] = figures.levels.size();
+    object["tiles"] = figures.tiles();
+    for (const WorldLevel& level : figures.levels) {
+        for_each_level_figure(level, [&](const char* key, const auto& value) { object[key].push_back(value); });
+    }
 }
 
 void from_json(const Json& object, Figures& figures) {
@@ -80,6 +94,10 @@ void from_json(const Json& object, Figures& figures) {
     const Json& scatter = object.at("scatter");
     for (std::size_t i = 1; i < scatter.size(); ++i) {
         figures.scatter.push_back({scatter[i].at("name"), scatter[i].at("instances")});
+    }
+    for (std::size_t i = 0; i < object.at("levels").get<std::size_t>(); ++i) {
+        for_each_level_figure(figures.levels.emplace_back(),
+                              [&](const char* key, auto& value) { object.at(key).at(i).get_to(value); });
     }
     for (const MeshKind kind : {MeshKind::adaptive, MeshKind::grid, MeshKind::keep}) {
         if (object.at("mesh").get<std::string>() == name_of(kind)) figures.mesh = kind;
