@@ -21,6 +21,9 @@ void write_stl(std::ostream& out, const Terrain& terrain);
 /// Everything. A `plain` file has no extensions and its grass merged in, for HoloLens's built-in 3D Viewer.
 void write_glb(std::ostream& out, const Terrain& terrain, bool plain, Remarks& remarks);
 
+/// As one that is not plain, with its meshes quantised and compressed. The terrain's points do not move.
+void write_small_glb(std::ostream& out, const Terrain& terrain, Remarks& remarks);
+
 void write_png(std::ostream& out, const Image& image);
 
 /// The baked maps as ordinary pictures. Throws Error if the terrain has none.

@@ -5,9 +5,7 @@
 #include "terrabake/terrain.h"
 
 namespace terrabake::tbk {
-namespace {
 
-// meshoptimizer keeps its choice of encodings in globals, and newer releases default to ones that older cannot read.
 void pin_meshopt_versions() {
     // Once, since several terrains may be written at the same time.
     [[maybe_unused]] static const bool pinned = [] {
@@ -16,8 +14,6 @@ void pin_meshopt_versions() {
         return true;
     }();
 }
-
-}  // namespace
 
 void write_rows(ByteWriter& out, std::span<const std::byte> rows, std::size_t row_bytes) {
     pin_meshopt_versions();

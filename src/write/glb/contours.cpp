@@ -53,7 +53,7 @@ void add_contour_lines(GltfBuilder& gltf, const Terrain& terrain) {
     const Shader shader(terrain);
     const bool has_water = !terrain.water.map.levels.empty();
     const double lift = contour_lift * std::max(terrain.size[0], terrain.size[2]);
-    std::array<std::vector<glm::vec3>, 2> ends;  // Of the fine lines, and of the bold.
+    std::array<std::vector<glm::dvec3>, 2> ends;  // Of the fine lines, and of the bold.
     for_each_contoured_face(terrain, [&](std::array<glm::dvec3, 3> corners, double first, double end) {
         const glm::dvec3 across = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
         const glm::dvec3 off = lift * glm::dvec3(unit_or_up(across));
@@ -64,25 +64,21 @@ void add_contour_lines(GltfBuilder& gltf, const Terrain& terrain) {
             const glm::dvec3 from = point_at_height(low, high, y);
             const glm::dvec3 to = y <= middle.y ? point_at_height(low, middle, y) : point_at_height(middle, high, y);
             if (from == to || (has_water && shader.is_flooded((from + to) / 2.0))) continue;
-            std::vector<glm::vec3>& list = ends[std::fmod(first + i, std::max(contours.bold_every, 1U)) == 0 ? 1 : 0];
+            std::vector<glm::dvec3>& list = ends[std::fmod(first + i, std::max(contours.bold_every, 1U)) == 0 ? 1 : 0];
             list.insert(list.end(), {from + off, to + off});
         }
     });
 
     const ShadingConstants tuning;
-    std::vector<tinygltf::Primitive> primitives;
+    gltf.start_node("contours");
     for (int bold = 0; bold < 2; ++bold) {
         if (ends[bold].empty()) continue;
         tinygltf::Material material = matte_material(bold != 0 ? "bold contours" : "contours", tuning.contour_ink);
         // A line cannot be wider, so a bold one is darker.
         material.pbrMetallicRoughness.baseColorFactor[3] = bold != 0 ? 0.9 : 0.45;
         material.alphaMode = "BLEND";
-        tinygltf::Primitive& lines = primitives.emplace_back();
-        lines.mode = TINYGLTF_MODE_LINE;
-        lines.attributes = {{"POSITION", gltf.add_positions(ends[bold])}};
-        lines.material = gltf.add_material(std::move(material));
+        gltf.add_mesh({.positions = std::move(ends[bold]), .material = gltf.add_material(std::move(material))});
     }
-    if (!primitives.empty()) gltf.add_node("contours", std::move(primitives));
 }
 
 }  // namespace terrabake

@@ -3,9 +3,11 @@
 #include <stb_image_write.h>
 
 #include <algorithm>
-#include <glm/common.hpp>
+#include <cmath>
 #include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <sstream>
+#include <utility>
 
 #include "tbk/picture/block_codec.h"
 #include "write/exports.h"
@@ -28,6 +30,17 @@ void write_jpeg(std::ostream& out, const Image& image) {
     stbi_write_jpg_to_func(write, &out, image.width, image.height, 4, image.pixels.data(), quality);
 }
 
+std::string picture_file(const Image& image, GltfBuilder::Codec codec) {
+    std::ostringstream file;
+    (codec == GltfBuilder::Codec::png ? write_png : write_jpeg)(file, image);
+    return std::move(file).str();
+}
+
+/// That of the nearest power of two.
+int nearest_exponent(double value) {
+    return std::ilogb(value * std::sqrt(2.0));
+}
+
 }  // namespace
 
 tinygltf::Material matte_material(const std::string& name, const glm::vec3& colour) {
@@ -39,10 +52,6 @@ tinygltf::Material matte_material(const std::string& name, const glm::vec3& colo
     return material;
 }
 
-glm::vec3 unit_or_up(const glm::dvec3& direction) {
-    return glm::length(direction) > 0 ? glm::normalize(direction) : glm::dvec3(0, 1, 0);
-}
-
 Image level_within(const Texture& texture, int longest) {
     std::size_t level = 0;
     const std::uint32_t side = std::max(texture.width, texture.height);
@@ -50,70 +59,15 @@ Image level_within(const Texture& texture, int longest) {
     return decompress_level(texture, level);
 }
 
-GltfBuilder::GltfBuilder() {
+GltfBuilder::GltfBuilder(bool is_compact, const GltfSite* site)
+    : is_compact_(is_compact), site_(site), buffer_(is_compact), accessors_(model_.accessors, buffer_, is_compact) {
     model_.asset.generator = "terrabake";
-    model_.buffers.emplace_back();
     model_.defaultScene = append_item(model_.scenes, {});
+    if (is_compact) model_.extensionsRequired = {"KHR_mesh_quantization", "EXT_meshopt_compression"};
+    model_.extensionsUsed = model_.extensionsRequired;
 }
 
-int GltfBuilder::add_view(std::span<const std::byte> bytes, int target) {
-    std::vector<unsigned char>& buffer = model_.buffers.front().data;
-    buffer.resize((buffer.size() + 3) / 4 * 4);
-    tinygltf::BufferView view;
-    view.buffer = 0;
-    view.byteOffset = buffer.size();
-    view.byteLength = bytes.size();
-    view.target = target;
-    const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
-    buffer.insert(buffer.end(), first, first + bytes.size());
-    return append_item(model_.bufferViews, std::move(view));
-}
-
-int GltfBuilder::add_accessor(int view, int component_type, int type, std::size_t count) {
-    tinygltf::Accessor accessor;
-    accessor.bufferView = view;
-    accessor.componentType = component_type;
-    accessor.type = type;
-    accessor.count = count;
-    return append_item(model_.accessors, std::move(accessor));
-}
-
-int GltfBuilder::add_floats(std::span<const std::byte> bytes, int components, Use use) {
-    static_assert(TINYGLTF_TYPE_VEC2 == 2 && TINYGLTF_TYPE_VEC3 == 3 && TINYGLTF_TYPE_VEC4 == 4);
-    return add_accessor(add_view(bytes, use == Use::vertices ? TINYGLTF_TARGET_ARRAY_BUFFER : 0),
-                        TINYGLTF_COMPONENT_TYPE_FLOAT, components, bytes.size() / sizeof(float) / components);
-}
-
-int GltfBuilder::add_positions(const std::vector<glm::vec3>& positions) {
-    glm::vec3 low = positions.front();
-    glm::vec3 high = low;
-    for (const glm::vec3& position : positions) {
-        low = glm::min(low, position);
-        high = glm::max(high, position);
-    }
-    const int accessor = add_vectors(positions);
-    model_.accessors.back().minValues = {low.x, low.y, low.z};
-    model_.accessors.back().maxValues = {high.x, high.y, high.z};
-    return accessor;
-}
-
-int GltfBuilder::add_indices(const std::vector<std::uint32_t>& indices) {
-    const auto add = [&](const auto& values, int component_type) {
-        return add_accessor(add_view(std::as_bytes(std::span(values)), TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER),
-                            component_type, TINYGLTF_TYPE_SCALAR, values.size());
-    };
-    if (std::ranges::max(indices) >= strip_restart) return add(indices, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
-    return add(std::vector<std::uint16_t>(indices.begin(), indices.end()), TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT);
-}
-
-int GltfBuilder::add_texture(const std::string& name, const Image& image, Codec codec, int edge) {
-    std::ostringstream encoded;
-    (codec == Codec::png ? write_png : write_jpeg)(encoded, image);
-    tinygltf::Image source;
-    source.name = name;
-    source.mimeType = codec == Codec::png ? "image/png" : "image/jpeg";
-    source.bufferView = add_view(std::as_bytes(std::span(encoded.view())), 0);
-
+int GltfBuilder::add_image(tinygltf::Image image, int edge) {
     tinygltf::Sampler sampler;
     sampler.minFilter = TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
     sampler.magFilter = TINYGLTF_TEXTURE_FILTER_LINEAR;
@@ -121,43 +75,146 @@ int GltfBuilder::add_texture(const std::string& name, const Image& image, Codec 
     sampler.wrapT = sampler.wrapS;
 
     tinygltf::Texture texture;
-    texture.source = append_item(model_.images, std::move(source));
+    texture.source = append_item(model_.images, std::move(image));
     texture.sampler = append_item(model_.samplers, std::move(sampler));
     return append_item(model_.textures, std::move(texture));
 }
 
-void GltfBuilder::declare(const tinygltf::ExtensionMap& extensions) {
-    for (const auto& [extension, value] : extensions) {
-        if (std::ranges::count(model_.extensionsUsed, extension) == 0) model_.extensionsUsed.push_back(extension);
-    }
+int GltfBuilder::add_texture(const std::string& name, const Image& image, Codec codec, int edge) {
+    tinygltf::Image source;
+    source.name = name;
+    source.mimeType = codec == Codec::png ? "image/png" : "image/jpeg";
+    source.bufferView = buffer_.add_picture(picture_file(image, codec));
+    return add_image(std::move(source), edge);
+}
+
+int GltfBuilder::add_common_texture(const std::string& name, const std::string& key, const Texture& texture,
+                                    int longest, int edge) {
+    if (site_ == nullptr) return add_texture(name, level_within(texture, longest), Codec::png, edge);
+    tinygltf::Image source;
+    source.name = name;
+    source.uri = site_->share_picture(key, [&] { return picture_file(level_within(texture, longest), Codec::png); });
+    return add_image(std::move(source), edge);
+}
+
+void GltfBuilder::declare(const std::string& extension) {
+    if (std::ranges::count(model_.extensionsUsed, extension) == 0) model_.extensionsUsed.push_back(extension);
 }
 
 int GltfBuilder::add_material(tinygltf::Material material) {
-    declare(material.extensions);
+    for (const auto& [extension, value] : material.extensions) declare(extension);
     return append_item(model_.materials, std::move(material));
 }
 
-void GltfBuilder::add_node(const std::string& name, std::vector<tinygltf::Primitive> primitives,
-                           tinygltf::ExtensionMap extensions) {
-    declare(extensions);
-    for (tinygltf::Primitive& primitive : primitives) {
-        if (primitive.mode < 0) primitive.mode = TINYGLTF_MODE_TRIANGLES;
+void GltfBuilder::start_node(const std::string& name, const std::optional<Lattice>& lattice) {
+    next_node_ = name;
+    frame_ = {};
+    if (site_ == nullptr && !(is_compact_ && lattice)) return;
+    // Powers of two take up most of each step. So the node's scale is nearly even, and keeps the normals' precision.
+    const auto& [origin, step] = site_ != nullptr ? site_->lattice : *lattice;
+    const double unit = std::ldexp(step[0], -nearest_exponent(step[0]));
+    frame_.translation = glm::make_vec3(origin.data());
+    glm::ivec3& exponents = frame_.exponents.emplace();
+    for (int axis = 0; axis < 3; ++axis) {
+        exponents[axis] = nearest_exponent(step[axis] / unit);
+        frame_.scale[axis] = std::ldexp(step[axis], -exponents[axis]);
     }
-    tinygltf::Mesh mesh;
-    mesh.name = name;
-    mesh.primitives = std::move(primitives);
-    tinygltf::Node node;
-    node.name = name;
-    node.mesh = append_item(model_.meshes, std::move(mesh));
-    node.extensions = std::move(extensions);
-    model_.scenes.front().nodes.push_back(append_item(model_.nodes, std::move(node)));
+}
+
+tinygltf::Primitive& GltfBuilder::new_primitive() {
+    if (next_node_) {
+        tinygltf::Node node;
+        node.name = model_.meshes.emplace_back().name = *std::exchange(next_node_, std::nullopt);
+        node.mesh = static_cast<int>(model_.meshes.size()) - 1;
+        const auto& [translation, scale, exponents] = frame_;
+        if (translation != glm::dvec3(0)) node.translation = {translation.x, translation.y, translation.z};
+        if (scale != glm::dvec3(1)) node.scale = {scale.x, scale.y, scale.z};
+        model_.scenes.front().nodes.push_back(append_item(model_.nodes, std::move(node)));
+    }
+    return model_.meshes.back().primitives.emplace_back();
+}
+
+void GltfBuilder::add_primitive(GltfMesh mesh, const Frame& frame) {
+    if (is_compact_) {
+        weld_mesh(mesh);
+        order_for_compression(mesh);
+    }
+    for (glm::dvec3& position : mesh.positions) position = (position - frame.translation) / frame.scale;
+    if (frame.scale != glm::dvec3(1)) {
+        for (glm::vec3& normal : mesh.normals) normal = unit_or_up(glm::dvec3(normal) * frame.scale);
+        for (glm::vec3& tangent : mesh.tangents) tangent = unit_or_up(glm::dvec3(tangent) / frame.scale);
+    }
+
+    tinygltf::Primitive& primitive = new_primitive();
+    primitive.material = mesh.material;
+    primitive.mode = mesh.indices.empty() ? TINYGLTF_MODE_LINE : TINYGLTF_MODE_TRIANGLES;
+    if (!mesh.indices.empty()) primitive.indices = accessors_.add_triangles(mesh.indices);
+    auto& attributes = primitive.attributes;
+    attributes["POSITION"] = accessors_.add_positions(mesh.positions, frame.exponents, GltfBuffer::Use::vertices);
+    if (!mesh.normals.empty()) attributes["NORMAL"] = accessors_.add_normals(mesh.normals);
+    if (!mesh.tangents.empty()) attributes["TANGENT"] = accessors_.add_tangents(mesh.tangents);
+    if (!mesh.colours.empty()) attributes["COLOR_0"] = accessors_.add_colours(mesh.colours);
+    if (!mesh.coordinates.empty()) {
+        attributes["TEXCOORD_0"] = accessors_.add_coordinates(mesh.coordinates, mesh.coordinate_bits);
+    }
+}
+
+void GltfBuilder::add_mesh(GltfMesh mesh) {
+    if (mesh.positions.empty()) return;
+    if (site_ != nullptr) site_->move_mesh(mesh);
+    add_primitive(std::move(mesh), frame_);
+}
+
+void GltfBuilder::add_instanced(const std::string& name, std::vector<GltfMesh> meshes,
+                                std::vector<GltfInstance> instances) {
+    if (meshes.empty() || instances.empty()) return;
+    start_node(name);
+    double reach = 0;
+    for (GltfMesh& mesh : meshes) {
+        for (const glm::dvec3& position : mesh.positions) reach = std::max(reach, glm::length(position));
+        add_primitive(std::move(mesh), {});
+    }
+    if (site_ != nullptr) site_->move_instances(instances, reach);
+
+    std::vector<glm::dvec3> positions;
+    std::vector<glm::quat> rotations;
+    std::vector<glm::vec3> scales;
+    std::vector<glm::vec3> colours;
+    for (const GltfInstance& instance : instances) {
+        positions.push_back(instance.position - frame_.translation);
+        rotations.push_back(instance.rotation);
+        scales.emplace_back(instance.scale);
+        colours.push_back(instance.colour);
+    }
+    using tinygltf::Value;
+    const Value::Object attributes{
+        {"TRANSLATION", Value(accessors_.add_positions(positions, frame_.exponents, GltfBuffer::Use::instances))},
+        {"ROTATION", Value(accessors_.add_rotations(rotations))},
+        {"SCALE", Value(accessors_.add_factors(scales))},
+        {"_COLOR_0", Value(accessors_.add_factors(colours))}};
+    const std::string extension = "EXT_mesh_gpu_instancing";
+    declare(extension);
+    model_.nodes.back().extensions[extension] = Value(Value::Object{{"attributes", Value(attributes)}});
+}
+
+void GltfBuilder::add_plain(const PlainMesh& mesh) {
+    if (mesh.indices.empty()) return;
+    start_node(mesh.name);
+    tinygltf::Primitive& primitive = new_primitive();
+    primitive.mode = TINYGLTF_MODE_TRIANGLES;
+    primitive.indices = accessors_.add_triangles(mesh.indices);
+    for (const auto& [name, components, values] : mesh.attributes) {
+        primitive.attributes[name] = accessors_.add_plain(values, components, name == "POSITION");
+    }
 }
 
 void GltfBuilder::write(std::ostream& out) const {
     tinygltf::TinyGLTF writer;
-    // The images are already encoded, in the buffer.
+    // The images are already encoded.
     writer.SetImageWriter(nullptr, nullptr);
-    writer.WriteGltfSceneToStream(&model_, out, false, true);
+    std::ostringstream json;
+    writer.WriteGltfSceneToStream(&model_, json, false, false);
+    buffer_.write_glb(out, json.view());
 }
 
 }  // namespace terrabake

@@ -33,28 +33,21 @@ struct Print {
     }
 };
 
-struct PrintMesh {
-    std::vector<glm::vec3> positions;
-    std::vector<glm::vec3> normals;
-    std::vector<glm::vec2> coordinates;
-    std::vector<std::uint32_t> indices;
-
-    /// With its offsets laid along `axes`, and wound to be seen from `front` unless it has normals of its own.
-    void append(const MarkingCorners& corners, const LabelAxes& axes, const glm::vec3& front) {
-        const auto first = static_cast<std::uint32_t>(positions.size());
-        for (const MarkingVertex& vertex : corners) {
-            positions.push_back(glm::make_vec3(vertex.position.data()) + vertex.offset[0] * axes.right +
-                                vertex.offset[1] * axes.up);
-            const glm::vec3 normal = glm::make_vec3(vertex.normal.data());
-            normals.push_back(normal == glm::vec3(0) ? front : unit_or_up(normal));
-            coordinates.push_back(glm::make_vec2(vertex.uv.data()));
-        }
-        const glm::vec3 across =
-            glm::cross(positions[first + 1] - positions[first], positions[first + 2] - positions[first]);
-        const bool is_turned = glm::dot(across, normals[first] + normals[first + 1] + normals[first + 2]) < 0;
-        indices.insert(indices.end(), {first, first + (is_turned ? 2 : 1), first + (is_turned ? 1 : 2)});
+/// With its offsets laid along `axes`, and wound to be seen from `front` unless it has normals of its own.
+void append_marking(GltfMesh& mesh, const MarkingCorners& corners, const LabelAxes& axes, const glm::vec3& front) {
+    const auto first = static_cast<std::uint32_t>(mesh.positions.size());
+    glm::dvec3 normals(0);
+    for (const MarkingVertex& vertex : corners) {
+        mesh.positions.emplace_back(glm::make_vec3(vertex.position.data()) + vertex.offset[0] * axes.right +
+                                    vertex.offset[1] * axes.up);
+        const glm::vec3 normal = glm::make_vec3(vertex.normal.data());
+        normals += mesh.normals.emplace_back(normal == glm::vec3(0) ? front : unit_or_up(normal));
+        mesh.coordinates.push_back(glm::make_vec2(vertex.uv.data()));
     }
-};
+    const glm::dvec3* points = &mesh.positions[first];
+    const bool is_turned = glm::dot(glm::cross(points[1] - points[0], points[2] - points[0]), normals) < 0;
+    mesh.indices.insert(mesh.indices.end(), {first, first + (is_turned ? 2 : 1), first + (is_turned ? 1 : 2)});
+}
 
 MarkingCorners marking_corners(const Markings& markings, std::size_t first) {
     const auto corner = [&](int i) { return markings.vertices[markings.indices[first + i]]; };
@@ -66,7 +59,7 @@ bool turns_to_eye(const MarkingCorners& corners) {
 }
 
 /// The part of the lettering that a mesh uses, in its colours and up to twice as fine. The mesh is moved on to it.
-Image print_picture(const Terrain& terrain, const Print& print, PrintMesh& mesh) {
+Image print_picture(const Terrain& terrain, const Print& print, GltfMesh& mesh) {
     const glm::vec2 texels(terrain.markings.shapes.width, terrain.markings.shapes.height);
     glm::vec2 low(1);
     glm::vec2 high(0);
@@ -110,38 +103,37 @@ std::size_t label_back_triangles(const Markings& markings) {
     return count;
 }
 
-void add_marking_faces(GltfBuilder& gltf, const Terrain& terrain, bool plain) {
+void add_marking_faces(GltfBuilder& gltf, const Terrain& terrain, bool plain, float tall) {
     const Markings& markings = terrain.markings;
     const glm::vec3 front = direction_to(180, label_elevation);
-    const LabelAxes axes = label_axes({1, 0, 0}, front);
-    std::map<Print, PrintMesh> meshes;
+    LabelAxes axes = label_axes({1, 0, 0}, front);
+    axes.up.y *= tall;
+    std::map<Print, GltfMesh> meshes;
     for (std::size_t first = 0; first + 2 < markings.indices.size(); first += 3) {
         const MarkingCorners corners = marking_corners(markings, first);
-        PrintMesh& mesh = meshes[{corners[0].ink, corners[0].paper, corners[0].normal != std::array<float, 3>{}}];
-        mesh.append(corners, axes, turns_to_eye(corners) ? front : glm::vec3(0, 1, 0));
-        if (turns_to_eye(corners)) mesh.append(corners, {-axes.right, axes.up}, -front);
+        GltfMesh& mesh = meshes[{corners[0].ink, corners[0].paper, corners[0].normal != std::array<float, 3>{}}];
+        append_marking(mesh, corners, axes, turns_to_eye(corners) ? front : glm::vec3(0, 1, 0));
+        if (turns_to_eye(corners)) append_marking(mesh, corners, {-axes.right, axes.up}, -front);
     }
 
-    std::vector<tinygltf::Primitive> primitives;
+    gltf.start_node("markings");
     for (auto& [print, mesh] : meshes) {
         const bool is_solid = print.ink == print.paper || markings.shapes.levels.empty();
         tinygltf::Material material =
             matte_material("markings", is_solid ? glm::vec3(linear_with_alpha(print.ink)) : glm::vec3(1));
         if (!print.is_lit && !plain)
             material.extensions["KHR_materials_unlit"] = tinygltf::Value(tinygltf::Value::Object{});
-        tinygltf::Primitive& primitive = primitives.emplace_back();
-        primitive.indices = gltf.add_indices(mesh.indices);
-        primitive.attributes = {{"POSITION", gltf.add_positions(mesh.positions)},
-                                {"NORMAL", gltf.add_vectors(mesh.normals)}};
-        if (!is_solid) {
+        if (is_solid) {
+            mesh.coordinates.clear();
+        } else {
             if (print.paper[3] < 255) material.alphaMode = "MASK";
             material.pbrMetallicRoughness.baseColorTexture.index =
                 gltf.add_texture("markings", print_picture(terrain, print, mesh), GltfBuilder::Codec::png);
-            primitive.attributes["TEXCOORD_0"] = gltf.add_vectors(mesh.coordinates);
         }
-        primitive.material = gltf.add_material(std::move(material));
+        mesh.material = gltf.add_material(std::move(material));
+        weld_mesh(mesh);
+        gltf.add_mesh(std::move(mesh));
     }
-    if (!primitives.empty()) gltf.add_node("markings", std::move(primitives));
 }
 
 }  // namespace terrabake

@@ -13,6 +13,7 @@
 #include "core/geometry.h"
 #include "core/ground.h"
 #include "core/shading_constants.h"
+#include "core/weights.h"
 #include "tbk/picture/block_codec.h"
 #include "write/glb/parts.h"
 #include "write/preview/shading.h"
@@ -20,12 +21,46 @@
 namespace terrabake {
 namespace {
 
+/// What pictures from above cover, in X and Z: the rim and a tile's margins.
+struct PictureArea {
+    explicit PictureArea(const Terrain& terrain) : rim(terrain.size[0] / 2, terrain.size[2] / 2) {
+        const auto& [left, back, right, front] = terrain.tile.margins;
+        low = -rim - glm::dvec2(left, back);
+        size = rim + glm::dvec2(right, front) - low;
+    }
+
+    glm::dvec2 texel_of(const Image& picture) const { return size / glm::dvec2(picture.width, picture.height); }
+    glm::dvec2 centre_of(const Image& picture, int x, int y) const {
+        return low + glm::dvec2(x + 0.5, y + 0.5) * texel_of(picture);
+    }
+
+    glm::dvec2 rim;
+    glm::dvec2 low;
+    glm::dvec2 size;
+};
+
+/// Glyphs across and down the picture of `rain`. Its drops repeat after so many rows.
+glm::vec2 rain_glyphs() {
+    return {32, ShadingConstants{}.rain_period};
+}
+
+constexpr float glyphs_per_tile = 8;
+
 // Twice as fine as the maps, to show some grain of the layers; a power of two, which older viewers need for mips.
 int texture_side(const Terrain& terrain, std::size_t axis, std::uint32_t limit) {
     const std::uint32_t map_side = std::max(terrain.maps.normal.width, terrain.maps.normal.height);
     const std::uint32_t longest = std::max(std::clamp(2 * map_side, 512U, 2048U), std::min({map_side, 8192U, limit}));
     const double share = terrain.size[axis] / std::max(terrain.size[0], terrain.size[2]);
     return static_cast<int>(std::max(std::bit_ceil(static_cast<unsigned>(share * std::bit_floor(longest))), 4U));
+}
+
+/// A tile keeps to the texels of its maps, which its neighbours share. Finer levels bring the detail.
+glm::ivec2 usual_size(const Terrain& terrain, int limit) {
+    if (terrain.tile.level == 0) return {texture_side(terrain, 0, limit), texture_side(terrain, 2, limit)};
+    const Texture& map = terrain.maps.normal;
+    const glm::uvec2 size = map.levels.empty() ? glm::max(glm::uvec2(terrain.grid[0], terrain.grid[1]), 5U) - 1U
+                                               : glm::uvec2(map.width, map.height);
+    return glm::min(size, static_cast<unsigned>(limit));
 }
 
 /// A whole number of texels for each of the drape's, so that it keeps its detail.
@@ -43,10 +78,11 @@ Rgba8 opaque_srgb(const glm::vec3& colour) {
     return {srgb_byte(colour.r), srgb_byte(colour.g), srgb_byte(colour.b), 255};
 }
 
-Rgba8 normal_texel(const Surface& surface, const glm::vec3& mesh_normal) {
-    const glm::vec3 normal = surface.water > 0
-                                 ? glm::normalize(glm::mix(surface.normal, glm::vec3(0, 1, 0), surface.water))
-                                 : surface.normal;
+Rgba8 normal_texel(const Surface& surface, const glm::vec3& model_normal, const glm::vec3& stretch) {
+    const glm::vec3 mesh_normal = glm::normalize(model_normal / stretch);
+    // The layers' bumps are no steeper on a model whose heights were raised.
+    const glm::vec3 land = glm::normalize(surface.map_normal / stretch) + (surface.normal - surface.map_normal);
+    const glm::vec3 normal = unit_or_up(glm::mix(land, glm::vec3(0, 1, 0), surface.water));
     const glm::vec3 tangent = surface_tangent(mesh_normal);
     const auto along = [&](const glm::vec3& axis) { return to_byte(0.5F + glm::dot(normal, axis) / 2); };
     return {along(tangent), along(glm::cross(mesh_normal, tangent)), along(mesh_normal), 255};
@@ -60,21 +96,27 @@ Fragment fragment_at(const Terrain& terrain, const Ground::Point& point, const g
     return fragment;
 }
 
-/// Calls `paint(x, y, fragment)` for each texel of a picture that has ground under it and is not opaque yet.
+/// Calls `paint(x, y, fragment)` for each texel of a picture that has ground under it and is not opaque yet. In
+/// a margin, the ground is that of the nearest point of the rim.
 template <class Paint>
 void paint_clear_texels(const Terrain& terrain, const Ground& ground, const Image& picture, Paint paint) {
-    const glm::dvec2 size(terrain.size[0], terrain.size[2]);
-    const glm::dvec2 texel = size / glm::dvec2(picture.width, picture.height);
+    const PictureArea area(terrain);
+    const glm::dvec2 texel = area.texel_of(picture);
+    const glm::dvec2 inside = area.rim * (1 - 1e-6);
     // In a height field most texels lie on the same face as the one before.
     const bool has_one_surface = terrain.mesh_kind != MeshKind::keep;
     tbb::parallel_for(0, picture.height, [&](int y) {
         std::optional<Ground::Point> point;
         for (int x = 0; x < picture.width; ++x) {
             if (picture.at(x, y)[3] == 255) continue;
-            const glm::dvec2 at = glm::dvec2(x + 0.5, y + 0.5) * texel - size / 2.0;
+            const glm::dvec2 at = area.centre_of(picture, x, y);
+            const glm::dvec2 on = glm::clamp(at, -inside, inside);
             point =
-                point && has_one_surface ? point_on_face(terrain.geometry, point->face, at.x, at.y, 0) : std::nullopt;
-            if (!point) point = ground.at(at.x, at.y);
+                point && has_one_surface ? point_on_face(terrain.geometry, point->face, on.x, on.y, 0) : std::nullopt;
+            if (!point) point = ground.at(on.x, on.y);
+            if (point)
+                point->height -=
+                    glm::dot(at - on, glm::dvec2(point->normal.x, point->normal.z)) / std::max(point->normal.y, 0.1F);
             if (point) paint(x, y, fragment_at(terrain, *point, at, texel));
         }
     });
@@ -84,17 +126,38 @@ void paint_clear_texels(const Terrain& terrain, const Ground& ground, const Imag
 Image bare_drape(const Terrain& terrain, const Shader& shader) {
     Image picture = decompress_level(terrain.drape, 0);
     const bool has_water = !terrain.water.map.levels.empty();
+    const PictureArea area(terrain);
     tbb::parallel_for(0, picture.height, [&](int y) {
-        const double z = ((y + 0.5) / picture.height - 0.5) * terrain.size[2];
         for (int x = 0; x < picture.width; ++x) {
-            const glm::vec3 position(((x + 0.5) / picture.width - 0.5) * terrain.size[0], 0, z);
+            const glm::dvec2 at = area.centre_of(picture, x, y);
+            const glm::vec3 position(at.x, 0, at.y);
             if (picture.at(x, y)[3] < 255 || (has_water && shader.is_flooded(position))) picture.at(x, y) = {};
         }
     });
     return picture;
 }
 
+/// A terrain of nothing but its layers, where each `rain` is a plain layer of its mean colour.
+Terrain with_even_rain(const Terrain& terrain) {
+    Terrain even{.mesh_kind = terrain.mesh_kind, .size = terrain.size, .layers = terrain.layers};
+    even.upper_layers = terrain.upper_layers;
+    even.look = terrain.look;
+    even.contours = terrain.contours;
+    for (std::size_t i = 0; i < layer_count(even); ++i) {
+        Layer& layer = layer_at(even, i);
+        if (layer.kind != LayerKind::rain) continue;
+        constexpr float lit_share = 0.08F;
+        layer = {.tint{lit_share * layer.tint[0], lit_share * layer.tint[1], lit_share * layer.tint[2]}};
+    }
+    return even;
+}
+
 }  // namespace
+
+glm::vec2 map_coordinates(const Terrain& terrain, const glm::dvec3& position) {
+    const PictureArea area(terrain);
+    return (glm::dvec2(position.x, position.z) - area.low) / area.size;
+}
 
 glm::vec3 surface_tangent(const glm::vec3& normal) {
     const glm::vec3 along(normal.y, -normal.x, 0);
@@ -102,8 +165,7 @@ glm::vec3 surface_tangent(const glm::vec3& normal) {
 }
 
 SurfaceTextures bake_surface_textures(const Terrain& terrain, const SurfaceOptions& options) {
-    const glm::ivec2 usual(texture_side(terrain, 0, options.longest_side),
-                           texture_side(terrain, 2, options.longest_side));
+    const glm::ivec2 usual = usual_size(terrain, options.longest_side);
     const glm::ivec2 size = colour_size(terrain.drape, usual, options.longest_side);
     const Ground ground(terrain.geometry);
     const Shader shader(terrain, 0,
@@ -115,7 +177,7 @@ SurfaceTextures bake_surface_textures(const Terrain& terrain, const SurfaceOptio
     const bool in_one_pass = size == usual && !copies_drape;
     paint_clear_texels(terrain, ground, textures.normal, [&](int x, int y, const Fragment& fragment) {
         const Surface surface = shader.surface_at(fragment);
-        textures.normal.at(x, y) = normal_texel(surface, fragment.normal);
+        textures.normal.at(x, y) = normal_texel(surface, fragment.normal, options.stretch);
         if (in_one_pass) textures.colour.at(x, y) = opaque_srgb(shader.unlit_colour(surface));
     });
     if (!in_one_pass) {
@@ -143,7 +205,8 @@ Image bake_water_texture(const Terrain& terrain) {
 
 std::vector<glm::vec3> bake_vertex_colours(const Terrain& terrain) {
     const Geometry& geometry = terrain.geometry;
-    const Shader shader(terrain);
+    const Terrain even = with_even_rain(terrain);
+    const Shader shader(even);
     // Vertices are too far apart to carry a texture's pattern, so each takes the mean of a whole tile.
     const float footprint = std::ranges::max(terrain.layers, {}, &Layer::tile_size).tile_size;
     std::vector<glm::vec3> colours(geometry.vertices.size());
@@ -157,6 +220,26 @@ std::vector<glm::vec3> bake_vertex_colours(const Terrain& terrain) {
         colours[i] = shader.unlit_colour(shader.surface_at(fragment)) * (1 - fragment.shade / 2);
     });
     return colours;
+}
+
+Image bake_rain_picture(const Layer& layer) {
+    const Terrain sheet{.size{1, 1, 1}, .layers{layer}};
+    const Shader shader(sheet);
+    Image picture = clear_image({1024, 1024});
+    const glm::vec2 texel = rain_glyphs() * (layer.tile_size / glyphs_per_tile) / glm::vec2(picture.width);
+    tbb::parallel_for(0, picture.height, [&](int y) {
+        for (int x = 0; x < picture.width; ++x) {
+            const glm::vec2 at = (glm::vec2(x, y) + 0.5F) * texel;
+            const Fragment fragment{{at.x, 0, at.y}, {texel.x, 0, 0}, {0, 0, texel.y}, {0, 1, 0}, {1, 0, 0, 0}};
+            picture.at(x, y) = opaque_srgb(shader.unlit_colour(shader.surface_at(fragment)));
+        }
+    });
+    return picture;
+}
+
+glm::vec2 rain_coordinates(const Layer& layer, const glm::dvec3& position, int axis) {
+    const glm::vec2 flat(axis == 0 ? -position.z : position.x, axis == 1 ? position.z : -position.y);
+    return flat * (glyphs_per_tile / layer.tile_size) / rain_glyphs();
 }
 
 }  // namespace terrabake

@@ -23,38 +23,38 @@ void add_water_faces(GltfBuilder& gltf, const Terrain& terrain) {
     if (water.indices.empty()) return;
     const WaterFaces faces = water_faces(water);
     const Shader shader(terrain);
-    std::vector<glm::vec3> positions;
-    std::vector<glm::vec3> normals;
-    std::vector<glm::vec2> coordinates;
-    std::vector<glm::vec3> colours;
-    for (std::size_t i = 0; i < water.vertices.size(); ++i) {
-        positions.push_back(glm::make_vec3(water.vertices[i].position.data()));
-        normals.push_back(unit_or_up(glm::make_vec3(water.vertices[i].normal.data())));
-        coordinates.push_back(map_coordinates(terrain, positions.back()));
-        colours.push_back(shader.unlit_colour({.water = 1, .water_albedo = shader.cut_water_albedo(faces.below[i])}));
-    }
-    tinygltf::Primitive shared;
-    shared.attributes = {{"POSITION", gltf.add_positions(positions)}, {"NORMAL", gltf.add_vectors(normals)}};
+    const auto mesh_of = [&](const std::vector<std::uint32_t>& indices, bool is_level) {
+        GltfMesh mesh{.indices = indices};
+        for (std::size_t i = 0; i < water.vertices.size(); ++i) {
+            mesh.positions.emplace_back(glm::make_vec3(water.vertices[i].position.data()));
+            mesh.normals.push_back(unit_or_up(glm::make_vec3(water.vertices[i].normal.data())));
+            if (is_level) {
+                mesh.coordinates.push_back(map_coordinates(terrain, mesh.positions.back()));
+            } else {
+                const glm::vec3 albedo = shader.cut_water_albedo(faces.below[i]);
+                mesh.colours.push_back(shader.unlit_colour({.water = 1, .water_albedo = albedo}));
+            }
+        }
+        weld_mesh(mesh);
+        return mesh;
+    };
 
-    std::vector<tinygltf::Primitive> primitives;
+    gltf.start_node("water");
     if (!faces.level.empty()) {
         tinygltf::Material material = water_material("water");
         material.alphaMode = "MASK";
         material.alphaCutoff = ShadingConstants{}.flood_edge;
         material.pbrMetallicRoughness.baseColorTexture.index =
             gltf.add_texture("water", bake_water_texture(terrain), GltfBuilder::Codec::png);
-        tinygltf::Primitive& level = primitives.emplace_back(shared);
-        level.indices = gltf.add_indices(faces.level);
-        level.attributes["TEXCOORD_0"] = gltf.add_vectors(coordinates);
+        GltfMesh level = mesh_of(faces.level, true);
         level.material = gltf.add_material(std::move(material));
+        gltf.add_mesh(std::move(level));
     }
     if (!faces.cut.empty()) {
-        tinygltf::Primitive& cut = primitives.emplace_back(shared);
-        cut.indices = gltf.add_indices(faces.cut);
-        cut.attributes["COLOR_0"] = gltf.add_vectors(colours);
+        GltfMesh cut = mesh_of(faces.cut, false);
         cut.material = gltf.add_material(water_material("cut water"));
+        gltf.add_mesh(std::move(cut));
     }
-    gltf.add_node("water", std::move(primitives));
 }
 
 }  // namespace terrabake
