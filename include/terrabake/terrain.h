@@ -254,6 +254,15 @@ struct SpeciesPart {
     bool operator==(const SpeciesPart&) const = default;
 };
 
+/// Plants too many to list, which a viewer grows round the eye in place of `Species::instances`.
+struct SpeciesCover {
+    GrassCover growth;   ///< As for the meadow, with this species' plants for tufts. With no density, none are grown.
+    float lean = 0;      ///< From 0 for upright to 1 for square to the ground.
+    float clumping = 0;  ///< From 0 for even to 1 for clumps with none between. The density is that within them.
+
+    bool operator==(const SpeciesCover&) const = default;
+};
+
 /// Trees, bushes, boulders and the like.
 struct Species {
     std::string name;
@@ -262,6 +271,7 @@ struct Species {
     Bounds roots;
     std::array<float, 2> scale_range{1, 1};
     std::vector<GrassInstance> instances;  ///< As `Grass::instances`, by this species' roots and scales.
+    SpeciesCover cover;
 
     bool operator==(const Species&) const = default;
 };

@@ -1,9 +1,11 @@
-// A species' textures and slices of instances are the items from 65,536 times its number.
+// A species' textures and slices of instances are the items from 65,536 times its number. Its cover's numbers
+// follow the meshes of all the species, and its density its own textures.
 #pragma once
 
 #include <utility>
 
 #include "tbk/instances.h"
+#include "tbk/sections/grass_cover.h"
 #include "tbk/sections/part.h"
 
 namespace terrabake::tbk {
@@ -25,6 +27,20 @@ struct ScatterPart {
                 transfer_triangles(part);
             });
         });
+    }
+
+    static void transfer_cover(auto& io, auto& cover) {
+        GrassCoverPart::transfer(io, cover.growth);
+        io(cover.lean, cover.clumping);
+    }
+
+    static const char* cover_fault(const SpeciesCover& cover) {
+        const auto is_share = [](float value) { return value >= 0 && value <= 1; };
+        if (!is_amount(cover.growth.tufts_per_square_metre) || !all(cover.growth.yaw_range, is_moderate) ||
+            !is_share(cover.lean) || !is_share(cover.clumping)) {
+            return "a species' cover is out of range";
+        }
+        return texture_fault(cover.growth.density, {TextureFormat::bc4});
     }
 
     static const char* part_fault(const SpeciesPart& part, const Species& species) {
@@ -49,6 +65,7 @@ struct ScatterPart {
                 species.textures.size() > most_parts) {
                 return "a species must have 1 to 16 levels, and at most 256 textures";
             }
+            if (const char* fault = cover_fault(species.cover)) return fault;
             for (const Texture& texture : species.textures) {
                 if (texture.levels.empty()) return "a species' texture is missing";
                 if (const char* fault = texture_fault(texture, {TextureFormat::bc1_srgb, TextureFormat::bc3_srgb}))
@@ -81,11 +98,15 @@ struct ScatterPart {
             }
             store_instances(plan, species_instances_section, number * most_items, terrain.geometry, species.roots,
                             species.instances);
+            if (species.cover == SpeciesCover{}) continue;
+            plan.add(type, most_items + number, [&](ByteWriter& out) { transfer_cover(out, species.cover); });
+            store_texture(plan, species_texture_section, number * most_items + most_parts,
+                          species.cover.growth.density);
         }
     }
 
     static void load(Container& container, SectionType type, Terrain& terrain) {
-        for (std::size_t number = 0; container.has(type, number); ++number) {
+        for (std::size_t number = 0; number < most_items && container.has(type, number); ++number) {
             container.claim({sizeof(Species)});
             Species& species = terrain.scatter.emplace_back();
             ByteReader in = container.open(type, number);
@@ -100,6 +121,10 @@ struct ScatterPart {
             }
             species.instances = load_instances(container, species_instances_section, number * most_items,
                                                terrain.geometry, species.roots, instances);
+            read_if_present(container, type, most_items + number,
+                            [&](ByteReader& numbers) { transfer_cover(numbers, species.cover); });
+            species.cover.growth.density =
+                load_texture(container, species_texture_section, number * most_items + most_parts).texture;
         }
     }
 };
