@@ -1,5 +1,6 @@
 find_package(TinyGLTF REQUIRED)
+pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 
 terrabake_module(write terrabake_core terrabake_field terrabake_material terrabake_vegetation terrabake_tbk_writer
-                 meshoptimizer::meshoptimizer PkgConfig::stb TBB::tbb
+                 meshoptimizer::meshoptimizer PkgConfig::libdeflate PkgConfig::stb TBB::tbb
                  TinyGLTF::TinyGLTF)
