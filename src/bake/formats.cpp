@@ -52,6 +52,7 @@ void write_format(std::ostream& out, Format format, const Terrain& terrain, cons
         case Format::tbk:
             return write_bytes(out, encode_tbk(terrain, nullptr, options.tbk_version));
         case Format::glb:
+            if (options.glb_small) return write_small_glb(out, terrain, remarks);
             return write_glb(out, terrain, options.glb_plain, remarks);
         case Format::obj:
             return write_obj(out, terrain);

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/error_bound.h"
 #include "core/remarks.h"
 #include "terrabake/terrain.h"
 
@@ -28,6 +29,9 @@ struct WriteOptions {
     bool level_water = false;                      ///< An STL has the water's surface, and not the ground under it.
     std::optional<std::pair<double, double>> bed;  ///< Width and depth. An STL is then written as pieces that fit it.
     bool glb_small = false;
+    bool geoid_egm96 = false;
+    double geoid_height = 0;                    ///< Added to elevations in 3D Tiles.
+    std::optional<ErrorBound> collision_error;  ///< Of a bundle's collision mesh.
 };
 
 /// By extension, in any letter case. Throws a usage Error for an unknown one.
