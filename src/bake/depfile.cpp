@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "core/file_bytes.h"
+#include "platform/file.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
 namespace {
 
 std::string depfile_word(const std::filesystem::path& path) {
-    const std::string name = path_text(path);
+    const std::string name = path.generic_string();
     // Make and Ninja share no way to escape these, and Make would run what follows a semicolon.
     if (const std::size_t bad = name.find_first_of("\n\r\t\\;=|"); bad != std::string::npos) {
         throw Error(
@@ -33,7 +33,7 @@ std::string depfile_text(const std::vector<std::filesystem::path>& outputs,
     text += ":";
     // Who names the outputs absolutely, as CMake does, may read the rule from another folder.
     const auto word_for = [&](const std::filesystem::path& input) {
-        return depfile_word(outputs.front().is_absolute() ? absolute(input) : input);
+        return depfile_word(outputs.front().is_absolute() ? platform::absolute_path(input) : input);
     };
     for (const auto& input : inputs) text += " \\\n  " + word_for(input);
     text += "\n";

@@ -87,9 +87,11 @@ struct OutputFiles::Pending {
         temporary = temporary_name(target);
         std::error_code failure = file.give_name(temporary);
         if (failure) throw write_error(path, failure);
+        file = {};
         const fs::file_status earlier = fs::status(target, failure);
         replaces = !failure;
         if (!replaces) return;
+        if (const std::error_code refusal = platform::check_writable(target)) throw write_error(path, refusal);
         fs::permissions(temporary, earlier.permissions() & fs::perms::all, failure);
         backup = temporary_name(target);
         fs::create_hard_link(target, backup, failure);
@@ -97,15 +99,13 @@ struct OutputFiles::Pending {
     }
 
     void place() {
-        std::error_code failure;
-        fs::rename(temporary, target, failure);
-        if (failure) throw write_error(path, failure);
+        if (const std::error_code failure = platform::replace_file(temporary, target)) throw write_error(path, failure);
         placed = true;
     }
 
     void roll_back() const {
         std::error_code ignored;
-        if (placed && !backup.empty()) fs::rename(backup, target, ignored);
+        if (placed && !backup.empty()) platform::replace_file(backup, target);
         if (placed && !replaces) fs::remove(target, ignored);
     }
 
@@ -208,7 +208,8 @@ void OutputFiles::publish(std::shared_mutex* interrupts) {
 }
 
 Error write_error(const fs::path& path, const std::error_code& cause) {
-    const std::string_view remedy = platform::is_out_of_space(cause)                ? "free some space"
+    const std::string_view remedy = platform::is_out_of_space(cause) ? "free some space"
+                                    : platform::is_in_use(cause)     ? "close the program that has it open"
                                     : cause == std::errc::no_such_file_or_directory ? "make its folder first"
                                                                                     : "choose another path";
     return Error(fmt::format("{}: cannot write it: {}; {}", path_text(path), cause.message(), remedy));
@@ -220,15 +221,7 @@ fs::path temporary_name(const fs::path& target) {
 }
 
 fs::path resolved_path(const fs::path& path) {
-    constexpr int most_links = 40;
-    std::error_code failure;
-    fs::path target = fs::absolute(path, failure);
-    // weakly_canonical stops at a link whose file is not there yet.
-    for (int links = 0; links < most_links && is_symlink(target, failure); ++links) {
-        target = target.parent_path() / read_symlink(target, failure);
-    }
-    const fs::path resolved = weakly_canonical(target, failure);
-    return failure ? target : resolved;
+    return platform::real_path(path);
 }
 
 void make_folder(const fs::path& folder) {

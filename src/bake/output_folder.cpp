@@ -177,10 +177,10 @@ void OutputFolder::place() {
         if (attempt > 0) replaceable_files();
         // With a name that `remove_unpublished` passes over, since for an instant this is the only whole folder.
         const fs::path aside = target_.parent_path() / (".earlier" + temporary_name(target_).filename().string());
-        fs::rename(target_, aside, failure);
+        failure = platform::replace_file(target_, aside);
         if (!failure) set_aside_.push_back(aside);
         if (failure && failure != std::errc::no_such_file_or_directory) break;
-        fs::rename(staged_, target_, failure);
+        failure = platform::replace_file(staged_, target_);
         is_placed_ = !failure;
     }
     if (is_placed_) return;

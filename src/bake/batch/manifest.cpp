@@ -113,11 +113,11 @@ std::string expand_name(std::string_view form, const std::filesystem::path& inpu
         form.remove_prefix(std::min(form.size(), word.size() + (word.starts_with('{') ? 1 : 0)));
     }
     const std::filesystem::path name = std::filesystem::path(text).lexically_normal();
-    if (!name.has_filename() || name == "." || name.is_absolute() || *name.begin() == "..") {
+    if (!name.has_filename() || name == "." || name.has_root_path() || *name.begin() == "..") {
         throw Error(
             fmt::format("\"{}\" is not a name within the output folder; write one such as small/{{name}}", text));
     }
-    return name.string();
+    return name.generic_string();
 }
 
 /// The record of a name that is as long as a file's can be is told apart by a hash in place of its end.
