@@ -2,6 +2,8 @@
 
 #include <tbb/collaborative_call_once.h>
 
+#include "precoded/precoded.h"
+
 namespace terrabake {
 
 struct MaterialCache::Entry {
@@ -15,7 +17,8 @@ const MaterialSet& MaterialCache::get(const std::string& name_or_path) {
     if (is_new) found->second = std::make_shared<Entry>();
     Entry& entry = *found->second;
     lock.unlock();
-    tbb::collaborative_call_once(entry.loaded, [&] { entry.set = load_material_set(name_or_path); });
+    tbb::collaborative_call_once(entry.loaded,
+                                 [&] { entry.set = load_material_set(name_or_path, take_precoded_pattern); });
     return entry.set;
 }
 

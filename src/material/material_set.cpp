@@ -130,7 +130,7 @@ enum class Images { load, only_list };
 
 class SetReader {
 public:
-    explicit SetReader(Images images) : images_(images) {}
+    explicit SetReader(Images images, ReadyPatterns ready = nullptr) : images_(images), ready_(ready) {}
 
     MaterialSet read(const std::string& name_or_path) && {
         const SettingsTable top = read_table(name_or_path);
@@ -155,6 +155,8 @@ public:
         // Coding the pictures takes longer than all the rest.
         tbb::parallel_for_each(uncoded_, [&](UncodedLayer& uncoded) {
             MaterialLayer& material = set_.layers[uncoded.number];
+            if (material.pattern && ready_ != nullptr && !uncoded.flip_green && ready_(material)) return;
+            if (material.pattern) uncoded.pictures = make_pattern(*material.pattern, Look::model);
             apply_pattern(material.layer, std::move(uncoded.pictures), material.bump, uncoded.flip_green);
         });
         return std::move(set_);
@@ -247,7 +249,7 @@ private:
             return {make_glyph_sheet()};
         }
         material.pattern = pattern;
-        if (pattern) return make_pattern(*pattern, Look::model);
+        if (pattern) return {};
         Pattern own;
         if (const auto picture = read_image(table, "texture")) own.colour = square_tile(*picture, true);
         if (const auto picture = read_image(table, "normal")) own.normal = square_tile(*picture, false);
@@ -301,6 +303,7 @@ private:
 
     std::vector<UncodedLayer> uncoded_;
     Images images_;
+    ReadyPatterns ready_;
     SetSchema schema_;
     MaterialSet set_;
 };
@@ -321,8 +324,8 @@ std::string default_material_set(const std::optional<Placement>& place) {
     return place && is_on_earth(*place) ? "natural" : "alpine";
 }
 
-MaterialSet load_material_set(const std::string& name_or_path) {
-    return SetReader(Images::load).read(name_or_path);
+MaterialSet load_material_set(const std::string& name_or_path, ReadyPatterns ready) {
+    return SetReader(Images::load, ready).read(name_or_path);
 }
 
 std::vector<std::filesystem::path> material_set_files(const std::string& name_or_path) {

@@ -147,8 +147,11 @@ std::string default_material_set(const std::optional<Placement>& place);
 /// The names of the sets that are compiled into the program.
 std::vector<std::string> builtin_material_names();
 
+/// May fill the textures of a layer that has a pattern, and says whether it has.
+using ReadyPatterns = bool (*)(MaterialLayer& material);
+
 /// A built-in set by name, or else a TOML file with the images that it names.
-MaterialSet load_material_set(const std::string& name_or_path);
+MaterialSet load_material_set(const std::string& name_or_path, ReadyPatterns ready = nullptr);
 
 /// The `files` that it would have, found without opening any image.
 std::vector<std::filesystem::path> material_set_files(const std::string& name_or_path);
