@@ -6,11 +6,13 @@
 #include "command.h"
 #include "console.h"
 #include "core/file_bytes.h"
+#include "core/naming_file.h"
 #include "core/units.h"
 #include "info_source.h"
 #include "shared_flags.h"
 #include "summary.h"
 #include "tbk/format.h"
+#include "tbk/world_check.h"
 
 namespace terrabake::cli {
 namespace {
@@ -31,14 +33,15 @@ int run_info(const Arguments& arguments) {
         describe_source(arguments);
         return 0;
     }
-    TbkSummary file;
-    const Terrain terrain = read_tbk(arguments.operand, &file);
-    const Figures figures = measure_terrain(terrain, file);
+    const World world{std::filesystem::path(arguments.operand)};
+    naming_file(arguments.operand, [&] { verify_world(world); });
+    const Figures figures = measure_world(world);
     if (arguments.is_on("json")) {
         print_result(to_json_text(figures));
     } else if (!arguments.is_on("quiet")) {
-        print_result(fmt::format("{}\n{}{}", printable(arguments.operand), summarise(figures),
-                                 summary_line("verified", fmt::format("all of it; format {}", file.format_version))));
+        print_result(
+            fmt::format("{}\n{}{}", printable(arguments.operand), summarise(figures),
+                        summary_line("verified", fmt::format("all of it; format {}", world.summary().format_version))));
     }
     return 0;
 }
