@@ -33,9 +33,10 @@ lint_scripts() {
 }
 
 # tidy_folder BUILD_FOLDER [ARGUMENT...]: the arguments go to run-clang-tidy. Only findings are printed.
+# From version 22 clang-tidy leaves the system's headers alone, which makes it more than twice as fast.
 tidy_folder() {
     cp .clang-tidy "$1"
-    quietly "clang-tidy" "$PYTHON" "$(command -v run-clang-tidy)" -quiet -j "$(nproc)" -p "$@"
+    quietly "clang-tidy" "$PYTHON" "$(command -v run-clang-tidy-22)" -quiet -j "$(nproc)" -p "$@"
 }
 
 lint_tidy() {

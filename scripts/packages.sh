@@ -28,7 +28,7 @@ VIEWER_PACKAGES=(
     wine wine64 xvfb xauth xdotool libgl1 libgl1-mesa-dri libglx-mesa0
 )
 
-LINT_PACKAGES=(git clang clang-format clang-tidy shellcheck flake8 mypy python3-numpy python3-typeshed)
+LINT_PACKAGES=(git clang clang-format clang-tidy-22 shellcheck flake8 mypy python3-numpy python3-typeshed)
 
 # Debian's Python, which sees Debian's modules. Another may come first on PATH.
 PYTHON=/usr/bin/python3
