@@ -52,6 +52,9 @@ public:
     /// From 0 to 1 between the rims.
     glm::vec2 uv_of(const glm::vec3& position) const { return glm::vec2(position.x, position.z) * per_size_ + 0.5F; }
 
+    /// Whether it is far enough from the water for anything to grow.
+    bool is_ashore(const glm::vec3& position) const { return shore_.at(uv_of(position)) >= least_shore_distance; }
+
     /// In the measure's own unit. Of three levels it is the middle one.
     float resolve(Measure measure, std::span<const Level> levels) const;
 

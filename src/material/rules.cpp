@@ -11,12 +11,22 @@
 namespace terrabake {
 
 LayerRules::LayerRules(const MaterialSet& set, TerrainMeasures measures, const glm::vec2& footprint)
-    : measures_(std::move(measures)), footprint_(footprint), layer_count_(static_cast<int>(set.layers.size())) {
+    : measures_(std::make_shared<const TerrainMeasures>(std::move(measures))),
+      footprint_(footprint),
+      layer_count_(static_cast<int>(set.layers.size())) {
     for (int layer = 0; layer < layer_count_; ++layer) fit(set.layers[layer].rules, layer);
 }
 
-LayerRules::LayerRules(const std::vector<Rule>& rules, TerrainMeasures measures)
-    : measures_(std::move(measures)), footprint_(0), layer_count_(2) {
+LayerRules::LayerRules(const LayerRules& other, const glm::vec2& footprint)
+    : measures_(other.measures_),
+      footprint_(footprint),
+      layer_count_(other.layer_count_),
+      rules_(other.rules_),
+      needs_geography_(other.needs_geography_),
+      held_(other.held_.load()) {}
+
+LayerRules::LayerRules(const std::vector<Rule>& rules, const LayerRules& layers)
+    : measures_(layers.measures_), footprint_(0), layer_count_(2) {
     fit(rules, 1);
 }
 
@@ -26,8 +36,8 @@ void LayerRules::fit(const std::vector<Rule>& rules, int layer) {
         FittedRule fitted{&rule, layer, rule.noise * sharpness, -rule.gullies * sharpness};
         for (const Bound& bound : rule.bounds) {
             needs_geography_ = needs_geography_ || bound.measure >= Measure::elevation;
-            fitted.ramps.push_back({bound.measure, measures_.resolve(bound.measure, bound.levels),
-                                    (bound.above ? sharpness : -sharpness) / measures_.spread(bound.measure)});
+            fitted.ramps.push_back({bound.measure, measures_->resolve(bound.measure, bound.levels),
+                                    (bound.above ? sharpness : -sharpness) / measures_->spread(bound.measure)});
         }
         rules_.push_back(std::move(fitted));
     }
@@ -56,7 +66,7 @@ MeasuredPoints::Column LayerRules::cover_of(const FittedRule& fitted, std::span<
         for (std::size_t i = 0; i < points.size(); ++i) cover[i] *= along[i] * along[i] * (3 - 2 * along[i]);
     }
     for (std::size_t i = 0; i < points.size() && fitted.rule->mask; ++i) {
-        cover[i] *= fitted.rule->mask->at(measures_.uv_of(points[i].position), footprint_);
+        cover[i] *= fitted.rule->mask->at(measures_->uv_of(points[i].position), footprint_);
     }
     return cover;
 }
@@ -70,7 +80,7 @@ void LayerRules::find_four_covers(int first_layer, std::span<const SurfacePoint>
     for (std::size_t first = 0; first < points.size(); first += MeasuredPoints::most) {
         const std::span<const SurfacePoint> few =
             points.subspan(first, std::min(MeasuredPoints::most, points.size() - first));
-        const MeasuredPoints measured = measures_.measure(few, needs_geography_);
+        const MeasuredPoints measured = measures_->measure(few, needs_geography_);
         std::array<MeasuredPoints::Column, max_layers> shows_through;
         for (MeasuredPoints::Column& column : shows_through) std::fill_n(column.begin(), few.size(), 1);
         for (const FittedRule& fitted : rules_) {

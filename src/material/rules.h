@@ -3,6 +3,7 @@
 #include <atomic>
 #include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -17,8 +18,11 @@ public:
     /// A mask is averaged over `footprint`, as shares of the terrain's sides, round each point.
     LayerRules(const MaterialSet& set, TerrainMeasures measures, const glm::vec2& footprint = {});
 
-    /// As for two layers, of which the second has these rules. They must outlive it.
-    LayerRules(const std::vector<Rule>& rules, TerrainMeasures measures);
+    /// The same rules, for texels of another size.
+    LayerRules(const LayerRules& other, const glm::vec2& footprint);
+
+    /// As for two layers, of which the second has these rules, on the terrain of `layers`. They must outlive it.
+    LayerRules(const std::vector<Rule>& rules, const LayerRules& layers);
 
     /// For each point, how much of the layers before it each layer covers.
     void find_covers(std::span<const SurfacePoint> points, std::span<glm::vec4> covers) const;
@@ -37,7 +41,7 @@ public:
     /// Whether a layer's rules have held at any point that was asked about so far.
     bool has_held(int layer) const { return (held_ >> layer & 1) != 0; }
 
-    const TerrainMeasures& measures() const { return measures_; }
+    const TerrainMeasures& measures() const { return *measures_; }
 
 private:
     /// A bound as a ramp that passes one half at `level`.
@@ -60,7 +64,7 @@ private:
     MeasuredPoints::Column cover_of(const FittedRule& fitted, std::span<const SurfacePoint> points,
                                     const MeasuredPoints& measured) const;
 
-    TerrainMeasures measures_;
+    std::shared_ptr<const TerrainMeasures> measures_;
     glm::vec2 footprint_;
     int layer_count_;
     std::vector<FittedRule> rules_;

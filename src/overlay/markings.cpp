@@ -25,6 +25,7 @@ namespace {
 /// What can be settled before there is a mesh.
 struct Plan {
     double em = 0;
+    double route_em = 0;
     Legend legend;
     std::vector<Stroke> strokes;
     std::vector<Pin> pins;
@@ -34,7 +35,7 @@ struct Plan {
 };
 
 Plan plan_markings(const Overlays& overlays, const Terrain& terrain, Typesetter& typesetter) {
-    Plan plan{em_size(overlays, terrain, least_shown_em)};
+    Plan plan{em_size(overlays, terrain, least_shown_em), route_em_size(overlays, terrain)};
     if (overlays.legend) {
         // A narrow model's plaque is wider than the model, rather than too small to read.
         const double width = std::max(0.92 * terrain.size[0], std::min(0.92 * longest_side(terrain), 30 * plan.em));
@@ -42,12 +43,12 @@ Plan plan_markings(const Overlays& overlays, const Terrain& terrain, Typesetter&
         plan.legend = lay_out_legend(*overlays.legend, terrain, typesetter, em, width, LegendDetail::full);
         plan.legend_share = plaque_triangles(plan.legend);
     }
-    plan.strokes = strokes_within(overlays, footprint(terrain), plan.em);
+    plan.strokes = strokes_within(overlays, footprint(terrain), plan.route_em);
     plan.pins = pins_within(overlays, footprint(terrain).grown(dot_radius * plan.em));
 
     // Routes and points each have half, and whatever the other leaves.
     const std::size_t room = overlays.max_triangles - std::min(overlays.max_triangles, plan.legend_share);
-    const std::size_t routes_want = route_triangles(plan.strokes, plan.em, room);
+    const std::size_t routes_want = route_triangles(plan.strokes, plan.route_em, room);
     Typesetter scratch = typesetter;
     plan.pin_share = pin_triangles(plan.pins, scratch, std::max(room / 2, room - routes_want));
     plan.route_share = std::min(routes_want, room - plan.pin_share);
@@ -97,7 +98,7 @@ Markings draw_markings(const Overlays& overlays, const Terrain& terrain, Remarks
         remarks.warnings.emplace_back("the overlays' lines all lie outside the outline, and are not shown");
     }
     if (!plan.strokes.empty() || !plan.pins.empty()) warn_of_names_off_model(overlays, surface, plan.em, remarks);
-    draw_routes(canvas, std::move(strokes), surface, plan.em, plan.route_share, remarks);
+    draw_routes(canvas, std::move(strokes), surface, plan.route_em, plan.route_share, remarks);
     draw_pins(canvas, pins, terrain, surface, typesetter, plan.em, plan.pin_share, remarks);
     draw_plaque(canvas, plan.legend, terrain);
     if (overlays.legend) warn_of_bare_legend(terrain, remarks);

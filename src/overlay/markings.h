@@ -22,8 +22,8 @@ struct Overlays {
     std::size_t max_triangles = 16'000;   ///< Routes and points give way to keep within it. The legend does not.
 };
 
-/// The most triangles that `make_markings` will make. It uses only the terrain's `size`, `place` and `contours`, so it
-/// can be asked before meshing.
+/// The most triangles that `make_markings` will make. It uses only the terrain's `size`, `place`, `look` and
+/// `contours`, so it can be asked before meshing.
 std::size_t marking_triangles(const Overlays& overlays, const Terrain& terrain);
 
 /// For a terrain that has its geometry, base and water. Warns of whatever it leaves out.

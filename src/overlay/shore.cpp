@@ -149,8 +149,9 @@ std::vector<glm::vec2> steps_to_shore(const TexelGrid& grid, const std::vector<f
 
 }  // namespace
 
-Image paint_water_map(const WaterBodies& bodies, double width, double depth, float deepest) {
-    const TexelGrid grid = texels_for(bodies.levels, width, depth);
+Image paint_water_map(const WaterBodies& bodies, double width, double depth, float deepest,
+                      std::optional<glm::ivec2> sides) {
+    const TexelGrid grid = sides ? TexelGrid{*sides, {width, depth}} : texels_for(bodies.levels, width, depth);
     const std::vector<float> wetness = grid.sample(wetness_of(bodies), -1);
     const std::vector<glm::vec2> steps = steps_to_shore(grid, wetness);
     const std::vector<float> depths = deepest > 0 ? grid.sample(depths_of(bodies), 0) : std::vector<float>{};
@@ -167,6 +168,19 @@ Image paint_water_map(const WaterBodies& bodies, double width, double depth, flo
         }
     });
     return map;
+}
+
+float wet_share(const Image& map, const Outline& outline, const Terrain& terrain) {
+    const glm::dvec2 last =
+        glm::dvec2(terrain.size[0], terrain.size[2]) * (0.5 - 0.5 / glm::dvec2(map.width, map.height));
+    const std::vector<std::uint8_t> inside = outline_mask(outline, map.width, map.height, -last, last);
+    std::size_t texels = 0;
+    std::size_t wet = 0;
+    for (std::size_t i = 0; i < inside.size(); ++i) {
+        texels += inside[i];
+        wet += map.pixels[i][0] > 128 ? inside[i] : 0;
+    }
+    return static_cast<float>(wet) / static_cast<float>(std::max<std::size_t>(texels, 1));
 }
 
 }  // namespace terrabake

@@ -6,8 +6,6 @@
 #include <cmath>
 #include <utility>
 
-#include "core/edge_loops.h"
-#include "core/geometry.h"
 #include "core/ground.h"
 #include "core/outline.h"
 #include "core/units.h"
@@ -38,22 +36,6 @@ Heightfield top_of_kept_mesh(const Terrain& terrain) {
     return top;
 }
 
-/// The y of water that `find_water` could not look for.
-std::optional<double> level_after_meshing(const Terrain& terrain, const Heightfield* field, const WaterOptions& options,
-                                          const MaterialSet& materials, const DressOptions& dress, Remarks& remarks) {
-    using Kind = WaterOptions::Kind;
-    if (options.kind == Kind::automatic && !terrain.place) {
-        const std::optional<double> level = sea_level_of(materials, terrain, field, dress);
-        if (!level) return std::nullopt;
-        const std::string percent = format_number(100 * *level / terrain.size[1], 2) + "%";
-        remarks.inferences.push_back(
-            {"water", "sea", "the materials put a sea at " + percent + " of the height", "--water"});
-        return level;
-    }
-    if (field != nullptr || options.kind == Kind::automatic) return std::nullopt;
-    return options.kind == Kind::share ? options.level * terrain.size[1] : options.level;
-}
-
 OutlineRing rectangle_ring(double width, double depth) {
     return {{-width / 2, -depth / 2}, {width / 2, -depth / 2}, {width / 2, depth / 2}, {-width / 2, depth / 2}};
 }
@@ -69,48 +51,6 @@ std::vector<glm::dvec3> inner_rim(const Heightfield& grid) {
         rim.emplace_back(at.x, 0, at.y);
     }
     return rim;
-}
-
-/// Wound as an outline's rings are.
-std::vector<std::vector<glm::dvec3>> edges_in_metres(const Geometry& geometry) {
-    std::vector<std::vector<glm::dvec3>> edges;
-    for (const EdgeLoop& loop : edge_loops(geometry)) {
-        std::vector<glm::dvec3>& edge = edges.emplace_back();
-        for (const auto& point : loop) edge.push_back(to_metres(geometry.lattice, point));
-        std::ranges::reverse(edge);
-    }
-    return edges;
-}
-
-Outline outline_of_edges(const std::vector<std::vector<glm::dvec3>>& edges) {
-    Outline outline;
-    for (const std::vector<glm::dvec3>& edge : edges) {
-        OutlineRing& ring = outline.rings.emplace_back();
-        for (const glm::dvec3& point : edge) ring.emplace_back(point.x, point.z);
-    }
-    return outline;
-}
-
-float wet_share(const Image& map, const Outline& outline, const Terrain& terrain) {
-    const glm::dvec2 last =
-        glm::dvec2(terrain.size[0], terrain.size[2]) * (0.5 - 0.5 / glm::dvec2(map.width, map.height));
-    const std::vector<std::uint8_t> inside = outline_mask(outline, map.width, map.height, -last, last);
-    std::size_t texels = 0;
-    std::size_t wet = 0;
-    for (std::size_t i = 0; i < inside.size(); ++i) {
-        texels += inside[i];
-        wet += map.pixels[i][0] > 128 ? inside[i] : 0;
-    }
-    return static_cast<float>(wet) / static_cast<float>(std::max<std::size_t>(texels, 1));
-}
-
-float deepest_of(const WaterBodies& bodies) {
-    float deepest = 0;
-    for (std::size_t i = 0; i < bodies.levels.heights.size(); ++i) {
-        const float depth = bodies.levels.heights[i] - bodies.ground.heights[i];
-        deepest = depth > deepest ? depth : deepest;
-    }
-    return deepest;
 }
 
 Water fill_bodies(const Terrain& terrain, const WaterBodies& bodies) {
@@ -136,6 +76,30 @@ Water fill_bodies(const Terrain& terrain, const WaterBodies& bodies) {
 }
 
 }  // namespace
+
+float deepest_of(const WaterBodies& bodies) {
+    float deepest = 0;
+    for (std::size_t i = 0; i < bodies.levels.heights.size(); ++i) {
+        const float depth = bodies.levels.heights[i] - bodies.ground.heights[i];
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return deepest;
+}
+
+std::optional<double> level_after_meshing(const Terrain& terrain, const Heightfield* field, const WaterOptions& options,
+                                          const MaterialSet& materials, const DressOptions& dress, Remarks& remarks) {
+    using Kind = WaterOptions::Kind;
+    if (options.kind == Kind::automatic && !terrain.place) {
+        const std::optional<double> level = sea_level_of(materials, terrain, field, dress);
+        if (!level) return std::nullopt;
+        const std::string percent = format_number(100 * *level / terrain.size[1], 2) + "%";
+        remarks.inferences.push_back(
+            {"water", "sea", "the materials put a sea at " + percent + " of the height", "--water"});
+        return level;
+    }
+    if (field != nullptr || options.kind == Kind::automatic) return std::nullopt;
+    return options.kind == Kind::share ? options.level * terrain.size[1] : options.level;
+}
 
 WaterOptions parse_water(std::string_view text) {
     const std::string word = lower_case(text);
@@ -172,6 +136,12 @@ std::size_t water_triangle_allowance(const WaterBodies& bodies, bool has_outline
     return 600 + std::max(3000 * on_rim / rim, 3000 * in_all / levels.heights.size());
 }
 
+void warn_of_no_water(const WaterOptions& options, Remarks& remarks) {
+    if (options.kind == WaterOptions::Kind::automatic || options.kind == WaterOptions::Kind::off) return;
+    remarks.warnings.emplace_back(
+        "no ground lies under the level of --water; raise it, or give a share of the height, as in --water 10%");
+}
+
 Water make_water(const Terrain& terrain, const Heightfield* field, WaterBodies bodies, const WaterOptions& options,
                  const MaterialSet& materials, const DressOptions& dress, Remarks& remarks) {
     // A kept mesh may be a single wall.
@@ -180,10 +150,7 @@ Water make_water(const Terrain& terrain, const Heightfield* field, WaterBodies b
         bodies = field != nullptr ? flood_field(*field, *level) : flood_field(top_of_kept_mesh(terrain), *level);
     }
     Water water = bodies.levels.heights.empty() ? Water{} : fill_bodies(terrain, bodies);
-    if (water.share == 0 && options.kind != WaterOptions::Kind::automatic) {
-        remarks.warnings.emplace_back(
-            "no ground lies under the level of --water; raise it, or give a share of the height, as in --water 10%");
-    }
+    if (water.share == 0) warn_of_no_water(options, remarks);
     return water;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 #include "core/heightfield.h"
@@ -39,6 +40,16 @@ WaterBodies find_water(ShapedField& shaped, const ShapeOptions& shape, const Wat
 
 /// Water over all that lies at or under a y.
 WaterBodies flood_field(const Heightfield& field, double level);
+
+/// The y of water that `find_water` could not look for: a kept mesh's, or the materials' own sea.
+std::optional<double> level_after_meshing(const Terrain& terrain, const Heightfield* field, const WaterOptions& options,
+                                          const MaterialSet& materials, const DressOptions& dress, Remarks& remarks);
+
+/// Zero where no depth is known.
+float deepest_of(const WaterBodies& bodies);
+
+/// For a terrain that has turned out dry, if a level was asked for.
+void warn_of_no_water(const WaterOptions& options, Remarks& remarks);
 
 /// About as many triangles as `make_water` will need, and seldom fewer.
 std::size_t water_triangle_allowance(const WaterBodies& bodies, bool has_outline);

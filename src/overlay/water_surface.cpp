@@ -9,6 +9,9 @@
 #include <set>
 #include <utility>
 
+#include "core/edge_loops.h"
+#include "core/geometry.h"
+
 namespace terrabake {
 namespace {
 
@@ -227,6 +230,25 @@ private:
 
 }  // namespace
 
+std::vector<std::vector<glm::dvec3>> edges_in_metres(const Geometry& geometry) {
+    std::vector<std::vector<glm::dvec3>> edges;
+    for (const EdgeLoop& loop : edge_loops(geometry)) {
+        std::vector<glm::dvec3>& edge = edges.emplace_back();
+        for (const auto& point : loop) edge.push_back(to_metres(geometry.lattice, point));
+        std::ranges::reverse(edge);
+    }
+    return edges;
+}
+
+Outline outline_of_edges(const std::vector<std::vector<glm::dvec3>>& edges) {
+    Outline outline;
+    for (const std::vector<glm::dvec3>& edge : edges) {
+        OutlineRing& ring = outline.rings.emplace_back();
+        for (const glm::dvec3& point : edge) ring.emplace_back(point.x, point.z);
+    }
+    return outline;
+}
+
 void add_water_surface(const WaterBodies& bodies, const Outline& outline, Water& water) {
     const Heightfield& grid = bodies.levels;
     std::set<float> deep_levels;
@@ -246,11 +268,13 @@ void add_water_surface(const WaterBodies& bodies, const Outline& outline, Water&
     }
 }
 
-void add_cut_faces(const WaterBodies& bodies, const std::vector<glm::dvec3>& edge, Water& water) {
+void add_cut_faces(const WaterBodies& bodies, const std::vector<glm::dvec3>& edge, Water& water,
+                   const IsShared& is_shared) {
     CutFace face(water);
     for (std::size_t i = 0; i < edge.size(); ++i) {
         glm::dvec3 from = edge[i];
         glm::dvec3 to = edge[(i + 1) % edge.size()];
+        if (is_shared && is_shared(from, to)) continue;
         const float level = deep_level_at(bodies, from.y < to.y ? from : to);
         if (!(std::min(from.y, to.y) < level)) continue;
         if (glm::dvec3& higher = from.y < to.y ? to : from; higher.y > level) {

@@ -16,7 +16,10 @@ inline constexpr int max_drape_side = 8192;
 /// is 0 where it has no data. With no georeference it lies as the whole source does. Errors name the file.
 Image drape_picture(const std::filesystem::path& path, const ModelFrame& frame, Remarks& remarks);
 
-/// The same, as `Terrain::drape`.
+/// Such a picture as `Terrain::drape`.
+Texture drape_texture(Image picture);
+
+/// The two in one.
 Texture read_drape(const std::filesystem::path& path, const ModelFrame& frame, Remarks& remarks);
 
 }  // namespace terrabake

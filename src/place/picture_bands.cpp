@@ -58,6 +58,7 @@ std::optional<float> no_data_beside(const Companions& companions) {
 
 PictureBands::PictureBands(const std::filesystem::path& path, Remarks& remarks)
     : dataset_(path, GdalDataset::Kind::raster), name_(path_text(path)) {
+    const GdalSession session;
     if (!dataset_.get() || gdal_.GDALGetRasterCount(dataset_.get()) == 0) {
         throw Error("it is no picture that is read; use GeoTIFF, PNG or JPEG");
     }
@@ -105,11 +106,12 @@ void PictureBands::choose_bands(Remarks& remarks) {
 }
 
 void PictureBands::read_into(GdalLibrary::Handle band, const Window& window, int type, void* buffer, int pixel_bytes) {
+    const GdalSession session;
     const auto columns = static_cast<int>(window.columns);
     const auto rows = static_cast<int>(window.rows);
     if (gdal_.GDALRasterIO(band, 0, static_cast<int>(window.left), static_cast<int>(window.top), columns, rows, buffer,
                            columns, rows, type, pixel_bytes, 0) != 0) {
-        refuse_damaged(session_.complaint);
+        refuse_damaged(session.complaint);
     }
 }
 
@@ -143,6 +145,7 @@ void PictureBands::doubt_alpha(const Window& window, Remarks& remarks) {
 }
 
 void PictureBands::expose_for(const Window& window, Remarks& remarks) {
+    const GdalSession session;
     if (alpha_ && colours_[0] != colours_[1] && dataset_.driver() == "GTiff") doubt_alpha(window, remarks);
     const int type = gdal_.GDALGetRasterDataType(colours_[0]);
     if (palette_ || type == GdalLibrary::byte) return;
@@ -225,6 +228,7 @@ void PictureBands::apply_masks(const Window& window, Image& image) {
 }
 
 Image PictureBands::read(const Window& window) {
+    const GdalSession session;
     Image image{static_cast<int>(window.columns), static_cast<int>(window.rows),
                 std::vector<Rgba8>(static_cast<std::size_t>(window.columns * window.rows), {0, 0, 0, 255})};
     if (palette_) {

@@ -16,7 +16,7 @@
 namespace terrabake {
 
 /// A raster of any bands and type as a picture, read by window in the file's own order. Errors leave its name to the
-/// caller.
+/// caller. Any one thread may use it at a time.
 class PictureBands {
 public:
     PictureBands(const std::filesystem::path& path, Remarks& remarks);
@@ -40,7 +40,6 @@ private:
     void apply_masks(const Window& window, Image& image);
 
     const GdalLibrary& gdal_ = load_gdal();
-    GdalSession session_;
     GdalDataset dataset_;
     std::optional<GdalDataset> mask_file_;
     std::string name_;

@@ -93,11 +93,16 @@ Image PictureFile::strip_of(const Window& window, double turn) {
     return strip;
 }
 
-Image PictureFile::take(const Window& window, int block, double turn, Remarks& remarks) && {
-    const bool is_all = window.left == 0 && window.columns == columns && window.rows == rows;
-    if (!bands_ && is_all && block == 1) return std::move(decoded_);
+void PictureFile::expose_for(const Window& window, Remarks& remarks) {
     if (bands_) bands_->expose_for(overlap_of(window, Window{0, 0, columns, rows}), remarks);
+}
 
+Image PictureFile::take(const Window& window, int block, double turn) && {
+    const bool is_all = window.left == 0 && window.columns == columns && window.rows == rows;
+    return !bands_ && is_all && block == 1 ? std::move(decoded_) : read(window, block, turn);
+}
+
+Image PictureFile::read(const Window& window, int block, double turn) {
     constexpr std::int64_t strip_pixels = 1 << 19;
     const std::int64_t strip_rows = block * (1 + strip_pixels / (window.columns * block));
     Image picture = blank_picture((window.columns + block - 1) / block, (window.rows + block - 1) / block);

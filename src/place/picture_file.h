@@ -18,8 +18,14 @@ class PictureFile {
 public:
     PictureFile(const std::filesystem::path& given, Remarks& remarks);
 
+    /// Chooses how counts become colours, by this part. Call it before reading.
+    void expose_for(const Window& window, Remarks& remarks);
+
     /// A window, shrunk `block` times. With a `turn` of that many columns it may run on round the Earth.
-    Image take(const Window& window, int block, double turn, Remarks& remarks) &&;
+    Image read(const Window& window, int block, double turn);
+
+    /// The same, for the last time, which may save a copy.
+    Image take(const Window& window, int block, double turn) &&;
 
     std::int64_t columns = 0;
     std::int64_t rows = 0;

@@ -11,7 +11,6 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#include <numeric>
 #include <optional>
 #include <span>
 
@@ -22,14 +21,10 @@
 #include "core/units.h"
 #include "material/rules.h"
 #include "overlay/clearing.h"
+#include "scatter/habits.h"
 
 namespace terrabake {
 namespace {
-
-constexpr double standing_share = 0.36;  // Of the cells, before the rules thin them.
-constexpr double most_cells_per_instance = 16;
-constexpr double clump_cells = 12;
-constexpr std::size_t table_runs = 4096;
 
 /// The points of one species, as they will be stored.
 class PointGrid {
@@ -98,65 +93,13 @@ public:
         return false;
     }
 
-    /// From 0 between clumps to 1 within them.
-    float clump_at(const glm::vec2& at) const {
-        const auto octave = [&](double width, int number) {
-            // Turned, so that the clumps do not line up with the rim.
-            const glm::dvec2 place =
-                glm::dvec2(0.8 * at.x + 0.6 * at.y, 0.8 * at.y - 0.6 * at.x) / (width * spacing) + 1e6;
-            const glm::ivec2 cell = place;
-            const glm::vec2 ease = glm::smoothstep(0.0, 1.0, place - glm::dvec2(cell));
-            const auto corner = [&](int x, int y) { return random_unit(seed_ + number, cell.x + x, cell.y + y); };
-            return glm::mix(glm::mix(corner(0, 0), corner(1, 0), ease.x), glm::mix(corner(0, 1), corner(1, 1), ease.x),
-                            ease.y);
-        };
-        return glm::smoothstep(0.42F, 0.62F, 0.6F * octave(clump_cells, 1) + 0.4F * octave(0.4 * clump_cells, 2));
-    }
+    float clump_at(const glm::vec2& at) const { return clump_share(seed_, spacing, at); }
 
 private:
     glm::dvec2 low_;
     glm::dvec2 extent_;
     std::uint64_t seed_;
 };
-
-/// Where one species grows, from 0 to 1.
-class SpeciesDensity {
-public:
-    SpeciesDensity(const SpeciesRules& species, const LayerRules& layers)
-        : species_(species), layers_(layers), own_(species.rules, layers.measures()) {}
-
-    std::vector<float> at(std::span<const SurfacePoint> points) const {
-        std::vector<float> densities(points.size(), 1);
-        if (std::ranges::min(species_.on_layers) < 1) layers_.blend(species_.on_layers, points, densities);
-        if (species_.rules.empty()) return densities;
-        std::vector<float> covers(points.size());
-        own_.blend({0, 1}, points, covers);
-        for (std::size_t i = 0; i < points.size(); ++i) densities[i] *= covers[i];
-        return densities;
-    }
-
-private:
-    const SpeciesRules& species_;
-    const LayerRules& layers_;
-    LayerRules own_;
-};
-
-/// Deals the instances into runs by lot, so that any leading part of the table is evenly spread.
-std::vector<GrassInstance> spread_table(const std::vector<std::vector<GrassInstance>>& rows) {
-    const auto run_of = [](const GrassInstance& one) {
-        return hash_of(one.position[0] * 65536ULL + one.position[2]) % table_runs;
-    };
-    std::vector<std::size_t> starts(table_runs + 1);
-    for (const auto& row : rows) {
-        for (const GrassInstance& instance : row) ++starts[run_of(instance) + 1];
-    }
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<GrassInstance> table(starts.back());
-    for (const auto& row : rows) {
-        for (const GrassInstance& instance : row) table[starts[run_of(instance)]++] = instance;
-    }
-    return table;
-}
 
 class SpeciesPlacer {
 public:
@@ -172,8 +115,7 @@ public:
         const SpeciesDensity density(rules, layers_);
         const std::uint64_t limit = std::min(rules.limit, room_);
         if (limit == 0) return rules.spacing;
-        PointGrid grid(roots_, std::max(rules.spacing, least_spacing(rules, density, static_cast<double>(limit))),
-                       seed);
+        PointGrid grid(roots_, std::max(rules.spacing, least_spacing(density, static_cast<double>(limit))), seed);
         const Clearing clearing(terrain_, rules.spacing / 2);
         std::vector<std::vector<GrassInstance>> rows(grid.cells.y);
         tbb::parallel_for(0, grid.cells.y,
@@ -189,12 +131,8 @@ public:
 
 private:
     /// That keeps the instances within a limit, the work in step with it, and the cells wider than a root's steps.
-    double least_spacing(const SpeciesRules& rules, const SpeciesDensity& density, double limit) const {
-        const std::vector<float> samples = density.at(layers_.measures().land());
-        const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) /
-                            std::max<double>(static_cast<double>(samples.size()), 1);
-        const double taken = standing_share * mean * (1 - terrain_.water.share) * (1 - 0.55 * rules.clumping);
-        const double cells = std::min(limit / std::max(taken, 1 / most_cells_per_instance), 1e8);
+    double least_spacing(const SpeciesDensity& density, double limit) const {
+        const double cells = density.cells_for(limit, terrain_.water.share);
         return std::max(std::sqrt(terrain_.size[0] * terrain_.size[2] / cells),
                         std::max(terrain_.size[0], terrain_.size[2]) / 16384);
     }
@@ -215,7 +153,7 @@ private:
             if (lot >= densities[i]) continue;
             if (rules.clumping > 0 && lot >= densities[i] * glm::mix(1.0F, grid.clump_at(point.at), rules.clumping))
                 continue;
-            if (measures.shore().at(measures.uv_of(points[i].position)) < least_shore_distance) continue;
+            if (!measures.is_ashore(points[i].position)) continue;
             if (clearing.covers(point.at.x, point.at.y)) continue;
             const auto is_in_the_way = [&](const auto& other) {
                 return other.first.has_instance_near(point.at, (other.second + rules.spacing) / 4);
@@ -224,7 +162,7 @@ private:
             const std::optional<Ground::Point> ground = ground_.at(point.at.x, point.at.y);
             if (!ground) continue;
             grid.is_taken[grid.index(standing[i].first, row)] = 1;
-            instances.push_back(instance_at(rules, point, *ground));
+            instances.push_back(plant_instance(rules, roots_, point.steps, point.key, *ground));
         }
         return instances;
     }
@@ -233,26 +171,6 @@ private:
         if (field_ != nullptr) return surface_point(*field_, at.x, at.y);
         const Ground::Point ground = ground_.at(at.x, at.y).value_or(Ground::Point{});
         return {{at.x, ground.height, at.y}, ground.face_normal.y};
-    }
-
-    GrassInstance instance_at(const SpeciesRules& rules, const PointGrid::Point& point,
-                              const Ground::Point& ground) const {
-        const double rise = (ground.height - roots_.low[1]) / std::max<double>(roots_.high[1] - roots_.low[1], 1e-30);
-        const glm::vec3 up = glm::normalize(glm::mix(
-            glm::vec3(0, 1, 0), {ground.normal.x, std::max(ground.normal.y, 0.01F), ground.normal.z}, rules.lean));
-        const std::uint64_t traits = hash_of(point.key + 1);
-        GrassInstance instance{
-            .position = {point.steps[0], static_cast<std::uint16_t>(std::clamp(rise, 0.0, 1.0) * 65535),
-                         point.steps[1]},
-            .yaw = static_cast<std::uint16_t>(traits),
-            .up = {static_cast<std::int16_t>(up.x * 32767), static_cast<std::int16_t>(up.z * 32767)},
-            .scale = static_cast<std::uint8_t>(traits >> 16)};
-        const auto shade = static_cast<int>(traits >> 24 & 15);
-        for (std::size_t c = 0; c < 3; ++c) {
-            instance.colour[c] =
-                static_cast<std::uint8_t>((rules.colours[0][c] * (15 - shade) + rules.colours[1][c] * shade + 7) / 15);
-        }
-        return instance;
     }
 
     const Terrain& terrain_;
@@ -269,17 +187,12 @@ private:
 std::vector<Species> place_species(const Terrain& terrain, const Heightfield* field, const MaterialSet& set,
                                    const DressOptions& options, Remarks& remarks) {
     std::vector<Species> all(set.species.size());
-    std::vector<std::size_t> order;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-        all[i].name = set.species[i].name;
-        if (terrain.look == Look::life || !set.species[i].is_life_only) order.push_back(i);
-    }
+    for (std::size_t i = 0; i < all.size(); ++i) all[i].name = set.species[i].name;
+    const std::vector<std::size_t> order = placing_order(set, terrain.look);
     if (order.empty()) return all;
-    // The large need the most room, so they choose first.
-    std::ranges::stable_sort(order, std::ranges::greater(), [&](std::size_t i) { return set.species[i].spacing; });
 
     SpeciesPlacer placer(terrain, field, set, options);
-    std::string thinned;
+    ThinnedSpecies thinned;
     for (const std::size_t i : order) {
         const SpeciesRules& rules = set.species[i];
         const double spacing = placer.place(rules, hash_of(options.seed, i), all[i]);
@@ -287,14 +200,11 @@ std::vector<Species> place_species(const Terrain& terrain, const Heightfield* fi
             remarks.warnings.push_back(fmt::format(
                 "the species \"{}\" finds no room on the terrain; widen its rules, or narrow its spacing of {}",
                 rules.name, format_length(rules.spacing)));
-        } else if (!all[i].instances.empty() && spacing > 1.05 * rules.spacing) {
-            thinned += fmt::format("{}{} {} apart", thinned.empty() ? "" : ", ", rules.name, format_length(spacing));
+        } else if (!all[i].instances.empty()) {
+            thinned.add(rules, spacing);
         }
     }
-    if (!thinned.empty()) {
-        remarks.inferences.push_back(
-            {"scatter", "thinned", "to keep within the set's limits, it has " + thinned, "--materials"});
-    }
+    thinned.report(remarks);
     return all;
 }
 

@@ -58,7 +58,9 @@ Species read_species(const std::filesystem::path& file, Remarks& remarks) {
     return species;
 }
 
-Species mesh_of(const SpeciesRules& rules, std::uint64_t seed, Remarks& remarks) {
+}  // namespace
+
+Species species_mesh(const SpeciesRules& rules, std::uint64_t seed, Remarks& remarks) {
     const auto kind =
         static_cast<PlantKind>(std::ranges::find(plant_kind_names, rules.plant) - plant_kind_names.begin());
     Species species = rules.file.empty() ? grow_plant(kind, seed) : read_species(rules.file, remarks);
@@ -71,14 +73,12 @@ Species mesh_of(const SpeciesRules& rules, std::uint64_t seed, Remarks& remarks)
     return species;
 }
 
-}  // namespace
-
 std::vector<Species> scatter_species(const Terrain& terrain, const Heightfield* field, const MaterialSet& set,
                                      const DressOptions& options, Remarks& remarks) {
     std::vector<Species> all = place_species(terrain, field, set, options, remarks);
     for (std::size_t i = 0; i < all.size(); ++i) {
         if (all[i].instances.empty()) continue;
-        Species mesh = mesh_of(set.species[i], hash_of(options.seed, i), remarks);
+        Species mesh = species_mesh(set.species[i], hash_of(options.seed, i), remarks);
         all[i].levels = std::move(mesh.levels);
         all[i].textures = std::move(mesh.textures);
     }

@@ -27,6 +27,8 @@ inline constexpr double least_shown_em = 0.0075;
 /// Strokes are then wider than a nozzle of 0.4 mm.
 inline constexpr double least_printed_em = 0.0048;
 
+inline constexpr double life_route_width = 2;  ///< In metres.
+
 inline double longest_side(const Terrain& terrain) {
     return std::max(terrain.size[0], terrain.size[2]);
 }
@@ -41,6 +43,13 @@ inline double em_size(const Overlays& overlays, const Terrain& terrain, double l
     const double side = longest_side(terrain);
     if (overlays.letter_height) return std::clamp(*overlays.letter_height / capital_height, side / 2000, side / 4);
     return std::clamp(least, 0.0135 * side, 0.05 * side);
+}
+
+/// The em by which routes are sized. At life size they are paths to walk on, however large the labels are.
+inline double route_em_size(const Overlays& overlays, const Terrain& terrain) {
+    const double em = em_size(overlays, terrain, least_shown_em);
+    if (terrain.look != Look::life || overlays.letter_height) return em;
+    return std::min(em, std::max(life_route_width, longest_side(terrain) / 1000) / route_width);
 }
 
 inline Colour colour_of_file(std::size_t file) {

@@ -28,6 +28,7 @@ constexpr double relief_step = 26;
 struct PlaneQuality {
     Keep keep = Keep::values;
     double step = data_step;
+    std::optional<int> rim_bits;  ///< Of a byte, that an exact rim leaves out.
 };
 
 Bytes encode_webp(const Image& image, const std::array<int, 4>& band, bool with_alpha) {
@@ -69,8 +70,13 @@ void write_channel(ByteWriter& out, const Image& image, std::size_t channel, Pla
     Plane plane(image.width, image.height);
     std::ranges::transform(image.pixels, plane.values.begin(),
                            [&](const Rgba8& pixel) { return pixel[channel] << byte_fraction_bits; });
-    write_plane(out, quantise_bands(split_into_bands(std::move(plane)), quality.keep,
-                                    quality.step * (1 << byte_fraction_bits)));
+    const Plane exact = quality.rim_bits ? plane : Plane();
+    const QuantisedPlane coded =
+        quantise_bands(split_into_bands(std::move(plane)), quality.keep, quality.step * (1 << byte_fraction_bits));
+    write_plane(out, coded);
+    if (!quality.rim_bits) return;
+    Plane lossy = reconstruct(coded);
+    write_rim(out, lossy, exact, {.step_bits = static_cast<std::uint8_t>(byte_fraction_bits + *quality.rim_bits)});
 }
 
 // `first_level` receives the picture as it comes back.
@@ -81,7 +87,7 @@ Texture stored_texture(std::vector<Image> levels, TextureFormat format, ChannelC
                                static_cast<std::uint32_t>(levels[0].height)};
     ByteWriter body;
     for (const Image& level : levels) {
-        if (channels == ChannelCoding::planes) {
+        if (channels == ChannelCoding::planes || channels == ChannelCoding::rimmed_planes) {
             write_channel(body, level, 0, quality);
             if (format == TextureFormat::bc5) write_channel(body, level, 1, quality);
         } else {
@@ -152,6 +158,17 @@ Texture coarse_texture(Image picture) {
     using namespace tbk;
     return stored_texture(one_level(std::move(picture)), TextureFormat::bc4, ChannelCoding::planes,
                           {Keep::values, coarse_step});
+}
+
+Texture tile_texture(Image picture, TextureFormat format) {
+    using namespace tbk;
+    return stored_texture(one_level(std::move(picture)), format, ChannelCoding::rimmed_planes, {.rim_bits = 0});
+}
+
+Texture coarse_tile_texture(Image picture) {
+    using namespace tbk;
+    return stored_texture(one_level(std::move(picture)), TextureFormat::bc4, ChannelCoding::rimmed_planes,
+                          {Keep::values, coarse_step, 4});
 }
 
 void set_layer_textures(Layer& layer, Image colour_and_relief, Image normal) {

@@ -16,6 +16,10 @@ Texture mipmapped_texture(Image picture, TextureFormat format);
 /// BC4 from red, to within about 4 of 255, for what the eye does not check closely, such as a roughness or a density.
 Texture coarse_texture(Image picture);
 
+/// As those two, for BC4 and BC5 that lie as a tile's maps do. Where two tiles overlap they come back the same.
+Texture tile_texture(Image picture, TextureFormat format);
+Texture coarse_tile_texture(Image picture);
+
 /// The same as the first for a picture whose first mips, or all of them, have been made in some other way.
 Texture mipmapped_texture(std::vector<Image> levels, TextureFormat format);
 

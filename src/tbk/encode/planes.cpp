@@ -68,4 +68,19 @@ void write_plane(ByteWriter& out, const QuantisedPlane& plane) {
     out.list(coded.finish());
 }
 
+void write_rim(ByteWriter& out, Plane& lossy, const Plane& exact, RimShape shape) {
+    SymbolWriter symbols(rim_contexts, std::size_t{2} * shape.width * (lossy.width + lossy.height));
+    walk_rim(lossy, shape.width, [&](std::size_t context, std::size_t index) {
+        const std::uint32_t steps = shape.steps_in(exact.values[index]);
+        const std::uint32_t number = fold_sign(steps - shape.steps_in(lossy.values[index]));
+        symbols.number(context, number);
+        lossy.values[index] = shape.value_of(steps);
+        return number;
+    });
+    ByteWriter coded;
+    symbols.finish(coded);
+    out(shape.width, shape.step_bits);
+    out.list(coded.finish());
+}
+
 }  // namespace terrabake::tbk

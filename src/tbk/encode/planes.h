@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tbk/picture/rim.h"
 #include "tbk/picture/wavelet.h"
 
 namespace terrabake::tbk {
@@ -11,5 +12,8 @@ enum class Keep { values, slopes };
 QuantisedPlane quantise_bands(const Bands& bands, Keep keep, double step, const BytePlane& coarseness = {});
 
 void write_plane(ByteWriter& out, const QuantisedPlane& plane);
+
+/// Gives the rim of `lossy` the values of `exact`, rounded to the rim's step, and writes how.
+void write_rim(ByteWriter& out, Plane& lossy, const Plane& exact, RimShape shape);
 
 }  // namespace terrabake::tbk

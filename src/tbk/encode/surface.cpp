@@ -25,6 +25,32 @@ constexpr double finest_step = 0.003;
 
 constexpr int sampled_blocks = 4096;
 
+// A tile is too small to pay for trials, and takes the multiple of the hidden steps that they find on typical land.
+constexpr double tile_step_scale = 0.7;
+
+// A tile's heights count in a power of two of a texel's width, so that neighbours round them alike. The step of its rim
+// is too small to tip the normal of level ground by a byte.
+constexpr int tile_unit_bits = 12;
+constexpr int rim_slope_bits = 7;
+
+// In bytes of darkness.
+constexpr double shade_step = 2.5;
+constexpr std::uint8_t rim_darkness_bits = 2;
+
+Plane without_border(const Plane& plane, int border) {
+    Plane inner(plane.width - 2 * border, plane.height - 2 * border);
+    for (int y = 0; y < inner.height; ++y) std::copy_n(plane.row(y + border) + border, inner.width, inner.row(y));
+    return inner;
+}
+
+SurfaceHeader header_for(int columns, int rows, const glm::dvec2& texel, double metres_per_unit, double reach) {
+    const double texel_depth = std::clamp(texel.y / texel.x, 2e-6, 1e6);
+    return {static_cast<std::uint32_t>(columns - 1), static_cast<std::uint32_t>(rows - 1),
+            static_cast<float>(texel_depth),
+            static_cast<float>(std::min(metres_per_unit / texel.x, 999 * std::min(texel_depth, 1.0))),
+            static_cast<float>(reach)};
+}
+
 // The sums of some blocks' errors, once compressed: from the normals of the exact corners, the same squared, and from
 // the grid's own normals, which differ where the corners were resampled or smoothed.
 using NormalErrors = glm::dvec3;
@@ -142,10 +168,8 @@ SurfaceEncoder::SurfaceEncoder(const Heightfield& corners, const Heightfield& gr
     lowest_ = lowest;
     metres_per_unit_ = std::max(double{highest} - lowest, texel) / largest_plane_value;
     const double texel_depth = std::clamp(corners.cell_depth() / texel, 2e-6, 1e6);
-    StoredSurface truth{{static_cast<std::uint32_t>(corners.columns - 1), static_cast<std::uint32_t>(corners.rows - 1),
-                         static_cast<float>(texel_depth),
-                         static_cast<float>(std::min(metres_per_unit_ / texel, 999 * std::min(texel_depth, 1.0))),
-                         static_cast<float>(horizon_reach / texel)},
+    StoredSurface truth{header_for(corners.columns, corners.rows, {texel, corners.cell_depth()}, metres_per_unit_,
+                                   horizon_reach / texel),
                         Plane(corners.columns, corners.rows)};
     std::ranges::transform(corners.heights, truth.corners.values.begin(), [&](float height) {
         return static_cast<std::int32_t>((height - lowest_) / metres_per_unit_);
@@ -176,10 +200,54 @@ SurfaceEncoder::SurfaceEncoder(const Heightfield& corners, const Heightfield& gr
     }
 }
 
+SurfaceEncoder::SurfaceEncoder(const TileSurface& tile) {
+    const auto [lowest, highest] = std::ranges::minmax(tile.corners.heights);
+    metres_per_unit_ = std::ldexp(tile.texel.x, -tile_unit_bits);
+    int rim_bits = tile_unit_bits - rim_slope_bits;
+    for (; double{highest} - lowest > metres_per_unit_ * largest_plane_value / 2; --rim_bits) metres_per_unit_ *= 2;
+    const auto units = [&](float height) { return static_cast<std::int64_t>(std::floor(height / metres_per_unit_)); };
+    foot_ = units(lowest) >> tile_unit_bits << tile_unit_bits;
+    Plane wide(tile.corners.columns, tile.corners.rows);
+    std::ranges::transform(tile.corners.heights, wide.values.begin(),
+                           [&](float height) { return static_cast<std::int32_t>(units(height) - foot_); });
+
+    StoredSurface truth{{.kind = tile.kind}};
+    truth.corners = without_border(wide, TileSurface::apron - truth.header.margin());
+    // The reach is in widths, and must not pass the apron where a texel is less deep than wide.
+    truth.header = header_for(truth.corners.width, truth.corners.height, tile.texel, metres_per_unit_,
+                              shade_reach * std::min(tile.texel.y / tile.texel.x, 1.0));
+    truth.header.kind = tile.kind;
+    surface_.header = truth.header;
+    heights_ = quantise_heights(split_into_bands(truth.corners), hidden_steps(truth), tile_step_scale,
+                                truth.header.height_unit / std::min(truth.header.texel_depth, 1.0F));
+    surface_.corners = reconstruct(heights_);
+    if (tile.kind == SurfaceKind::tile) {
+        ByteWriter rim;
+        write_rim(rim, surface_.corners, truth.corners,
+                  {2 * tile_margin + 1, static_cast<std::uint8_t>(std::max(rim_bits, 0))});
+        rim_ = rim.finish();
+    }
+    shade(wide, tile.shade);
+}
+
+void SurfaceEncoder::shade(const Plane& true_corners, const Plane& means) {
+    const QuantisedPlane coded = quantise_bands(split_into_bands(means), Keep::values, shade_step * shade_unit);
+    ByteWriter out;
+    write_plane(out, coded);
+    surface_.darkness = darkness_of(surface_, reconstruct(coded), in_parallel);
+    if (surface_.header.kind == SurfaceKind::tile) {
+        const Plane exact =
+            shaded_darkness(own_occlusion(surface_.header, true_corners, in_parallel), means, TileSurface::apron, 0);
+        write_rim(out, surface_.darkness, without_border(exact, TileSurface::apron - tile_margin),
+                  {.step_bits = rim_darkness_bits});
+    }
+    shade_ = out.finish();
+}
+
 double SurfaceEncoder::height_at(int x, int y) const {
     const std::int32_t* back = surface_.corners.row(y) + x;
     const std::int32_t* front = surface_.corners.row(y + 1) + x;
-    return lowest_ + metres_per_unit_ * (back[0] + back[1] + front[0] + front[1]) / 4;
+    return lowest_ + metres_per_unit_ * static_cast<double>(4 * foot_ + back[0] + back[1] + front[0] + front[1]) / 4;
 }
 
 Maps SurfaceEncoder::finish(std::vector<Cover> covers) && {
@@ -190,8 +258,11 @@ Maps SurfaceEncoder::finish(std::vector<Cover> covers) && {
     std::vector<ByteWriter> coded_covers(surface_.covers.size());
     tbb::parallel_invoke([&] { maps = maps_of(surface_, in_parallel); },
                          [&] {
-                             transfer_surface_header(section, surface_.header);
+                             const auto contents = static_cast<std::uint8_t>(
+                                 surface_.header.covers + 16 * static_cast<int>(surface_.header.kind));
+                             transfer_surface_header(section, surface_.header, contents);
                              write_plane(section, heights_);
+                             section.append(rim_);
                          },
                          [&] {
                              if (coded_covers.empty()) return;
@@ -200,6 +271,7 @@ Maps SurfaceEncoder::finish(std::vector<Cover> covers) && {
                                          [&](int i) { write_cover(coded_covers[i], surface_.covers[i], land); });
                          });
     for (ByteWriter& cover : coded_covers) section.append(cover.finish());
+    section.append(shade_);
     keep_stored_form(maps, section.finish(), memory_for(surface_.header));
     return maps;
 }

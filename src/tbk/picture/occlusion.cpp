@@ -9,6 +9,8 @@
 #include <glm/vec2.hpp>
 #include <vector>
 
+#include "tbk/picture/rim.h"
+
 namespace terrabake::tbk {
 namespace {
 
@@ -54,6 +56,60 @@ Heightfield cell_centres(const Heightfield& corners) {
     return cells;
 }
 
+// Where the world's means know of no hollows, this much of the detail's darkness still shows.
+constexpr float least_detail = 0.6F;
+
+/// Where the middle of a texel lies among the nodes of its side.
+struct NodePlace {
+    int node;
+    float share;  ///< Of the next one.
+};
+
+std::vector<NodePlace> node_places(int texels, int margin) {
+    const int span = texels - 2 * margin;
+    std::vector<NodePlace> places;
+    for (int texel = -margin; texel < span + margin; ++texel) {
+        // The texels that two tiles share follow the nodes on their border alone.
+        const int halves = texel < tile_margin ? 0 : texel >= span - tile_margin ? 2 * span : 2 * texel + 1;
+        const int node = std::min(halves / (2 * shade_spacing), shade_nodes(span) - 2);
+        places.push_back({node, static_cast<float>(halves - 2 * shade_spacing * node) / (2 * shade_spacing)});
+    }
+    return places;
+}
+
+/// Calls `add(texel, weight)` for a tent round a node, within the texels that count.
+void for_each_in_tent(int node, int margin, int blind, int texels, auto add) {
+    const int middle = margin + node * shade_spacing;
+    for (int texel = std::max(middle - shade_spacing, blind); texel < std::min(middle + shade_spacing, texels - blind);
+         ++texel) {
+        add(texel, 2 * shade_spacing - std::abs(2 * (texel - middle) + 1));
+    }
+}
+
+PlaneOf<float> mean_darkness(const Image& detail, const Plane& shade, int margin, int blind) {
+    PlaneOf<float> means(shade.width, shade.height);
+    std::vector<int> columns(detail.width);
+    for (int row = 0; row < means.height; ++row) {
+        std::ranges::fill(columns, 0);
+        int down = 0;
+        for_each_in_tent(row, margin, blind, detail.height, [&](int y, int weight) {
+            const Rgba8* pixels = &detail.at(0, y);
+            for (int x = 0; x < detail.width; ++x) columns[x] += weight * (255 - pixels[x][0]);
+            down += weight;
+        });
+        for (int column = 0; column < means.width; ++column) {
+            int sum = 0;
+            int across = 0;
+            for_each_in_tent(column, margin, blind, detail.width, [&](int x, int weight) {
+                sum += weight * columns[x];
+                across += weight;
+            });
+            means.row(row)[column] = static_cast<float>(sum) / static_cast<float>(std::max(down * across, 1));
+        }
+    }
+    return means;
+}
+
 }  // namespace
 
 Image occlusion_of(const Heightfield& corners, double reach, ForEach for_each) {
@@ -81,6 +137,39 @@ Image occlusion_of(const Heightfield& corners, double reach, ForEach for_each) {
         for (const float share : lost) (*pixels++)[0] = static_cast<std::uint8_t>(255.5F - 255 * std::min(share, 1.0F));
     });
     return image;
+}
+
+Plane shaded_darkness(const Image& detail, const Plane& shade, int margin, int blind) {
+    // At each node, the darkness is an offset plus a gain times the detail's.
+    const PlaneOf<float> means = mean_darkness(detail, shade, margin, blind);
+    PlaneOf<glm::vec2> lines(shade.width, shade.height);
+    for (std::size_t i = 0; i < lines.values.size(); ++i) {
+        const float own = means.values[i];
+        const float stored = static_cast<float>(std::clamp(shade.values[i], 0, 255 * shade_unit)) / shade_unit;
+        const float wanted = std::max(stored, least_detail * own);
+        // A far horizon hides the near ones, and so lowers their contrast.
+        const float gain = (std::min(own, wanted) + 1) / (std::max(own, wanted) + 1);
+        lines.values[i] = {wanted - gain * own + 0.5F, gain};
+    }
+
+    const auto between = [](const glm::vec2& from, const glm::vec2& to, float share) {
+        return from * (1 - share) + to * share;
+    };
+    const std::vector<NodePlace> across = node_places(detail.width, margin);
+    const std::vector<NodePlace> down = node_places(detail.height, margin);
+    Plane darkness(detail.width, detail.height);
+    std::vector<glm::vec2> row(lines.width);
+    for (int y = 0; y < darkness.height; ++y) {
+        for (int node = 0; node < lines.width; ++node)
+            row[node] = between(lines.row(down[y].node)[node], lines.row(down[y].node + 1)[node], down[y].share);
+        const Rgba8* pixels = &detail.at(0, y);
+        std::int32_t* out = darkness.row(y);
+        for (int x = 0; x < darkness.width; ++x) {
+            const glm::vec2 line = between(row[across[x].node], row[across[x].node + 1], across[x].share);
+            out[x] = std::clamp(static_cast<int>(line.x + line.y * static_cast<float>(255 - pixels[x][0])), 0, 255);
+        }
+    }
+    return darkness;
 }
 
 }  // namespace terrabake::tbk

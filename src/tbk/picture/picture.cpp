@@ -6,14 +6,16 @@
 #include <cmath>
 
 #include "tbk/picture/mip_chain.h"
+#include "tbk/picture/rim.h"
 #include "tbk/picture/wavelet.h"
 #include "tbk/rules.h"
 
 namespace terrabake::tbk {
 namespace {
 
-void read_channel(ByteReader& in, Image& image, std::size_t channel) {
-    const Plane plane = read_plane(in, image.width, image.height);
+void read_channel(ByteReader& in, Image& image, std::size_t channel, bool has_rim = false) {
+    Plane plane = read_plane(in, image.width, image.height);
+    if (has_rim) read_rim(in, plane);
     constexpr std::int32_t unit = 1 << byte_fraction_bits;
     for (std::size_t i = 0; i < image.pixels.size(); ++i) {
         image.pixels[i][channel] =
@@ -54,7 +56,7 @@ std::vector<std::array<int, 4>> webp_bands(const Image& image) {
 PictureHeader read_picture_header(ByteReader& in) {
     PictureHeader header;
     transfer_picture_header(in, header);
-    require(header.levels > 0 && header.channels <= ChannelCoding::webp_and_plane, "a picture's coding is unknown");
+    require(header.levels > 0 && header.channels <= ChannelCoding::rimmed_planes, "a picture's coding is unknown");
     if (const char* fault = texture_shape_fault({header.format, header.width, header.height}, header.levels))
         damaged(fault);
     return header;
@@ -73,9 +75,10 @@ std::vector<Image> read_picture_levels(ByteReader& in, const PictureHeader& head
         image.width = std::max(static_cast<int>(header.width >> level), 1);
         image.height = std::max(static_cast<int>(header.height >> level), 1);
         image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
-        if (header.channels == ChannelCoding::planes) {
-            read_channel(in, image, 0);
-            if (header.format == TextureFormat::bc5) read_channel(in, image, 1);
+        const bool has_rim = header.channels == ChannelCoding::rimmed_planes;
+        if (header.channels == ChannelCoding::planes || has_rim) {
+            read_channel(in, image, 0, has_rim);
+            if (header.format == TextureFormat::bc5) read_channel(in, image, 1, has_rim);
         } else {
             read_webp(in, image, for_each);
             if (header.channels == ChannelCoding::webp_and_plane) read_channel(in, image, 3);

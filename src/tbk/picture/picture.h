@@ -19,6 +19,7 @@ enum class ChannelCoding : std::uint8_t {
     planes,          ///< One for each channel of BC4 or BC5.
     webp,            ///< Alpha included.
     webp_and_plane,  ///< The plane is alpha.
+    rimmed_planes,   ///< As `planes`, each with an exact rim.
 };
 
 struct PictureHeader {

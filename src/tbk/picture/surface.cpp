@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "core/weights.h"
 #include "tbk/decode/symbol_reader.h"
@@ -34,13 +35,15 @@ Texture normal_map(const StoredSurface& surface, ForEach for_each) {
 }
 
 Texture occlusion_map(const StoredSurface& surface, ForEach for_each) {
-    const SurfaceHeader& header = surface.header;
-    Heightfield corners{surface.corners.width, surface.corners.height, static_cast<double>(header.width),
-                        header.height * double{header.texel_depth}, std::vector<float>(surface.corners.values.size())};
-    std::ranges::transform(surface.corners.values, corners.heights.begin(),
-                           [&](std::int32_t height) { return static_cast<float>(height) * header.height_unit; });
     std::vector<Image> levels;
-    levels.push_back(occlusion_of(corners, header.horizon_reach, for_each));
+    if (surface.header.kind == SurfaceKind::whole) {
+        levels.push_back(own_occlusion(surface.header, surface.corners, for_each));
+    } else {
+        levels = blank_map(surface.header);
+        std::ranges::transform(surface.darkness.values, levels[0].pixels.begin(), [](std::int32_t darkness) {
+            return Rgba8{static_cast<std::uint8_t>(255 - std::clamp(darkness, 0, 255))};
+        });
+    }
     return texture_with_mips(std::move(levels), TextureFormat::bc4, for_each);
 }
 
@@ -97,8 +100,13 @@ Cover read_cover(ByteReader& in, const LandClasses& land) {
 
 SurfaceHeader read_surface_header(ByteReader& in) {
     SurfaceHeader header;
-    transfer_surface_header(in, header);
+    std::uint8_t contents = 0;
+    transfer_surface_header(in, header, contents);
+    header.covers = contents % 16;
+    header.kind = static_cast<SurfaceKind>(contents / 16);
+    require(header.kind <= SurfaceKind::tile, "the maps are of an unknown kind");
     if (const char* fault = texture_shape_fault({TextureFormat::bc5, header.width, header.height}, 1)) damaged(fault);
+    require(std::cmp_greater(std::min(header.width, header.height), 2 * header.margin()), "the maps are all margin");
     // Within these, no slope's square overflows.
     require(header.texel_depth >= 1e-6F && header.texel_depth <= 1e6F && header.height_unit > 0 &&
                 header.height_unit <= 1e3F * std::min(header.texel_depth, 1.0F) && is_amount(header.horizon_reach),
@@ -109,16 +117,35 @@ SurfaceHeader read_surface_header(ByteReader& in) {
 
 Memory memory_for(const SurfaceHeader& header) {
     const std::uint64_t texels = std::uint64_t{header.width} * header.height;
-    return {(header.covers < max_layers ? 9 : 15) * texels, 20 * texels};
+    return {(header.covers < max_layers ? 9 : 15) * texels, (header.kind == SurfaceKind::whole ? 20 : 24) * texels};
 }
 
 StoredSurface read_surface(ByteReader& in, const SurfaceHeader& header) {
     StoredSurface surface{header,
                           read_plane(in, static_cast<int>(header.width) + 1, static_cast<int>(header.height) + 1)};
-    if (header.covers == 0) return surface;
-    const LandClasses land = classify_land(surface, in_turn);
-    while (surface.covers.size() < header.covers) surface.covers.push_back(read_cover(in, land));
+    if (header.kind == SurfaceKind::tile) read_rim(in, surface.corners);
+    if (header.covers > 0) {
+        const LandClasses land = classify_land(surface, in_turn);
+        while (surface.covers.size() < header.covers) surface.covers.push_back(read_cover(in, land));
+    }
+    if (header.kind == SurfaceKind::whole) return surface;
+    const auto nodes = [&](std::uint32_t side) { return shade_nodes(static_cast<int>(side) - 2 * header.margin()); };
+    surface.darkness = darkness_of(surface, read_plane(in, nodes(header.width), nodes(header.height)), in_turn);
+    if (header.kind == SurfaceKind::tile) read_rim(in, surface.darkness);
     return surface;
+}
+
+Image own_occlusion(const SurfaceHeader& header, const Plane& corners, ForEach for_each) {
+    Heightfield field{corners.width, corners.height, corners.width - 1.0,
+                      (corners.height - 1) * double{header.texel_depth}, std::vector<float>(corners.values.size())};
+    std::ranges::transform(corners.values, field.heights.begin(),
+                           [&](std::int32_t height) { return static_cast<float>(height) * header.height_unit; });
+    return occlusion_of(field, header.horizon_reach, for_each);
+}
+
+Plane darkness_of(const StoredSurface& surface, const Plane& shade, ForEach for_each) {
+    const int margin = surface.header.margin();
+    return shaded_darkness(own_occlusion(surface.header, surface.corners, for_each), shade, margin, margin + 1);
 }
 
 Maps maps_of(const StoredSurface& surface, ForEach for_each) {

@@ -7,13 +7,21 @@
 #include <glm/vec3.hpp>
 #include <vector>
 
+#include "core/image.h"
 #include "tbk/bytes.h"
 #include "tbk/format.h"
 #include "tbk/picture/for_each.h"
 #include "tbk/picture/plane.h"
+#include "tbk/picture/rim.h"
 #include "terrabake/terrain.h"
 
 namespace terrabake::tbk {
+
+enum class SurfaceKind : std::uint8_t {
+    whole,
+    root,  ///< Of a world: it stores the means of its occlusion.
+    tile,  ///< It has margins and exact rims as well.
+};
 
 /// Lengths are in widths of a texel.
 struct SurfaceHeader {
@@ -23,10 +31,14 @@ struct SurfaceHeader {
     float height_unit = 1;
     float horizon_reach = 1;
     std::uint8_t covers = 0;  ///< From the second layer on. Any further layers cover nothing.
+    SurfaceKind kind = SurfaceKind::whole;
+
+    int margin() const { return kind == SurfaceKind::tile ? tile_margin : 0; }
 };
 
-void transfer_surface_header(auto& io, auto& header) {
-    io(header.width, header.height, header.texel_depth, header.height_unit, header.horizon_reach, header.covers);
+/// `contents` is the number of covers, and 16 times the kind.
+void transfer_surface_header(auto& io, auto& header, auto& contents) {
+    io(header.width, header.height, header.texel_depth, header.height_unit, header.horizon_reach, contents);
 }
 
 struct Cover {
@@ -38,6 +50,7 @@ struct StoredSurface {
     SurfaceHeader header;
     Plane corners;
     std::vector<Cover> covers;
+    Plane darkness;  ///< Of a world's surface, whose heights alone do not give its occlusion.
 
     /// How far a texel's surface falls along X and along Z, twice over, in the corners' units.
     std::array<std::int64_t, 2> falls_at(int x, int y) const {
@@ -63,6 +76,12 @@ Memory memory_for(const SurfaceHeader& header);
 
 /// What follows the header.
 StoredSurface read_surface(ByteReader& in, const SurfaceHeader& header);
+
+/// The occlusion that some corners give by themselves, in the red channel.
+Image own_occlusion(const SurfaceHeader& header, const Plane& corners, ForEach for_each);
+
+/// Of a world's surface, before its rim is corrected.
+Plane darkness_of(const StoredSurface& surface, const Plane& shade, ForEach for_each);
 
 Maps maps_of(const StoredSurface& surface, ForEach for_each);
 

@@ -32,7 +32,6 @@ struct WorldDressOptions {
     GrassOptions grass;  ///< A count of zero means none.
     GrassAssets grass_assets;
 
-    double source_step = 0;  ///< Metres from one height that the source can hold to the next; zero for floats.
     /// For each sample of a filtered overview, the nearest of the full grid. Filtering bends the edges of level water.
     std::vector<float> picked_heights;
 };
@@ -40,13 +39,17 @@ struct WorldDressOptions {
 class WorldDresser {
 public:
     /// The samples of its own level that a tile needs on each side, where the world has them.
-    static constexpr int apron = 16;
+    static int apron(int stride);
 
     /// `world` has its size, the full grid's columns and rows, its place, look and contours. Voids of the overview that
     /// are found to be water are levelled, so mesh it afterwards. The overview and the set must outlive the dresser.
     WorldDresser(const Terrain& world, ShapedField& overview, const MaterialSet& set, WorldDressOptions options,
                  Remarks& remarks);
     ~WorldDresser();
+
+    /// For a root that has its geometry and size. Call it once, before any other tile is dressed: the tufts are laid
+    /// out on its mesh.
+    void dress_root(Terrain& root, Remarks& remarks);
 
     // The rest may be called from many threads.
 
@@ -55,12 +58,11 @@ public:
     void level_voids(Heightfield& samples, std::span<const std::uint8_t> voids, int left, int top) const;
 
     /// For a tile that has its geometry, size and `tile.centre`. The window holds at least the tile and its apron.
-    /// Only the root makes remarks.
-    void dress(Terrain& tile, const TileKey& key, const LevelWindow& window, Remarks& remarks) const;
+    void dress(Terrain& tile, const TileKey& key, const LevelWindow& window) const;
 
 private:
     class Parts;
-    std::unique_ptr<const Parts> parts_;
+    std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace terrabake
