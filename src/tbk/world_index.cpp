@@ -6,6 +6,16 @@
 
 namespace terrabake::tbk {
 
+Bytes stored_entry(const IndexEntry& entry) {
+    ByteWriter fields;
+    transfer_index_entry(fields, entry);
+    const Bytes bytes = fields.finish();
+    ByteWriter out;
+    out.append(bytes);
+    out(checksum(bytes));
+    return out.finish();
+}
+
 Tile describe_tile(const TileKey& key, const Terrain& terrain) {
     Bounds box = bounds_of(terrain.geometry);
     for (const WaterVertex& vertex : terrain.water.vertices) {

@@ -50,6 +50,9 @@ inline std::uint64_t end_of_levels(std::span<const WorldLevel> levels) {
     return end;
 }
 
+/// With its checksum.
+Bytes stored_entry(const IndexEntry& entry);
+
 /// What the index says of a terrain by itself.
 Tile describe_tile(const TileKey& key, const Terrain& terrain);
 

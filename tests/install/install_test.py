@@ -67,7 +67,7 @@ class Installed(OutsideTest):
 
     def test_the_program_needs_no_other_file(self):
         self.assertEqual(sorted(path.name for path in self.prefix.glob("include/**/*.h")),
-                         ["bake.h", "error.h", "tbk.h", "terrain.h"])
+                         ["bake.h", "error.h", "tbk.h", "terrain.h", "world.h"])
         for path in [self.prefix / "bin/terrabake", *self.prefix.rglob("*.cmake")]:
             self.assertNotIn(os.fsencode(SOURCE / "data"), path.read_bytes())
         for path in self.prefix.rglob("*.cmake"):

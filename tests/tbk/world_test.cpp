@@ -96,6 +96,37 @@ TEST_F(WorldFile, VerifyingFindsAnyChangedByteAndAnyOtherLength) {
     }
 }
 
+TEST_F(WorldFile, AnIndexThatLiesIsRefusedThoughItsChecksumsAreRight) {
+    made.cells = 1;
+    const tbk::Bytes whole = made.bytes();
+    const std::uint64_t start = open(whole).levels()[0].bytes + tbk::index_entry_bytes;
+    const std::vector<void (*)(tbk::IndexEntry&)> lies{
+        [](tbk::IndexEntry& entry) { entry.tile.key.column = 0; },
+        [](tbk::IndexEntry& entry) { entry.tile.key.level = 2; },
+        [](tbk::IndexEntry& entry) { entry.tile.high[1] = entry.tile.low[1]; },
+        [](tbk::IndexEntry& entry) { entry.tile.max_error = std::nan(""); },
+        [](tbk::IndexEntry& entry) { entry.tile.child_count = 3; },
+        [](tbk::IndexEntry& entry) { entry.tile.child_count = 5; },
+        [](tbk::IndexEntry& entry) { entry.tile.bytes = ~0U; },
+        [](tbk::IndexEntry& entry) { entry.first_child = 0; },
+        [](tbk::IndexEntry& entry) { entry.first_child += 4; },
+        [](tbk::IndexEntry& entry) { entry.first_child = ~0U; },
+        [](tbk::IndexEntry& entry) { entry.offset = 0; },
+        [](tbk::IndexEntry& entry) { entry.offset = ~0ULL; },
+    };
+    const auto told = [&](void (*lie)(tbk::IndexEntry&)) {
+        tbk::ByteReader in{std::span(whole).subspan(start)};
+        tbk::IndexEntry entry;
+        tbk::transfer_index_entry(in, entry);
+        lie(entry);
+        tbk::Bytes bytes = whole;
+        std::ranges::copy(tbk::stored_entry(entry), &bytes[start]);
+        return bytes;
+    };
+    EXPECT_NO_THROW(verify_world(open(told([](tbk::IndexEntry&) {}))));
+    for (std::size_t i = 0; i < lies.size(); ++i) EXPECT_THROW(verify_world(open(told(lies[i]))), Error) << i;
+}
+
 TEST_F(WorldFile, CutShortItStillShowsItsCoarseLevels) {
     tbk::Bytes bytes = made.bytes();
     const std::vector<WorldLevel> levels = open(bytes).levels();

@@ -98,16 +98,6 @@ Bytes finished_root(std::span<const std::byte> bytes, const WorldHead& head) {
     return assemble_file(sections);
 }
 
-Bytes stored_entry(const IndexEntry& entry) {
-    ByteWriter fields;
-    transfer_index_entry(fields, entry);
-    const Bytes bytes = fields.finish();
-    ByteWriter out;
-    out.append(bytes);
-    out(checksum(bytes));
-    return out.finish();
-}
-
 }  // namespace
 }  // namespace tbk
 
