@@ -73,6 +73,7 @@ struct Command {
 
 // Each is defined in the file of its name, and listed in main.cpp.
 Command bake_command();
+Command merge_command();
 Command info_command();
 Command locate_command();
 Command export_command();

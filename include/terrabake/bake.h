@@ -25,6 +25,11 @@ Terrain bake(const std::filesystem::path& input, const BakeOptions& options = {}
 Terrain bake_mosaic(const std::vector<std::filesystem::path>& inputs, const BakeOptions& options = {},
                     std::vector<std::string>* warnings = nullptr);
 
+/// Bakes a world, as `terrabake bake --lod` does, into a .tbk or any other output of a world. A call that was stopped
+/// resumes. With {"lod", "true"}, the two functions above give only the world's root.
+void bake_world(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output,
+                const BakeOptions& options = {}, std::vector<std::string>* warnings = nullptr);
+
 /// Writes a .tbk, .glb, .obj, .stl, .csv or .png, whole or not at all. Of the options it heeds "glb-plain", "format",
 /// "water" and "split". Throws Error for a terrain that breaks the rules of terrain.h.
 void save(const Terrain& terrain, const std::filesystem::path& output, const BakeOptions& options = {},

@@ -3,9 +3,11 @@
 #include <span>
 #include <sstream>
 
+#include "bake/files_read.h"
 #include "bake/options.h"
 #include "bake/outputs.h"
 #include "bake/pipeline.h"
+#include "bake/world_pipeline.h"
 #include "core/file_bytes.h"
 #include "tbk/rules.h"
 #include "terrabake/bake.h"
@@ -47,6 +49,28 @@ void check_terrain(const Terrain& terrain, const std::filesystem::path& output) 
                             path_text(output), fault));
 }
 
+Terrain bake_and_publish_world(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe,
+                               const std::vector<Output>& outputs, WorkFolder& folder, OutputFiles& files,
+                               std::vector<std::string>* warnings) {
+    MaterialCache materials;
+    BakeReport report;
+    Terrain root = bake_world_files(inputs, recipe, materials, {outputs, files, folder}, report);
+    files.publish();
+    folder.discard();
+    hand_over_warnings(report.remarks, warnings);
+    return root;
+}
+
+Terrain bake_root(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe,
+                  std::vector<std::string>* warnings) {
+    WorkFolder folder;
+    OutputFiles none({}, {});
+    Terrain root = bake_and_publish_world(inputs, recipe, {}, folder, none, warnings);
+    hand_over_warnings({{"a Terrain holds only the root of a world; use bake_world to keep the other levels"}},
+                       warnings);
+    return root;
+}
+
 }  // namespace
 
 Terrain bake(const std::filesystem::path& input, const BakeOptions& options, std::vector<std::string>* warnings) {
@@ -55,11 +79,25 @@ Terrain bake(const std::filesystem::path& input, const BakeOptions& options, std
 
 Terrain bake_mosaic(const std::vector<std::filesystem::path>& inputs, const BakeOptions& options,
                     std::vector<std::string>* warnings) {
+    const Recipe recipe = recipe_from_names(options);
+    if (recipe.lod) return bake_root(inputs, recipe, warnings);
     MaterialCache materials;
     BakeReport report;
-    Terrain terrain = bake_terrain(inputs, recipe_from_names(options), Stages::all, materials, report);
+    Terrain terrain = bake_terrain(inputs, recipe, Stages::all, materials, report);
     hand_over_warnings(report.remarks, warnings);
     return terrain;
+}
+
+void bake_world(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output,
+                const BakeOptions& options, std::vector<std::string>* warnings) {
+    BakeOptions with_lod = options;
+    with_lod["lod"] = "true";
+    const Recipe recipe = recipe_from_names(with_lod);
+    const std::vector<Output> outputs{{output, format_of(output)}};
+    OutputFiles files({}, files_read_by(inputs, recipe, material_files_of(recipe)));
+    add_outputs(outputs, files);
+    WorkFolder folder(outputs);
+    bake_and_publish_world(inputs, recipe, outputs, folder, files, warnings);
 }
 
 void save(const Terrain& terrain, const std::filesystem::path& output, const BakeOptions& options,

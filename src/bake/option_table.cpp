@@ -22,6 +22,7 @@ Enum parse_enum(std::string_view text, const std::vector<std::string_view>& name
 
 constexpr std::string_view size_group = "Size";
 constexpr std::string_view mesh_group = "Mesh";
+constexpr std::string_view world_group = "World";
 constexpr std::string_view surface_group = "Surface";
 constexpr std::string_view overlay_group = "Overlays";
 constexpr std::string_view grass_group = "Grass";
@@ -45,6 +46,10 @@ constexpr Option option_table[] = {
      [](Recipe& recipe, const Setting& value) {
          if (!is_off(value.text)) recipe.write.bed = parse_width_by_depth(value.text);
      }},
+    {"collision-error", "LEN|N%", output_group,
+     "A hard bound on the error of a bundle's collision mesh. Default: three times the mesh's, and at least 0.25% of "
+     "the height.",
+     [](Recipe& recipe, const Setting& value) { recipe.write.collision_error = parse_error_bound(value.text); }},
 
     {"crop", "W,S,E,N", place_group, "Bakes this part of a survey, in degrees of longitude and latitude.",
      [](Recipe& recipe, const Setting& value) { recipe.region.crop = parse_bounds(value.text); }},
@@ -111,6 +116,15 @@ constexpr Option option_table[] = {
      [](Recipe& recipe, const Setting& value) {
          if (!is_off(value.text)) recipe.base = parse_extent(value.text);
      }},
+
+    {"lod", "", world_group,
+     "Bakes a world: tiles at every level of detail, from a source of any size. --max-error is then the finest "
+     "level's, and by default loses nothing visible.",
+     [](Recipe& recipe, const Setting& value) { recipe.lod = parse_switch(value.text); }},
+    {"memory", "BYTES", world_group,
+     "The most that a world's bake may take, such as 2GB; the bytes do not depend on it. Default: 600MB, and 50MB for "
+     "each thread past two.",
+     [](Recipe& recipe, const Setting& value) { recipe.memory = parse_memory(value.text); }},
 
     {"materials", "NAME|FILE.toml", surface_group,
      "Layers and their rules: natural, relief, alpine, desert, island, plain, rain or a file of your own. Default: "

@@ -118,6 +118,13 @@ ErrorBound parse_error_bound(std::string_view text) {
     return {fraction, true};
 }
 
+std::uint64_t parse_memory(std::string_view text) {
+    constexpr std::uint64_t least = 80'000'000;
+    const std::uint64_t bytes = parse_bytes(text);
+    if (bytes < least) refuse_value(text, "is too little for any world; give 80MB or more, as in 2GB");
+    return bytes;
+}
+
 std::pair<double, double> parse_width_by_depth(std::string_view text) {
     const auto [width, depth] = split_pair(text, 'x', "100x60cm");
     const auto unit_of = [](std::string_view length) { return length.substr(length.find_last_of("0123456789.") + 1); };

@@ -23,6 +23,9 @@ double parse_factor(std::string_view text);
 /// `0.2mm` or `0.1%`.
 ErrorBound parse_error_bound(std::string_view text);
 
+/// Bytes, and enough of them for the smallest world.
+std::uint64_t parse_memory(std::string_view text);
+
 /// `100x60cm` or `1mx600mm`.
 std::pair<double, double> parse_width_by_depth(std::string_view text);
 SizeOption parse_size(std::string_view text);

@@ -71,6 +71,20 @@ void refuse_contradictions(const Recipe& recipe, const SettingsTable& table) {
         refuse_if(true, "overlay", reason);
         refuse_if(recipe.legend.has_value(), "legend", reason);
     }
+    refuse_if(!recipe.lod, "memory", "it bounds the bake of a world; add --lod, or leave it out");
+    if (recipe.lod) {
+        refuse_if(recipe.write.tbk_version == 1, "format",
+                  "a .tbk of format 1 cannot hold a world; leave out one or --lod");
+        refuse_if(recipe.mesh != MeshKind::adaptive, "mesh",
+                  "the levels of --lod are adaptive meshes; leave it out, and give --max-error 0mm for every detail");
+        refuse_if(true, "max-triangles",
+                  "a viewer chooses the triangles of a world as it draws; with --lod, give --max-error instead");
+        refuse_if(recipe.dress.map_size.has_value(), "maps",
+                  "the maps of --lod have a texel for each cell; leave it out, or set the cells with --resolution");
+        constexpr std::string_view not_printed = "it is for printing, and --lod for viewing; leave one of them out";
+        refuse_if(recipe.emboss.has_value(), "emboss", not_printed);
+        refuse_if(recipe.write.bed.has_value(), "split", not_printed);
+    }
     if (recipe.mesh == MeshKind::keep) {
         constexpr std::string_view no_grid = "--mesh keep has no grid for it; leave it out, or use --mesh adaptive";
         refuse_if(recipe.outline != OutlineKind::none, "outline", no_grid);
@@ -82,6 +96,20 @@ void refuse_contradictions(const Recipe& recipe, const SettingsTable& table) {
         refuse_if(recipe.base.has_value(), "base",
                   "--mesh keep has no rim to put walls on; leave it out, or use --mesh adaptive");
     }
+}
+
+/// A file stands as a mere mark, since its path may differ between machines and its content is compared anyway.
+std::string settings_text(const SettingsTable& table) {
+    std::string text;
+    for (const Option& option : recipe_options()) {
+        const Setting* setting = given_setting(table, option.name);
+        if (setting == nullptr || option.group == output_group || option.name == "memory") continue;
+        std::error_code unreadable;
+        const bool takes_file = option.value.find("FILE") != std::string_view::npos || option.value == "IMAGE";
+        const bool is_file = takes_file && !setting->text.empty() && exists(setting->path(), unreadable);
+        text += fmt::format("{}={}\n", option.name, is_file ? "FILE" : setting->text);
+    }
+    return text;
 }
 
 }  // namespace
@@ -96,7 +124,7 @@ SettingsSchema recipe_schema() {
 bool option_needs_grid(std::string_view name) {
     const Option* option = find_option(name);
     const bool is_in_group = option != nullptr && (option->group == filter_group || option->group == place_group);
-    constexpr std::string_view others[] = {"resolution", "max-error", "base", "emboss", "split"};
+    constexpr std::string_view others[] = {"resolution", "max-error", "base", "emboss", "split", "lod", "memory"};
     return is_in_group || std::ranges::count(others, name) != 0;
 }
 
@@ -118,6 +146,7 @@ Recipe make_recipe(const SettingsTable& table) {
         for (const Setting& setting : settings) apply_setting(recipe, name, setting);
     }
     refuse_contradictions(recipe, table);
+    if (recipe.lod) recipe.settings = settings_text(table);
     return recipe;
 }
 

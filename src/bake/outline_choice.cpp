@@ -35,11 +35,11 @@ RegionOptions region_to_read(const Recipe& recipe) {
 }
 
 std::optional<Outline> choose_outline(const Recipe& recipe, const ShapedField& shaped, const std::string& source_name,
-                                      Remarks& remarks) {
+                                      Remarks& remarks, const std::function<Outline()>& trace_data) {
     const Heightfield& field = shaped.field;
     std::optional<Outline> outline = given_outline(recipe, shaped, remarks);
     if (recipe.region.trims_voids && !shaped.voids.empty()) {
-        const Outline data = data_outline(field, shaped.voids);
+        const Outline data = trace_data ? trace_data() : data_outline(field, shaped.voids);
         outline = outline ? intersect_outlines(*outline, data, field.width, field.depth) : data;
     }
     if (outline && outline->rings.empty()) {

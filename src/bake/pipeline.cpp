@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "bake/assets.h"
 #include "bake/budget.h"
 #include "bake/defaults.h"
 #include "bake/meshing.h"
@@ -27,7 +28,6 @@
 #include "overlay/water.h"
 #include "place/drape.h"
 #include "place/earth.h"
-#include "place/vectors.h"
 #include "scatter/species.h"
 
 namespace terrabake {
@@ -92,12 +92,8 @@ private:
     /// The small files come first, so that a mistake in one is found before the long work.
     void read_assets() {
         if (stages_ != Stages::mesh && recipe_.materials) materials_.get(*recipe_.materials);
-        if (recipe_.grass.count > 0) {
-            if (recipe_.grass_mask) assets_.mask = read_picture(*recipe_.grass_mask);
-            if (recipe_.grass_mesh) assets_.tuft = read_tuft(*recipe_.grass_mesh);
-            if (recipe_.grass_texture) assets_.texture = read_picture(*recipe_.grass_texture);
-        }
-        for (const std::filesystem::path& font : recipe_.fonts) overlays_.fonts.push_back(read_font(font));
+        assets_ = read_grass_assets(recipe_);
+        overlays_ = prepare_overlays(recipe_);
     }
 
     void read() { source_ = read_region(inputs_, recipe_.read, region_to_read(recipe_), remarks_); }
@@ -121,12 +117,7 @@ private:
 
     void read_overlays() {
         outline_ = choose_outline(recipe_, shaped_, report_.input, remarks_);
-        for (const std::filesystem::path& file : recipe_.overlays) {
-            overlays_.files.push_back(read_features(file, shaped_.frame, remarks_));
-        }
-        overlays_.legend = recipe_.legend;
-        overlays_.letter_height = recipe_.letter_height;
-        overlays_.max_triangles = marking_allowance(recipe_);
+        add_features(overlays_, recipe_, shaped_.frame, remarks_);
         if (recipe_.drape && stages_ == Stages::all)
             terrain_.drape = read_drape(*recipe_.drape, shaped_.frame, remarks_);
     }
@@ -255,11 +246,15 @@ private:
 
 }  // namespace
 
-Terrain bake_terrain(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe, Stages stages,
-                     MaterialCache& materials, BakeReport& report, const Progress& progress, Heightfield* samples) {
+void name_inputs(const std::vector<std::filesystem::path>& inputs, BakeReport& report) {
     if (inputs.empty()) throw Error("a bake needs an input; give a heightmap or an OBJ", Error::Kind::usage);
     report.input = path_text(inputs.front());
     std::ranges::transform(list_inputs(inputs), std::back_inserter(report.inputs), path_text);
+}
+
+Terrain bake_terrain(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe, Stages stages,
+                     MaterialCache& materials, BakeReport& report, const Progress& progress, Heightfield* samples) {
+    name_inputs(inputs, report);
     try {
         return Bake(inputs, recipe, stages, materials, report, progress).run(samples);
     } catch (const std::bad_alloc&) {

@@ -56,6 +56,10 @@ struct Recipe {
 
     WriteOptions write;
 
+    bool lod = false;
+    std::optional<std::uint64_t> memory;
+    std::string settings;  ///< Those that decide a world's bytes, as text that is the same on any machine.
+
     bool has_markings() const { return !overlays.empty() || legend.has_value(); }
 };
 

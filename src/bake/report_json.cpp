@@ -125,7 +125,7 @@ void to_json(Json& object, const BakeReport& report) {
     object["inputs"] = report.inputs;
     Json& outputs = object["outputs"] = Json::array();
     for (const WrittenFile& file : report.outputs) outputs.push_back({{"path", file.path}, {"bytes", file.bytes}});
-    to_json(object, report.figures);
+    if (!report.figures.levels.empty()) to_json(object, report.figures);  // A shard has none.
     to_json(object, report.remarks);
     const StageSeconds& seconds = report.seconds;
     object["seconds"] = {{"read", seconds.read},     {"resample", seconds.resample},   {"mesh", seconds.mesh},
