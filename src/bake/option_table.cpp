@@ -46,6 +46,12 @@ constexpr Option option_table[] = {
      [](Recipe& recipe, const Setting& value) {
          if (!is_off(value.text)) recipe.write.bed = parse_width_by_depth(value.text);
      }},
+    {"geoid", "egm96|LEN", output_group,
+     "For 3D Tiles: how far sea level lies above the WGS 84 ellipsoid, by that model or as one length. Default: 0m.",
+     [](Recipe& recipe, const Setting& value) {
+         recipe.write.geoid_egm96 = lower_case(value.text) == "egm96";
+         if (!recipe.write.geoid_egm96) recipe.write.geoid_height = parse_length(value.text);
+     }},
     {"collision-error", "LEN|N%", output_group,
      "A hard bound on the error of a bundle's collision mesh. Default: three times the mesh's, and at least 0.25% of "
      "the height.",
