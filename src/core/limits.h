@@ -9,7 +9,24 @@ namespace terrabake::limits {
 inline constexpr std::int64_t grid_samples = std::int64_t{16385} * 16385;
 inline constexpr std::int64_t grid_side = 65535;
 
-/// Of an image, a raw file or an ASCII grid. stb_image counts bytes in an int.
+/// The same for a world, which is never held whole.
+inline constexpr std::int64_t world_samples = std::int64_t{262145} * 262145;
+inline constexpr std::int64_t world_side = 1'048'577;
+
+struct GridLimit {
+    std::int64_t samples;
+    std::int64_t side;
+
+    constexpr bool admits(double columns, double rows) const {
+        const auto longest = static_cast<double>(side);
+        return columns <= longest && rows <= longest && columns * rows <= static_cast<double>(samples);
+    }
+};
+
+inline constexpr GridLimit held_grid{grid_samples, grid_side};
+inline constexpr GridLimit world_grid{world_samples, world_side};
+
+/// Of an image or an ASCII grid that is decoded whole. stb_image counts bytes in an int.
 inline constexpr std::uint64_t raster_file_bytes = 0x7FFFFFFF;
 inline constexpr std::uint64_t prj_file_bytes = 1 << 20;
 inline constexpr std::uint64_t aux_xml_file_bytes = 64 << 20;

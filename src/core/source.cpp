@@ -39,7 +39,7 @@ MapExtent extent_of(const Source& source) {
 }
 
 bool within_grid_limits(double columns, double rows) {
-    return columns <= limits::grid_side && rows <= limits::grid_side && columns * rows <= limits::grid_samples;
+    return limits::held_grid.admits(columns, rows);
 }
 
 void check_grid(std::int64_t columns, std::int64_t rows) {
@@ -48,10 +48,10 @@ void check_grid(std::int64_t columns, std::int64_t rows) {
                                 columns, rows));
     }
     if (!within_grid_limits(static_cast<double>(columns), static_cast<double>(rows))) {
-        throw Error(
-            fmt::format("its {} x {} samples are past the limit of {} in all and {} on a side; "
-                        "cut it into tiles, or take a part of a GeoTIFF with --window or --crop",
-                        columns, rows, limits::grid_samples, limits::grid_side));
+        throw Error(fmt::format(
+            "its {} x {} samples are past the limit of {} in all and {} on a side; "
+            "from a GeoTIFF, PNG or raw file, bake a world with --lod or take a part with --window or --crop",
+            columns, rows, limits::grid_samples, limits::grid_side));
     }
 }
 

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <limits>
 
+#include "field/field_store.h"
 #include "field/summary.h"
 #include "field/voids.h"
 
@@ -81,16 +82,7 @@ bool all_multiples_of(const Heightfield& field, double step) {
     });
 }
 
-}  // namespace
-
-double terrace_level(const Heightfield& field, double stored_level) {
-    if (stored_level > 0) {
-        // An editor widens 8 bits to 16 by repeating the byte, or by shifting it.
-        for (const double widening : {257, 256}) {
-            if (all_multiples_of(field, stored_level * widening)) return stored_level * widening;
-        }
-        return stored_level;
-    }
+float least_rise(const Heightfield& field) {
     float least = std::numeric_limits<float>::infinity();
     for (int row = 0; row < field.rows; ++row) {
         for (int column = 0; column < field.columns; ++column) {
@@ -99,6 +91,61 @@ double terrace_level(const Heightfield& field, double stored_level) {
             }
         }
     }
+    return least;
+}
+
+void mark_contours(Heightfield& field, const Heightfield& stored, double level) {
+    tbb::parallel_for(0, field.rows, [&](int row) {
+        for (int column = 0; column < field.columns; ++column) {
+            field.at(column, row) = contour_height(stored, column, row, static_cast<float>(level));
+        }
+    });
+}
+
+void smooth_spanned(Heightfield& field, const Heightfield& stored, double level, const HeightSummary& summary) {
+    Heightfield bends = stored;
+    for (int pass = 0; pass < contour_smoothing_passes; ++pass) {
+        measure_bends(field, bends);
+        smooth_contours(field, bends, stored, static_cast<float>(farthest_move * level));
+    }
+    // Nothing may sink below the source's lowest sample, which is y = 0, or rise above its highest.
+    for (float& height : field.heights) height = std::clamp(height, summary.lowest, summary.highest);
+}
+
+// `filter(heights, window)` gives that window anew, and looks no further than `apron`.
+template <class Filter>
+LazyField filtered_with_apron(const LazyField& field, int apron, Filter filter) {
+    return stored(derived(
+                      field, field.columns, field.rows, [apron](const Window& to) { return to.grown(apron); },
+                      [filter](const Heightfield& heights, const Window& from, const Window& to) {
+                          return copy_window(filter(heights, from), to.within(from));
+                      }),
+                  "Smoothing terraces");
+}
+
+}  // namespace
+
+double terrace_level(const Heightfield& field, double stored_level) {
+    return terrace_level(lazy_view(field), stored_level);
+}
+
+double terrace_level(const LazyField& field, double stored_level) {
+    constexpr const char* activity = "Measuring terraces";
+    if (stored_level > 0) {
+        // An editor widens 8 bits to 16 by repeating the byte, or by shifting it.
+        for (const double widening : {257, 256}) {
+            bool fits = true;
+            for_each_piece(field, activity, [&](const Window& piece) {
+                fits = fits && all_multiples_of(field.read(piece), stored_level * widening);
+            });
+            if (fits) return stored_level * widening;
+        }
+        return stored_level;
+    }
+    float least = std::numeric_limits<float>::infinity();
+    for_each_piece(field, activity, [&](const Window& piece) {
+        least = std::min(least, least_rise(field.read(overlap_of(piece.grown(1), field.whole()))));
+    });
     // A few large steps are cliffs that were meant.
     const HeightSummary summary = summarise_heights(field);
     return least <= (summary.highest - summary.lowest) / 16 ? least : 0;
@@ -108,19 +155,25 @@ void deterrace(Heightfield& field, double level) {
     const HeightSummary summary = summarise_heights(field);
     if (summary.lowest == summary.highest) return;
     const Heightfield stored = field;
-    tbb::parallel_for(0, field.rows, [&](int row) {
-        for (int column = 0; column < field.columns; ++column) {
-            field.at(column, row) = contour_height(stored, column, row, static_cast<float>(level));
-        }
-    });
+    mark_contours(field, stored, level);
     fill_voids(field);
-    Heightfield bends = stored;
-    for (int pass = 0; pass < contour_smoothing_passes; ++pass) {
-        measure_bends(field, bends);
-        smooth_contours(field, bends, stored, static_cast<float>(farthest_move * level));
-    }
-    // Nothing may sink below the source's lowest sample, which is y = 0, or rise above its highest.
-    for (float& height : field.heights) height = std::clamp(height, summary.lowest, summary.highest);
+    smooth_spanned(field, stored, level, summary);
+}
+
+void deterrace(LazyField& field, double level) {
+    const HeightSummary summary = summarise_heights(field);
+    if (summary.lowest == summary.highest) return;
+    LazyField spanned = filtered_with_apron(field, 1, [&](const Heightfield& heights, const Window& window) {
+        Heightfield contours = field_for(window);
+        mark_contours(contours, heights, level);
+        return contours;
+    });
+    fill_voids(spanned);
+    field = filtered_with_apron(field, 2 * contour_smoothing_passes, [&](const Heightfield& heights, const Window& at) {
+        Heightfield smooth = spanned.read(at);
+        smooth_spanned(smooth, heights, level, summary);
+        return smooth;
+    });
 }
 
 }  // namespace terrabake

@@ -41,7 +41,7 @@ std::string format_factor(double factor) {
 }
 
 // What the source itself covers, inside the border.
-std::pair<double, double> inner_size(const Heightfield& extent, const ShapeOptions& options) {
+std::pair<double, double> inner_size(const LazyField& extent, const ShapeOptions& options) {
     const SizeOption& size = options.size;
     const double borders = 2 * options.border;
     if (options.scale) return {extent.width / *options.scale, extent.depth / *options.scale};
@@ -75,7 +75,8 @@ SidePlan plan_side(double inner_length, int source_samples, const ShapeOptions& 
     return {inner_length * (1 + 2 * margin / cells), cells, margin};
 }
 
-Layout lay_out_ground(const Source& source, const Heightfield& extent, const ShapeOptions& options) {
+Layout lay_out_ground(const Source& source, const LazyField& extent, const ShapeOptions& options,
+                      const limits::GridLimit& limit) {
     const auto [inner_width, inner_depth] = inner_size(extent, options);
     require_option(options.border == 0 || (inner_width > 0 && inner_depth > 0),
                    "--border leaves no room inside --size; narrow the border or enlarge the size");
@@ -89,11 +90,11 @@ Layout lay_out_ground(const Source& source, const Heightfield& extent, const Sha
     SidePlan z = plan_side(inner_depth, extent.rows, options);
     require_option(x.cells >= 1 && z.cells >= 1,
                    "--resolution leaves fewer than 2 vertices on a side of the terrain; raise it or --size");
-    if (!within_grid_limits(x.samples(), z.samples())) {
+    if (!limit.admits(x.samples(), z.samples())) {
         throw Error(
             fmt::format("{}: a grid of {:.12g} x {:.12g} is past the limit of {} samples in all and {} on a "
                         "side; lower {}",
-                        source.name, x.samples(), z.samples(), limits::grid_samples, limits::grid_side,
+                        source.name, x.samples(), z.samples(), limit.samples, limit.side,
                         options.resolution ? "--resolution or --size" : "--border"));
     }
 
@@ -113,12 +114,12 @@ Layout lay_out_ground(const Source& source, const Heightfield& extent, const Sha
 }
 
 // The height that gives the steepest tenth of the land a mountainside's slope, but no more than `most`.
-double natural_height(const Heightfield& field, double value_span, const Layout& layout, double most) {
+double natural_height(const LazyField& field, double value_span, const Layout& layout, double most) {
     const double slope = steep_slope(field, layout.x.source_length(), layout.z.source_length()) / value_span;
     return slope * most > natural_slope ? natural_slope / slope : most;
 }
 
-double image_height(const Heightfield& field, double value_span, const Layout& layout, const ShapeOptions& options,
+double image_height(const LazyField& field, double value_span, const Layout& layout, const ShapeOptions& options,
                     Remarks& remarks) {
     const double usual = image_height_share * std::max(layout.x.length, layout.z.length);
     if (options.natural_height) return natural_height(field, value_span, layout, usual);
@@ -143,7 +144,7 @@ void report_raising(double raising, bool is_by_slopes, const ShapeOptions& optio
                     options.exaggeration, format_factor(raising), format_factor(whole)));
 }
 
-double raised_height(const Source& source, const Heightfield& field, double value_span, double true_height,
+double raised_height(const Source& source, const LazyField& field, double value_span, double true_height,
                      const Layout& layout, const ShapeOptions& options, Remarks& remarks) {
     const bool is_true = options.true_height || options.scale || source.kind == Source::Kind::mesh;
     if (is_true && !options.natural_height) return true_height;
@@ -182,9 +183,9 @@ void check_shape_options(const Source& source, const ShapeOptions& options) {
                    source.name + ": it has no ground scale for --height true; give a length, as in --height 15cm");
 }
 
-Layout lay_out(const Source& source, const Heightfield& extent, double value_span, const ShapeOptions& options,
-               Remarks& remarks) {
-    Layout layout = lay_out_ground(source, extent, options);
+Layout lay_out(const Source& source, const LazyField& extent, double value_span, const ShapeOptions& options,
+               const limits::GridLimit& limit, Remarks& remarks) {
+    Layout layout = lay_out_ground(source, extent, options, limit);
     // Where --size stretches one axis more than the other, the mean of the two keeps slopes closest to true.
     const double shrinking =
         std::sqrt(layout.x.source_length() / extent.width * (layout.z.source_length() / extent.depth));

@@ -1,8 +1,10 @@
 // The terrain's size and grid, from the source's extent and the options.
 #pragma once
 
+#include "core/limits.h"
 #include "core/remarks.h"
 #include "core/source.h"
+#include "field/lazy_field.h"
 #include "field/shape.h"
 
 namespace terrabake {
@@ -29,7 +31,7 @@ struct Layout {
 void check_shape_options(const Source& source, const ShapeOptions& options);
 
 /// `extent` gives the source's grid and its own width and depth; only `natural_height` reads its heights.
-Layout lay_out(const Source& source, const Heightfield& extent, double value_span, const ShapeOptions& options,
-               Remarks& remarks);
+Layout lay_out(const Source& source, const LazyField& extent, double value_span, const ShapeOptions& options,
+               const limits::GridLimit& limit, Remarks& remarks);
 
 }  // namespace terrabake

@@ -7,10 +7,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "core/maths.h"
 #include "core/source.h"
+#include "field/field_store.h"
 
 namespace terrabake {
 namespace {
@@ -18,13 +21,14 @@ namespace {
 // Filters work on this many lines side by side, so that their inner loops are vector code on either axis.
 constexpr int bundle_lines = 64;
 
-// Sample i of line l is at first[i * stride + l].
+// Sample i of line l is at first[(i - origin) * stride + l].
 struct Bundle {
     const float* first;
     std::size_t stride;
     int lines;
+    int origin;
 
-    const float* at(int sample) const { return first + sample * stride; }
+    const float* at(int sample) const { return first + (sample - origin) * stride; }
 };
 
 // Where a new sample falls among the old. Exact at both ends, and wherever the two grids meet.
@@ -42,6 +46,10 @@ float monotone_slope(float before, float after) {
 struct MonotoneCubic {
     int from;
     int to;
+
+    // The old samples that a new one is drawn from.
+    int first_of(int sample) const { return static_cast<int>(old_position(sample, from, to)) - 1; }
+    int last_of(int sample) const { return first_of(sample) + 3; }
 
     void operator()(int sample, const Bundle& in, float* out) const {
         const double position = old_position(sample, from, to);
@@ -78,12 +86,21 @@ public:
             const auto last = static_cast<int>(std::min(std::floor(centre + reach), from - 1.0));
             std::vector<double> weights;
             for (int i = first; i <= last; ++i) weights.push_back(kernel(std::abs(i - centre)));
-            taps_[sample] = {first, balanced(weights, first - centre)};
+            std::vector<float> tilted = balanced(weights, first - centre);
+            // Away from the rim most samples have the weights of the one before.
+            if (weights_.empty() || tilted != weights_.back()) weights_.push_back(std::move(tilted));
+            taps_[sample] = {first, static_cast<int>(weights_.size()) - 1};
         }
     }
 
+    int first_of(int sample) const { return taps_[sample].first; }
+    int last_of(int sample) const {
+        return first_of(sample) + static_cast<int>(weights_[taps_[sample].weights].size()) - 1;
+    }
+
     void operator()(int sample, const Bundle& in, float* out) const {
-        const auto& [first, weights] = taps_[sample];
+        const int first = first_of(sample);
+        const std::vector<float>& weights = weights_[taps_[sample].weights];
         std::array<float, bundle_lines> sum{};
         std::array<float, bundle_lines> low;
         std::array<float, bundle_lines> high;
@@ -105,7 +122,7 @@ public:
 private:
     struct Taps {
         int first;
-        std::vector<float> weights;
+        int weights;
     };
 
     // Tilts the weights so that they sum to one and their centre of mass is the new sample, even where the rim cuts
@@ -130,45 +147,92 @@ private:
     }
 
     std::vector<Taps> taps_;
+    std::vector<std::vector<float>> weights_;
 };
 
-Heightfield same_ground(const Heightfield& field, int columns, int rows) {
-    Heightfield result = blank_field(columns, rows);
+Heightfield same_ground(const Heightfield& field, const Window& window) {
+    Heightfield result = field_for(window);
     result.width = field.width;
     result.depth = field.depth;
     return result;
 }
 
+// These two give the window `to` of the new grid, from a field that is the window `from` of the old.
 template <class Filter>
-Heightfield filter_along_z(const Heightfield& field, int rows, const Filter& filter) {
-    Heightfield result = same_ground(field, field.columns, rows);
-    tbb::parallel_for(0, rows, [&](int row) {
+Heightfield window_along_z(const Heightfield& field, const Window& from, const Window& to, const Filter& filter) {
+    Heightfield result = same_ground(field, to);
+    tbb::parallel_for(0, result.rows, [&](int row) {
         for (int column = 0; column < field.columns; column += bundle_lines) {
             const Bundle in{&field.heights[column], static_cast<std::size_t>(field.columns),
-                            std::min(bundle_lines, field.columns - column)};
-            filter(row, in, &result.at(column, row));
+                            std::min(bundle_lines, field.columns - column), static_cast<int>(from.top)};
+            filter(static_cast<int>(to.top) + row, in, &result.at(column, row));
         }
     });
     return result;
 }
 
 template <class Filter>
-Heightfield filter_along_x(const Heightfield& field, int columns, const Filter& filter) {
+Heightfield window_along_x(const Heightfield& field, const Window& from, const Window& to, const Filter& filter) {
     constexpr int band_rows = 16;
-    Heightfield result = same_ground(field, columns, field.rows);
+    Heightfield result = same_ground(field, to);
     tbb::parallel_for(0, field.rows, band_rows, [&](int top) {
         const int lines = std::min(band_rows, field.rows - top);
         std::vector<float> turned(static_cast<std::size_t>(field.columns) * lines);
         for (int column = 0; column < field.columns; ++column) {
             for (int line = 0; line < lines; ++line) turned[column * lines + line] = field.at(column, top + line);
         }
+        const Bundle in{turned.data(), static_cast<std::size_t>(lines), lines, static_cast<int>(from.left)};
         std::array<float, band_rows> out;
-        for (int column = 0; column < columns; ++column) {
-            filter(column, Bundle{turned.data(), static_cast<std::size_t>(lines), lines}, out.data());
+        for (int column = 0; column < result.columns; ++column) {
+            filter(static_cast<int>(to.left) + column, in, out.data());
             for (int line = 0; line < lines; ++line) result.at(column, top + line) = out[line];
         }
     });
     return result;
+}
+
+template <class Filter>
+Heightfield filter_along_z(const Heightfield& field, int rows, const Filter& filter) {
+    return window_along_z(field, window_of(field), {0, 0, field.columns, rows}, filter);
+}
+
+template <class Filter>
+Heightfield filter_along_x(const Heightfield& field, int columns, const Filter& filter) {
+    return window_along_x(field, window_of(field), {0, 0, columns, field.rows}, filter);
+}
+
+template <class Filter>
+LazyField filter_lazily(const LazyField& field, int samples, bool is_along_x, Filter given) {
+    const auto filter = std::make_shared<const Filter>(std::move(given));
+    const auto reach = [=](Window window) {
+        std::int64_t& first = is_along_x ? window.left : window.top;
+        std::int64_t& count = is_along_x ? window.columns : window.rows;
+        const int last = filter->last_of(static_cast<int>(first + count - 1));
+        first = filter->first_of(static_cast<int>(first));
+        count = last + 1 - first;
+        return window;
+    };
+    return derived(field, is_along_x ? samples : field.columns, is_along_x ? field.rows : samples, reach,
+                   [=](const Heightfield& part, const Window& from, const Window& to) {
+                       return is_along_x ? window_along_x(part, from, to, *filter)
+                                         : window_along_z(part, from, to, *filter);
+                   });
+}
+
+template <class Filter>
+LazyField filter_along_z(const LazyField& field, int rows, Filter filter) {
+    return filter_lazily(field, rows, false, std::move(filter));
+}
+
+template <class Filter>
+LazyField filter_along_x(const LazyField& field, int columns, Filter filter) {
+    return filter_lazily(field, columns, true, std::move(filter));
+}
+
+// Where each window would otherwise work out a wide apron again.
+void keep_blurred(Heightfield&) {}
+void keep_blurred(LazyField& field) {
+    field = stored(field, "Blurring");
 }
 
 double mitchell(double x) {
@@ -186,7 +250,8 @@ WeightedMean gaussian(int samples, double sigma) {
 }
 
 // Shrinks before it enlarges, so that no step is larger than both the old grid and the new.
-Heightfield regrid(Heightfield field, int columns, int rows, Ends ends) {
+template <class Field>
+Field regrid(Field field, int columns, int rows, Ends ends) {
     if (rows < field.rows) field = filter_along_z(field, rows, low_pass(field.rows, rows, ends));
     if (columns < field.columns) field = filter_along_x(field, columns, low_pass(field.columns, columns, ends));
     if (columns > field.columns) field = filter_along_x(field, columns, MonotoneCubic{field.columns, columns});
@@ -194,18 +259,8 @@ Heightfield regrid(Heightfield field, int columns, int rows, Ends ends) {
     return field;
 }
 
-}  // namespace
-
-Heightfield resample(Heightfield field, int columns, int rows) {
-    return regrid(std::move(field), columns, rows, Ends::copied);
-}
-
-Heightfield resample_copy(const Heightfield& field, int columns, int rows) {
-    if (rows >= field.rows) return resample(field, columns, rows);
-    return resample(filter_along_z(field, rows, low_pass(field.rows, rows, Ends::copied)), columns, rows);
-}
-
-Heightfield blur(Heightfield field, double sigma) {
+template <class Field>
+Field blur_field(Field field, double sigma) {
     // A wide blur leaves no fine detail, so it is done on a grid where sigma is about this many samples.
     constexpr double widest_sigma = 8;
     const int columns = field.columns;
@@ -215,10 +270,36 @@ Heightfield blur(Heightfield field, double sigma) {
         return static_cast<int>(std::min<double>(samples, wanted));
     };
     field = regrid(std::move(field), coarse(columns), coarse(rows), Ends::filtered);
+    if (field.columns < columns || field.rows < rows) keep_blurred(field);
     field = filter_along_z(field, field.rows, gaussian(field.rows, sigma / old_position(1, rows, field.rows)));
     field =
         filter_along_x(field, field.columns, gaussian(field.columns, sigma / old_position(1, columns, field.columns)));
-    return resample(std::move(field), columns, rows);
+    keep_blurred(field);
+    return regrid(std::move(field), columns, rows, Ends::copied);
+}
+
+}  // namespace
+
+Heightfield resample(Heightfield field, int columns, int rows) {
+    if (columns != field.columns || rows != field.rows) check_grid(columns, rows);
+    return regrid(std::move(field), columns, rows, Ends::copied);
+}
+
+Heightfield resample_copy(const Heightfield& field, int columns, int rows) {
+    if (rows >= field.rows) return resample(field, columns, rows);
+    return resample(filter_along_z(field, rows, low_pass(field.rows, rows, Ends::copied)), columns, rows);
+}
+
+Heightfield blur(Heightfield field, double sigma) {
+    return blur_field(std::move(field), sigma);
+}
+
+LazyField resample_lazily(LazyField field, int columns, int rows) {
+    return regrid(std::move(field), columns, rows, Ends::copied);
+}
+
+LazyField blur_lazily(LazyField field, double sigma) {
+    return blur_field(std::move(field), sigma);
 }
 
 }  // namespace terrabake

@@ -4,19 +4,23 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
 #include <span>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "core/maths.h"
 #include "field/deterrace.h"
+#include "field/edge_rows.h"
+#include "field/field_store.h"
 #include "field/layout.h"
+#include "field/lazy_shape.h"
 #include "field/resample.h"
 #include "field/summary.h"
 #include "field/top_surface.h"
+#include "field/void_mask.h"
 #include "field/voids.h"
 #include "terrabake/error.h"
 
@@ -54,34 +58,37 @@ void check_reach(const Source& source, const HeightCurve& curve, double lowest, 
                     source.name));
 }
 
-// The four sides of the rim, each as a field of one row. A filter that is run on these gives neighbouring tiles the
-// same result along the side that they share.
-class EdgeRows {
-public:
-    explicit EdgeRows(const Heightfield& field) {
-        for (int side = 0; side < 4; ++side) {
-            sides[side] = {side < 2 ? field.columns : field.rows, 1};
-            for (int i = 0; i < sides[side].columns; ++i)
-                sides[side].heights.push_back(field.heights[index(field, side, i)]);
-        }
-    }
+// The few steps in which a field that is held differs from one that is not.
 
-    void write_to(Heightfield& field) const {
-        for (int side = 0; side < 4; ++side) {
-            for (int i = 0; i < sides[side].columns; ++i) field.heights[index(field, side, i)] = sides[side].heights[i];
-        }
-    }
+LazyField view_of(const Heightfield& field) {
+    return lazy_view(field);
+}
 
-    std::array<Heightfield, 4> sides;
+const LazyField& view_of(const LazyField& field) {
+    return field;
+}
 
-private:
-    static std::size_t index(const Heightfield& field, int side, int i) {
-        return side < 2 ? field.index(i, side * (field.rows - 1)) : field.index((side - 2) * (field.columns - 1), i);
-    }
-};
+template <class Edit>
+void edit_heights(Heightfield& field, Edit edit) {
+    edit(field);
+}
 
-void fill_rim_voids(Heightfield& field, Remarks& remarks) {
-    EdgeRows edges(field);
+template <class Edit>
+void edit_heights(LazyField& field, Edit edit) {
+    field = edited(std::move(field), [edit](Heightfield& part, const Window&) { edit(part); });
+}
+
+void blur_heights(Heightfield& field, double sigma) {
+    field = blur(std::move(field), sigma);
+}
+
+void blur_heights(LazyField& field, double sigma) {
+    field = blur_lazily(std::move(field), sigma);
+}
+
+template <class Field>
+void fill_rim_voids(Field& field, Remarks& remarks) {
+    EdgeRows edges(view_of(field));
     bool corner_is_void = false;
     for (Heightfield& side : edges.sides) {
         const bool is_anchored = !std::isnan(side.heights.front()) && !std::isnan(side.heights.back());
@@ -95,25 +102,28 @@ void fill_rim_voids(Heightfield& field, Remarks& remarks) {
     }
 }
 
-void replace_voids(Heightfield& field, std::size_t count, const HeightCurve& curve, const ShapeOptions& options,
+template <class Field>
+void replace_voids(Field& field, std::size_t count, const HeightCurve& curve, const ShapeOptions& options,
                    Remarks& remarks) {
     const bool fills = options.voids != Voids::floor;
     const char* fate = options.voids == Voids::cut ? "cut away" : fills ? "filled smoothly" : "set to the floor";
-    remarks.inferences.push_back({"voids", std::to_string(count),
-                                  fmt::format("{} of its {} samples are voids, {}", count, field.heights.size(), fate),
-                                  "--voids"});
+    remarks.inferences.push_back(
+        {"voids", std::to_string(count),
+         fmt::format("{} of its {} samples are voids, {}", count, view_of(field).whole().samples(), fate), "--voids"});
     if (fills) {
         if (options.range) fill_rim_voids(field, remarks);
         fill_voids(field);
     } else {
-        std::replace_if(
-            field.heights.begin(), field.heights.end(), [](float height) { return std::isnan(height); },
-            static_cast<float>(curve.bottom));
+        edit_heights(field, [floor = static_cast<float>(curve.bottom)](Heightfield& part) {
+            std::ranges::replace_if(
+                part.heights, [](float height) { return std::isnan(height); }, floor);
+        });
     }
 }
 
-void deterrace_tile(Heightfield& field, double level) {
-    EdgeRows edges(field);
+template <class Field>
+void deterrace_tile(Field& field, double level) {
+    EdgeRows edges(view_of(field));
     for (Heightfield& side : edges.sides) {
         // A corner belongs to two sides, and so stays where it is.
         const std::pair corners(side.heights.front(), side.heights.back());
@@ -136,34 +146,24 @@ void apply_curve(Heightfield& field, const HeightCurve& curve) {
     });
 }
 
-Heightfield with_border(const Heightfield& field, const Layout& layout) {
-    Heightfield framed = blank_field(layout.x.samples(), layout.z.samples());
-    for (int row = 0; row < field.rows; ++row) {
-        std::copy_n(&field.heights[field.index(0, row)], field.columns,
-                    &framed.at(layout.x.margin, layout.z.margin + row));
-    }
-    return framed;
+Window inside_border(const Layout& layout) {
+    return {layout.x.margin, layout.z.margin, layout.x.cells + 1, layout.z.cells + 1};
 }
 
-// On the finished grid. Blending four samples cuts the corners off the steps that enlarging would leave.
-std::vector<std::uint8_t> void_mask(const Heightfield& field, const Layout& layout) {
-    const auto columns = static_cast<std::size_t>(layout.x.samples());
-    std::vector<std::uint8_t> mask(columns * layout.z.samples());
-    tbb::parallel_for(0, layout.z.cells + 1, [&](int row) {
-        const double z = 1.0 * row * (field.rows - 1) / layout.z.cells;
-        const int top = std::min(static_cast<int>(z), field.rows - 2);
-        const auto share_in = [&](int column) {
-            return (std::isnan(field.at(column, top)) ? top + 1 - z : 0) +
-                   (std::isnan(field.at(column, top + 1)) ? z - top : 0);
-        };
-        std::uint8_t* out = &mask[(row + layout.z.margin) * columns + layout.x.margin];
-        for (int column = 0; column <= layout.x.cells; ++column) {
-            const double x = 1.0 * column * (field.columns - 1) / layout.x.cells;
-            const int left = std::min(static_cast<int>(x), field.columns - 2);
-            out[column] = share_in(left) * (left + 1 - x) + share_in(left + 1) * (x - left) > 0.5;
-        }
-    });
-    return mask;
+LazyField with_border(LazyField field, const Layout& layout) {
+    if (layout.x.margin == 0) return field;
+    const auto read = [inner = field.read, inside = inside_border(layout)](const Window& window) {
+        const Window shared = overlap_of(window, inside);
+        if (shared == window) return inner(window.within(inside));
+        Heightfield framed = field_for(window);
+        if (shared.columns > 0) copy_shared(inner(shared.within(inside)), shared, framed, window);
+        return framed;
+    };
+    return {layout.x.samples(), layout.z.samples(), layout.x.length, layout.z.length, read, std::move(field.workspace)};
+}
+
+LazyField finished_voids(const LazyField& field, const Layout& layout) {
+    return with_border(void_mask(field, layout.x.cells + 1, layout.z.cells + 1), layout);
 }
 
 ModelFrame frame_of(const Source& source, const MapExtent& extent, const Layout& layout) {
@@ -187,6 +187,53 @@ void add_placement(ShapedField& shaped, const Source& source, double lowest_valu
         options.invert ? "--invert" : "--gamma"));
 }
 
+struct ShapePlan {
+    ShapedField shaped;  ///< With neither heights nor voids.
+    Layout layout;
+    HeightCurve curve;
+    std::size_t voids;
+};
+
+// The heights count from `datum`.
+ShapePlan plan_shape(const Source& source, const MapExtent& extent, const LazyField& field, double datum,
+                     const ShapeOptions& options, const limits::GridLimit& limit, Remarks& remarks) {
+    const HeightSummary summary = summarise_heights(field);
+    const double low = options.range ? options.range->first - datum : summary.lowest;
+    const double high = options.range ? options.range->second - datum : summary.highest;
+    const Layout layout = lay_out(source, field, high - low, options, limit, remarks);
+    const HeightCurve curve = curve_of(low, high, layout, options);
+    check_reach(source, curve, summary.lowest, summary.highest);
+
+    ShapedField shaped{.field = {layout.x.samples(), layout.z.samples(), layout.x.length, layout.z.length},
+                       .height = layout.height,
+                       .frame = frame_of(source, extent, layout)};
+    add_placement(shaped, source, low, layout, options, remarks);
+    return {std::move(shaped), layout, curve, summary.voids};
+}
+
+// All that is done on the source's own grid.
+template <class Field>
+void filter_heights(Field& field, const Source& source, const ShapePlan& plan, const ShapeOptions& options,
+                    Remarks& remarks) {
+    // Measured before the voids are filled, as their heights lie between the levels.
+    const double level = options.deterrace ? terrace_level(field, source.level) : 0;
+    if (plan.voids > 0) replace_voids(field, plan.voids, plan.curve, options, remarks);
+    if (level > 0 && options.range) {
+        deterrace_tile(field, level);
+        if (source.level == 0) {
+            remarks.warnings.emplace_back(
+                "--deterrace measures the steps of floating-point heights in each tile, so neighbouring "
+                "tiles may not match at their edges; save them as whole numbers");
+        }
+    } else if (level > 0) {
+        deterrace(field, level);
+    } else if (options.deterrace) {
+        remarks.warnings.emplace_back("its heights come in no small steps, so --deterrace has nothing to smooth");
+    }
+    if (options.blur > 0) blur_heights(field, options.blur);
+    edit_heights(field, [curve = plan.curve](Heightfield& part) { apply_curve(part, curve); });
+}
+
 }  // namespace
 
 ShapedField shape_field(Source source, const ShapeOptions& options, Remarks& remarks) {
@@ -201,41 +248,38 @@ ShapedField shape_field(Source source, const ShapeOptions& options, Remarks& rem
         field = std::move(top.field);
         datum = top.datum;
     }
-    const HeightSummary summary = summarise_heights(field);
-
-    const double low = options.range ? options.range->first - datum : summary.lowest;
-    const double high = options.range ? options.range->second - datum : summary.highest;
-    const Layout layout = lay_out(source, field, high - low, options, remarks);
-    const HeightCurve curve = curve_of(low, high, layout, options);
-    check_reach(source, curve, summary.lowest, summary.highest);
-
-    ShapedField shaped{.height = layout.height, .frame = frame_of(source, extent, layout)};
-    add_placement(shaped, source, low, layout, options, remarks);
-    if (summary.voids > 0) shaped.voids = void_mask(field, layout);
-
-    // Measured before the voids are filled, as their heights lie between the levels.
-    const double level = options.deterrace ? terrace_level(field, source.level) : 0;
-    if (summary.voids > 0) replace_voids(field, summary.voids, curve, options, remarks);
-    if (level > 0 && options.range) {
-        deterrace_tile(field, level);
-        if (source.level == 0) {
-            remarks.warnings.emplace_back(
-                "--deterrace measures the steps of floating-point heights in each tile, so neighbouring "
-                "tiles may not match at their edges; save them as whole numbers");
-        }
-    } else if (level > 0) {
-        deterrace(field, level);
-    } else if (options.deterrace) {
-        remarks.warnings.emplace_back("its heights come in no small steps, so --deterrace has nothing to smooth");
-    }
-    if (options.blur > 0) field = blur(std::move(field), options.blur);
-    apply_curve(field, curve);
+    LazyField view = lazy_view(field);
+    view.summary = summarise_heights(field);
+    ShapePlan plan = plan_shape(source, extent, view, datum, options, limits::held_grid, remarks);
+    const Layout& layout = plan.layout;
+    const Window finished = window_of(plan.shaped.field);
+    if (plan.voids > 0) plan.shaped.voids = mask_bytes(finished_voids(view, layout), finished);
+    filter_heights(field, source, plan, options, remarks);
     field = resample(std::move(field), layout.x.cells + 1, layout.z.cells + 1);
-    if (options.border > 0) field = with_border(field, layout);
-    field.width = layout.x.length;
-    field.depth = layout.z.length;
-    shaped.field = std::move(field);
-    return shaped;
+    if (options.border > 0) {
+        const Heightfield inner = std::exchange(field, field_for(finished));
+        copy_shared(inner, inside_border(layout), field, finished);
+    }
+    plan.shaped.field.heights = std::move(field.heights);
+    return std::move(plan.shaped);
+}
+
+LazyShape shape_lazily(LazySource lazy, const ShapeOptions& options, Remarks& remarks) {
+    const Source& source = lazy.source;
+    LazyField& field = lazy.heights;
+    check_shape_options(source, options);
+    const ShapePlan plan = plan_shape(source, extent_of(source), field, 0, options, limits::world_grid, remarks);
+    const Layout& layout = plan.layout;
+    LazyShape result{.shaped = plan.shaped, .level = source.level * std::abs(layout.height / plan.curve.span)};
+    if (plan.voids > 0) result.voids = finished_voids(field, layout);
+    filter_heights(field, source, plan, options, remarks);
+    // Shrinking reads more than it gives, so it is done once.
+    const bool shrinks = inside_border(layout).samples() < field.whole().samples() / 2;
+    field = resample_lazily(std::move(field), layout.x.cells + 1, layout.z.cells + 1);
+    if (shrinks) field = stored(field, "Resampling");
+    if (shrinks && result.voids) result.voids = stored(*result.voids, "Resampling");
+    result.heights = with_border(std::move(field), layout);
+    return result;
 }
 
 SourceMesh shape_mesh(Source source, const ShapeOptions& options, Remarks& remarks, ModelFrame* frame) {
@@ -264,10 +308,10 @@ SourceMesh shape_mesh(Source source, const ShapeOptions& options, Remarks& remar
     const bool is_stretched = options.size.kind == SizeOption::Kind::width_by_depth;
     const auto [low, high] = is_stretched ? ground_corners_of(source) : corners_of(*source.mesh);
     const double hair = 1e-6 * std::max(high.x - low.x, high.z - low.z);
-    const Heightfield extent{2, 2, std::max(high.x - low.x, hair), std::max(high.z - low.z, hair)};
+    const LazyField extent{2, 2, std::max(high.x - low.x, hair), std::max(high.z - low.z, hair)};
     const glm::dvec3 middle = (low + high) / 2.0;
     const auto [floor, top] = options.range.value_or(std::pair(low.y, high.y));
-    const Layout layout = lay_out(source, extent, top - floor, options, remarks);
+    const Layout layout = lay_out(source, extent, top - floor, options, limits::held_grid, remarks);
     const HeightCurve curve = curve_of(floor, top, layout, options);
     check_reach(source, curve, low.y, high.y);
     if (frame) *frame = frame_of(source, extent_of(source), layout);

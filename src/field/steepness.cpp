@@ -7,7 +7,7 @@
 
 namespace terrabake {
 
-double steep_slope(const Heightfield& field, double width, double depth) {
+double steep_slope(const LazyField& field, double width, double depth) {
     constexpr double runs_a_side = 512;
     const double run = std::max(width, depth) / runs_a_side;
     const auto cells_in_run = [&](double length, int cells) {
@@ -18,12 +18,21 @@ double steep_slope(const Heightfield& field, double width, double depth) {
     const double run_x = width * across / (field.columns - 1);
     const double run_z = depth * down / (field.rows - 1);
 
+    const auto multiples = [](int step, int end) {
+        std::vector<int> samples;
+        for (int sample = 0; sample < end; sample += step) samples.push_back(sample);
+        return samples;
+    };
+    SamplePicker picker(multiples(across, field.columns), multiples(down, field.rows));
+    picker.take_from(field, "Measuring slopes");
+    const Heightfield& ends = picker.picked;
+
     std::vector<double> squares;
-    for (int row = 0; row + down < field.rows; row += down) {
-        for (int column = 0; column + across < field.columns; column += across) {
-            const double here = field.at(column, row);
-            const double x = (field.at(column + across, row) - here) / run_x;
-            const double z = (field.at(column, row + down) - here) / run_z;
+    for (int row = 0; row + 1 < ends.rows; ++row) {
+        for (int column = 0; column + 1 < ends.columns; ++column) {
+            const double here = ends.at(column, row);
+            const double x = (ends.at(column + 1, row) - here) / run_x;
+            const double z = (ends.at(column, row + 1) - here) / run_z;
             if (x * x + z * z > 0) squares.push_back(x * x + z * z);
         }
     }

@@ -5,20 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <span>
 #include <vector>
 
 namespace terrabake {
 namespace {
-
-constexpr HeightSummary empty_summary{std::numeric_limits<float>::infinity(), -std::numeric_limits<float>::infinity(),
-                                      0};
-
-// std::min and std::max keep their first argument when the second is NaN.
-HeightSummary merged(const HeightSummary& a, const HeightSummary& b) {
-    return {std::min(a.lowest, b.lowest), std::max(a.highest, b.highest), a.voids + b.voids};
-}
 
 // Column by column, a form that compilers turn into vector code although NaN is present.
 HeightSummary summarise_run(std::span<const float> heights) {
@@ -44,9 +35,14 @@ HeightSummary summarise_run(std::span<const float> heights) {
 
 }  // namespace
 
+HeightSummary merged(const HeightSummary& a, const HeightSummary& b) {
+    return {std::min(a.lowest, b.lowest), std::max(a.highest, b.highest), a.voids + b.voids};
+}
+
 HeightSummary summarise_heights(const Heightfield& field) {
     constexpr std::size_t run = 1 << 17;
     const std::span<const float> heights = field.heights;
+    if (heights.size() <= run) return summarise_run(heights);
     std::vector<HeightSummary> runs((heights.size() + run - 1) / run);
     tbb::parallel_for(std::size_t{0}, runs.size(), [&](std::size_t i) {
         runs[i] = summarise_run(heights.subspan(i * run, std::min(run, heights.size() - i * run)));

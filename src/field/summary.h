@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 
 #include "core/heightfield.h"
 
@@ -12,6 +13,11 @@ struct HeightSummary {
     float highest;
     std::size_t voids;
 };
+
+inline constexpr HeightSummary empty_summary{std::numeric_limits<float>::infinity(),
+                                             -std::numeric_limits<float>::infinity(), 0};
+
+HeightSummary merged(const HeightSummary& a, const HeightSummary& b);
 
 HeightSummary summarise_heights(const Heightfield& field);
 

@@ -162,4 +162,9 @@ void fill_voids(Heightfield& field) {
     field.heights = std::move(finest.values);
 }
 
+void fill_from(Heightfield& field, const Heightfield& other) {
+    std::ranges::transform(field.heights, other.heights, field.heights.begin(),
+                           [](float own, float others) { return std::isnan(own) ? others : own; });
+}
+
 }  // namespace terrabake

@@ -134,7 +134,7 @@ void warn_of_unlike_tiles(const MapExtent& tile, const Source& source, const Sha
         ShapeOptions plain = options;
         plain.natural_height = false;
         return lay_out(source, {static_cast<int>(tile.columns), static_cast<int>(tile.rows), size.x, size.y},
-                       options.range->second - options.range->first, plain, unheard);
+                       options.range->second - options.range->first, plain, limits::world_grid, unheard);
     };
     const Layout own = layout_at(0, 0);
     const auto differ = [](double first, double second) { return std::abs(first - second) > 1e-12 * first; };
@@ -173,15 +173,19 @@ std::optional<Placement> place_of(const MapExtent& extent) {
 ShapedField shape_on_earth(Source source, const ShapeOptions& options, Remarks& remarks) {
     const Source described{.kind = source.kind, .name = source.name, .metres_per_value = source.metres_per_value};
     ShapedField shaped = shape_field(std::move(source), options, remarks);
+    put_on_earth(shaped, described, options, remarks);
+    return shaped;
+}
+
+void put_on_earth(ShapedField& shaped, const Source& source, const ShapeOptions& options, Remarks& remarks) {
     if (options.range && options.natural_height) {
         remarks.warnings.emplace_back(
             "--height natural goes by each tile's own slopes, so tiles will not meet; give them one length as "
             "--height");
     }
-    if (!shaped.place) return shaped;
+    if (!shaped.place) return;
     set_coordinates(*shaped.place, shaped.frame, {shaped.field.columns - 1, shaped.field.rows - 1}, remarks);
-    if (options.range) warn_of_unlike_tiles(shaped.frame.source, described, options, remarks);
-    return shaped;
+    if (options.range) warn_of_unlike_tiles(shaped.frame.source, source, options, remarks);
 }
 
 }  // namespace terrabake

@@ -60,10 +60,6 @@ Window samples_in(const MapBox& box) {
     return {whole(first.x), whole(first.y), whole(count.x), whole(count.y)};
 }
 
-Window overlap_of(const Window& first, const Window& second) {
-    return samples_in(overlap_of(rim_of(first), rim_of(second)));
-}
-
 glm::dvec2 on_map(const MapGrid& grid, const glm::dvec2& point) {
     const std::array<double, 6>& t = grid.transform;
     return {t[0] + (t[1] * point.x + t[2] * point.y), t[3] + (t[4] * point.x + t[5] * point.y)};

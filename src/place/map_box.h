@@ -41,7 +41,6 @@ MapBox rim_of(const MapExtent& extent);
 
 /// The samples that lie in a box. Its columns and rows are zero where there are none.
 Window samples_in(const MapBox& box);
-Window overlap_of(const Window& first, const Window& second);
 
 glm::dvec2 on_map(const MapGrid& grid, const glm::dvec2& point);
 glm::dvec2 on_grid(const MapGrid& grid, const glm::dvec2& point);

@@ -10,27 +10,10 @@
 #include <utility>
 
 #include "core/file_bytes.h"
-#include "place/warp_heights.h"
-#include "read/raster.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
 namespace {
-
-// In samples. Text formats round their corners and cells.
-constexpr double alignment_slack = 0.02;
-
-// Where an extent lies on a grid, if their samples coincide.
-std::optional<Window> aligned_window(const MapExtent& extent, const MapGrid& grid, Projections& projections) {
-    if (!projections.are_same(extent.grid.crs, grid.crs)) return std::nullopt;
-    const auto moved = [&](const glm::dvec2& point) { return on_grid(grid, on_map(extent.grid, point)) - point; };
-    const glm::dvec2 offset = glm::round(moved({0, 0}));
-    for (const glm::dvec2& corner : MapPoints{{0, 0}, {extent.columns, 0}, {0, extent.rows}}) {
-        if (!(glm::distance(moved(corner), offset) <= alignment_slack) || glm::length(offset) > 1e12)
-            return std::nullopt;
-    }
-    return Window{std::llround(offset.x), std::llround(offset.y), extent.columns, extent.rows};
-}
 
 // The whole turns that bring boxes closest together, as at the antimeridian.
 std::vector<double> gathering_turns(const std::vector<MapBox>& boxes, double turn) {
@@ -83,35 +66,20 @@ void close_sheet(Sheet& sheet, const std::vector<MapGrid>& grids) {
     }
 }
 
-// Lays `part` with its first sample at `at`. The first part also tells what kind of source it all is.
-void lay_on(std::optional<Source>& whole, Source part, const Window& at, const Window& size) {
-    const Heightfield heights = std::exchange(part.field, {});
-    if (!whole) {
-        whole = part;
-        whole->field = blank_window(size);
-        std::ranges::fill(whole->field.heights, NAN);
-    }
-    const auto factor = static_cast<float>(part.metres_per_value / whole->metres_per_value);
-    if (part.level != whole->level || factor != 1) whole->level = 0;
-    for (int row = 0; row < heights.rows; ++row) {
-        float* out = &whole->field.at(static_cast<int>(at.left), static_cast<int>(at.top) + row);
-        for (int column = 0; column < heights.columns; ++column) {
-            const float height = heights.at(column, row) * factor;
-            out[column] = std::isnan(height) ? out[column] : height;
-        }
-    }
-}
-
-// Spares a copy of what may be the only part.
-void add_part(std::optional<Source>& whole, Source part, const Window& at, const Window& size) {
-    if (!whole && at.columns == size.columns && at.rows == size.rows) {
-        whole = std::move(part);
-    } else {
-        lay_on(whole, std::move(part), at, size);
-    }
-}
-
 }  // namespace
+
+std::optional<Window> aligned_window(const MapExtent& extent, const MapGrid& grid, Projections& projections) {
+    // In samples. Text formats round their corners and cells.
+    constexpr double alignment_slack = 0.02;
+    if (!projections.are_same(extent.grid.crs, grid.crs)) return std::nullopt;
+    const auto moved = [&](const glm::dvec2& point) { return on_grid(grid, on_map(extent.grid, point)) - point; };
+    const glm::dvec2 offset = glm::round(moved({0, 0}));
+    for (const glm::dvec2& corner : MapPoints{{0, 0}, {extent.columns, 0}, {0, extent.rows}}) {
+        if (!(glm::distance(moved(corner), offset) <= alignment_slack) || glm::length(offset) > 1e12)
+            return std::nullopt;
+    }
+    return Window{std::llround(offset.x), std::llround(offset.y), extent.columns, extent.rows};
+}
 
 Mosaic::Mosaic(const std::vector<std::filesystem::path>& files, const ReadOptions& options, Projections& projections)
     : options_(options), projections_(projections), name_(path_text(files.front())), is_one_file_(files.size() == 1) {
@@ -198,70 +166,6 @@ void Mosaic::check_closeness(const MapGrid& grid) const {
     throw Error(fmt::format(
         "{}: it lies at {}, too far for one model from {} at {}; bake them apart, or choose with --crop",
         path_text(farthest.tile->path), place_of(farthest), path_text(tiles[0].tile->path), place_of(tiles[0])));
-}
-
-Source Mosaic::read_tile(const Sheet::Tile& tile, const Window& window, Remarks& remarks) const {
-    ReadOptions options = options_;
-    options.window = window;
-    Remarks own;
-    Source source = read_source(tile.path, options, own);
-    for (std::string& warning : own.warnings) {
-        // One that every tile has is said once, of the first.
-        if (std::ranges::any_of(remarks.warnings, [&](const std::string& said) { return said.ends_with(warning); }))
-            continue;
-        remarks.warnings.push_back(is_one_file_ ? warning : fmt::format("in {}, {}", path_text(tile.path), warning));
-    }
-    for (Inference& inference : own.inferences) {
-        // The ground is measured again for the whole.
-        if (inference.key == "latitude" || inference.key == "projection_scale") continue;
-        if (std::ranges::count(remarks.inferences, inference.key, &Inference::key) == 0) {
-            remarks.inferences.push_back(std::move(inference));
-        }
-    }
-    return source;
-}
-
-std::optional<Source> Mosaic::read_sheet(const Sheet& sheet, const Window& window, Remarks& remarks) const {
-    std::optional<Source> whole;
-    for (const Sheet::Tile& tile : sheet.tiles) {
-        const double nearest = turns_toward(rim_of(tile.window), rim_of(window).centre().x, sheet.turn);
-        for (const int further : {-1, 1, 0}) {
-            if (further != 0 && sheet.turn == 0) continue;
-            Window lying = tile.window;
-            lying.left += std::llround(nearest + further * sheet.turn);
-            const Window part = overlap_of(lying, window);
-            if (part.columns == 0) continue;
-            add_part(whole,
-                     read_tile(tile, {part.left - lying.left, part.top - lying.top, part.columns, part.rows}, remarks),
-                     {part.left - window.left, part.top - window.top, part.columns, part.rows}, window);
-        }
-    }
-    return whole;
-}
-
-std::optional<Source> Mosaic::read(const MapExtent& target, Remarks& remarks) const {
-    const Window all{0, 0, target.columns, target.rows};
-    std::optional<Source> whole;
-    for (const Sheet& sheet : sheets_) {
-        if (const std::optional<Window> window = aligned_window(target, sheet.extent.grid, projections_)) {
-            if (std::optional<Source> part = read_sheet(sheet, *window, remarks))
-                add_part(whole, std::move(*part), all, all);
-            continue;
-        }
-        // Only the part of the target that the sheet covers is warped, so that many small sheets cost no more than one.
-        const MapBox needed = meeting(projections_.box_on(sheet.extent.grid, target.grid, rim_of(target)).grown(2),
-                                      rim_of(sheet.extent).grown(0.5), sheet.turn);
-        MapBox covered = projections_.box_on(target.grid, sheet.extent.grid, needed);
-        covered =
-            covered.moved({turns_toward(covered, rim_of(target).centre().x, projections_.turn_of(target.grid)), 0});
-        const Window at = overlap_of(samples_in(covered.grown(2 + 0.01 * glm::length(covered.size()))), all);
-        if (at.columns == 0) continue;
-        std::optional<Source> part =
-            warp_heights(part_of(target.grid, at), sheet.extent, projections_,
-                         [&](const Window& window) { return read_sheet(sheet, window, remarks); });
-        if (part) add_part(whole, std::move(*part), at, all);
-    }
-    return whole;
 }
 
 }  // namespace terrabake

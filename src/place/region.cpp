@@ -4,16 +4,20 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <string>
 #include <system_error>
 #include <utility>
 
 #include "core/file_bytes.h"
+#include "core/naming_file.h"
 #include "core/units.h"
+#include "field/field_store.h"
 #include "field/top_surface.h"
 #include "place/cutting.h"
 #include "place/mosaic.h"
 #include "place/projections.h"
+#include "place/spooler.h"
 #include "place/target.h"
 #include "place/vectors.h"
 #include "read/coordinate_system.h"
@@ -83,20 +87,84 @@ std::vector<std::filesystem::path> surveys_in(const std::filesystem::path& folde
     return files;
 }
 
+void place_on_target(Source& source, const Mosaic& mosaic, const Target& target, Remarks& remarks) {
+    source.name = mosaic.name();
+    source.georeference = target.wanted.grid;
+    source.whole = target.whole;
+    source.field.width = source.field.columns - 1;
+    source.field.depth = source.field.rows - 1;
+    if (mosaic.is_survey()) measure_ground(source, remarks);
+}
+
 Source read_rasters(const std::vector<std::filesystem::path>& files, const ReadOptions& read_options,
                     const RegionOptions& options, Remarks& remarks) {
     Projections projections;
     const Mosaic mosaic(files, read_options, projections);
-    const Target target = choose_target(mosaic, options, projections, remarks);
+    const Target target = choose_target(mosaic, options, limits::held_grid, projections, remarks);
     std::optional<Source> source = mosaic.read(target.wanted, remarks);
     if (!source) refuse_empty_part(mosaic, options, projections);
-    source->name = mosaic.name();
-    source->georeference = target.wanted.grid;
-    source->whole = target.whole;
-    source->field.width = source->field.columns - 1;
-    source->field.depth = source->field.rows - 1;
-    if (mosaic.is_survey()) measure_ground(*source, remarks);
+    place_on_target(*source, mosaic, target, remarks);
     return std::move(*source);
+}
+
+LazySource store_rasters(const std::vector<std::filesystem::path>& files, const ReadOptions& read_options,
+                         const RegionOptions& options, const Workspace& workspace, Remarks& remarks) {
+    Projections projections;
+    const Mosaic mosaic(files, read_options, projections);
+    const Target target = choose_target(mosaic, options, limits::world_grid, projections, remarks);
+    std::optional<LazySource> lazy = mosaic.store(target.wanted, workspace, remarks);
+    if (!lazy) refuse_empty_part(mosaic, options, projections);
+    place_on_target(lazy->source, mosaic, target, remarks);
+    return std::move(*lazy);
+}
+
+double span_of(const HeightSummary& summary) {
+    return static_cast<double>(summary.highest) - summary.lowest;
+}
+
+LazySource store_file(const std::filesystem::path& path, const ReadOptions& read_options, const Workspace& workspace,
+                      Remarks& remarks) {
+    const OpenRaster file = open_raster(path, read_options, remarks);
+    const auto store = std::make_shared<FieldStore>(file.source.field.columns, file.source.field.rows, workspace);
+    return naming_file(file.source.name, [&] {
+        Spooler spooler(*store, file.window.samples());
+        spooler.add(file, window_of(file.source.field), 1, remarks);
+        spooler.finish();
+        LazySource lazy{file.source, field_of(store)};
+        if (span_of(*lazy.heights.summary) < 0) refuse_all_voids();
+        warn_of_towering_heights(lazy.source, remarks, span_of(*lazy.heights.summary));
+        return lazy;
+    });
+}
+
+std::vector<std::filesystem::path> checked_inputs(const std::vector<std::filesystem::path>& inputs) {
+    std::vector<std::filesystem::path> files = list_inputs(inputs);
+    require_of_region(!files.empty(), "there is no input; name a heightmap, a survey or a mesh");
+    return files;
+}
+
+bool is_all_as_it_lies(const RegionOptions& options) {
+    return !options.crop && !options.around && !options.window && !options.outline && options.crs.empty();
+}
+
+bool holds_elevations(const ReadOptions& options) {
+    return options.encoding == Encoding::terrain_rgb || options.encoding == Encoding::terrarium;
+}
+
+// The last steps, for heights that are held or not. `cut` cuts both the source and its `heights`.
+template <class Cut>
+void finish_region(Source& source, const LazyField& heights, Cut cut, const RegionOptions& options, bool is_plain,
+                   Remarks& remarks) {
+    // A survey's ground size stays as it was measured, so that a box of some aspect keeps it.
+    if (options.trims_voids) {
+        if (const Window data = window_of_data(heights); data.columns > 0) cut(data);
+    }
+    if (options.aspect) cut(window_of_aspect(heights, *options.aspect));
+    if (is_plain && !options.aspect && source.kind != Source::Kind::mesh) return;
+    const double span = span_of(summarise_heights(heights));
+    if (span < 0)
+        throw Error(source.name + ": every sample of the part to bake is a void; choose a part that has heights");
+    if (!is_plain) warn_of_towering_heights(source, remarks, span);
 }
 
 // Turns a mesh into the grid that it would be baked from, and cuts that.
@@ -132,28 +200,43 @@ std::vector<std::filesystem::path> list_inputs(const std::vector<std::filesystem
 Source read_region(const std::vector<std::filesystem::path>& inputs, const ReadOptions& read_options,
                    const RegionOptions& unchecked, Remarks& remarks) {
     const RegionOptions options = checked_region(unchecked);
-    const std::vector<std::filesystem::path> files = list_inputs(inputs);
-    require_of_region(!files.empty(), "there is no input; name a heightmap, a survey or a mesh");
-    const bool is_mesh = !read_options.raw && lower_case(path_text(files[0].extension())) == ".obj";
-    const bool is_all = !options.crop && !options.around && !options.window && !options.outline && options.crs.empty();
-    const bool is_plain = files.size() == 1 && (is_mesh || is_all);
-
+    const std::vector<std::filesystem::path> files = checked_inputs(inputs);
+    const bool is_plain = files.size() == 1 && (is_one_mesh(files, read_options) || is_all_as_it_lies(options));
     Source source =
         is_plain ? read_source(files[0], read_options, remarks) : read_rasters(files, read_options, options, remarks);
-    source.holds_elevations =
-        read_options.encoding == Encoding::terrain_rgb || read_options.encoding == Encoding::terrarium;
+    source.holds_elevations = holds_elevations(read_options);
     if (source.mesh) cut_mesh(source, options, remarks);
     if (source.mesh) return source;
 
-    // A survey's ground size stays as it was measured, so that a box of some aspect keeps it.
-    if (options.trims_voids && window_of_data(source.field).columns > 0)
-        cut_source(source, window_of_data(source.field));
-    if (options.aspect) cut_source(source, window_of_aspect(source.field, *options.aspect));
-    if (std::ranges::all_of(source.field.heights, [](float height) { return std::isnan(height); })) {
-        throw Error(source.name + ": every sample of the part to bake is a void; choose a part that has heights");
-    }
-    if (!is_plain) warn_of_towering_heights(source, remarks);
+    LazyField heights = lazy_view(source.field);
+    const auto cut = [&](const Window& window) {
+        cut_source(source, window);
+        heights = lazy_view(source.field);
+    };
+    finish_region(source, heights, cut, options, is_plain, remarks);
     return source;
+}
+
+LazySource store_region(const std::vector<std::filesystem::path>& inputs, const ReadOptions& read_options,
+                        const RegionOptions& unchecked, const Workspace& workspace, Remarks& remarks) {
+    const RegionOptions options = checked_region(unchecked);
+    const std::vector<std::filesystem::path> files = checked_inputs(inputs);
+    const bool is_plain = files.size() == 1 && is_all_as_it_lies(options);
+    LazySource lazy = is_plain ? store_file(files[0], read_options, workspace, remarks)
+                               : store_rasters(files, read_options, options, workspace, remarks);
+    lazy.source.holds_elevations = holds_elevations(read_options);
+    lazy.heights.width = lazy.source.field.width;
+    lazy.heights.depth = lazy.source.field.depth;
+    const auto cut = [&](const Window& window) {
+        cut_source(lazy.source, window);
+        lazy.heights = cropped(std::move(lazy.heights), window);
+    };
+    finish_region(lazy.source, lazy.heights, cut, options, is_plain, remarks);
+    return lazy;
+}
+
+bool is_one_mesh(const std::vector<std::filesystem::path>& inputs, const ReadOptions& read_options) {
+    return inputs.size() == 1 && !read_options.raw && lower_case(path_text(inputs[0].extension())) == ".obj";
 }
 
 }  // namespace terrabake

@@ -37,4 +37,14 @@ std::vector<std::filesystem::path> list_inputs(const std::vector<std::filesystem
 Source read_region(const std::vector<std::filesystem::path>& inputs, const ReadOptions& read_options,
                    const RegionOptions& unchecked, Remarks& remarks);
 
+struct LazySource;
+struct Workspace;
+
+/// The same for a source of any size. Each file is read once, and kept packed in the workspace.
+LazySource store_region(const std::vector<std::filesystem::path>& inputs, const ReadOptions& read_options,
+                        const RegionOptions& unchecked, const Workspace& workspace, Remarks& remarks);
+
+/// Whether the inputs are one OBJ, which only `read_region` reads.
+bool is_one_mesh(const std::vector<std::filesystem::path>& inputs, const ReadOptions& read_options);
+
 }  // namespace terrabake

@@ -35,7 +35,7 @@ public:
     TargetChoice(const Mosaic& mosaic, const RegionOptions& options, Projections& projections)
         : mosaic_(mosaic), options_(options), projections_(projections) {}
 
-    Target choose(Remarks& remarks) {
+    Target choose(const limits::GridLimit& limit, Remarks& remarks) {
         const std::vector<const Sheet*> sheets = sheets_by_fineness();
         if (sheets.empty()) refuse_empty_part(mosaic_, options_, projections_);
         if (!options_.crop && !options_.around && !options_.outline) mosaic_.check_closeness(sheets[0]->extent.grid);
@@ -44,8 +44,7 @@ public:
             Remarks own;
             Target target = on_grid_of(*sheet, own);
             if (sheet == sheets[0]) finest = target.wanted;
-            if (!within_grid_limits(static_cast<double>(target.wanted.columns),
-                                    static_cast<double>(target.wanted.rows)))
+            if (!limit.admits(static_cast<double>(target.wanted.columns), static_cast<double>(target.wanted.rows)))
                 continue;
             remarks.warnings.insert(remarks.warnings.end(), own.warnings.begin(), own.warnings.end());
             if (sheet == sheets[0]) return target;
@@ -57,8 +56,9 @@ public:
         }
         throw Error(fmt::format(
             "{}: {} x {} samples are past the limit of {} in all and {} on a side; take a smaller part with --crop, "
-            "--around or --window",
-            mosaic_.name(), finest.columns, finest.rows, limits::grid_samples, limits::grid_side));
+            "--around or --window{}",
+            mosaic_.name(), finest.columns, finest.rows, limit.samples, limit.side,
+            limit.samples < limits::world_samples ? ", or bake a world with --lod" : ""));
     }
 
 private:
@@ -196,7 +196,8 @@ private:
 
 }  // namespace
 
-Target choose_target(const Mosaic& mosaic, const RegionOptions& options, Projections& projections, Remarks& remarks) {
+Target choose_target(const Mosaic& mosaic, const RegionOptions& options, const limits::GridLimit& limit,
+                     Projections& projections, Remarks& remarks) {
     const MapExtent& first = mosaic.sheets()[0].extent;
     if ((options.crop || options.around || !options.crs.empty()) && !projections.is_on_earth(first.grid.crs)) {
         throw Error(fmt::format("{}: it has no place on Earth for {}; {}give it a coordinate system in a .prj{}",
@@ -204,7 +205,7 @@ Target choose_target(const Mosaic& mosaic, const RegionOptions& options, Project
                                 options.crop || options.around ? "take a part in samples with --window, or " : "",
                                 mosaic.is_survey() ? "" : ", with a world file"));
     }
-    return TargetChoice(mosaic, options, projections).choose(remarks);
+    return TargetChoice(mosaic, options, projections).choose(limit, remarks);
 }
 
 Window checked_window(const std::array<std::int64_t, 4>& window, const MapExtent& extent, const std::string& name) {

@@ -8,14 +8,15 @@
 namespace terrabake {
 namespace {
 
-constexpr int largest_patch = 128;
 constexpr double patch_tolerance = 0.025;
 
 }  // namespace
 
-Warp::Warp(const PointTransform& transform, int columns, int rows) : columns_(columns), rows_(rows) {
-    for (int top = 0; top < rows; top += largest_patch) {
-        for (int left = 0; left < columns; left += largest_patch) cover(transform, left, top, largest_patch);
+Warp::Warp(const PointTransform& transform, const Window& window)
+    : columns_(static_cast<int>(window.left + window.columns)), rows_(static_cast<int>(window.top + window.rows)) {
+    for (auto top = static_cast<int>(window.top); top < rows_; top += largest_patch) {
+        for (auto left = static_cast<int>(window.left); left < columns_; left += largest_patch)
+            cover(transform, left, top, largest_patch);
     }
 }
 
@@ -66,7 +67,7 @@ glm::dvec2 Warp::least_stride() const {
         least = glm::min(least,
                          glm::max(glm::abs(corners[1] - corners[0]), glm::abs(corners[2] - corners[0])) / (1.0 * side));
     }
-    return is_finite(least) ? least : glm::dvec2(1);
+    return least;
 }
 
 void Warp::for_each_patch(const std::function<void(const Patch&)>& visit) const {

@@ -17,12 +17,18 @@ namespace terrabake {
 /// to interpolate to a fortieth of a sample.
 class Warp {
 public:
-    Warp(const PointTransform& transform, int columns, int rows);
+    static constexpr int largest_patch = 128;
+
+    Warp(const PointTransform& transform, int columns, int rows) : Warp(transform, {0, 0, columns, rows}) {}
+
+    /// Of a window alone. One that begins at multiples of `largest_patch` has the positions that it has in the whole.
+    Warp(const PointTransform& transform, const Window& window);
 
     /// Round all the positions.
     MapBox reach() const;
 
     /// How many columns and rows of the other grid one sample spans, where that is least: near a pole it has no bound.
+    /// Infinite where no sample can tell.
     glm::dvec2 least_stride() const;
 
     /// Calls `visit(column, row, position)` on many threads, once for each sample that has a position.
@@ -53,7 +59,7 @@ private:
     void cover(const PointTransform& transform, int left, int top, int side);
     void for_each_patch(const std::function<void(const Patch&)>& visit) const;
 
-    int columns_;
+    int columns_;  ///< From the grid's first to the window's last.
     int rows_;
     std::vector<Patch> patches_;
 };

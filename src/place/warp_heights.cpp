@@ -1,44 +1,21 @@
 #include "place/warp_heights.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <glm/common.hpp>
 #include <utility>
 
+#include "field/block_means.h"
+#include "field/lazy_field.h"
 #include "place/cubic.h"
 #include "place/warp.h"
-#include "read/raster.h"
 
 namespace terrabake {
 namespace {
 
 float height_or_void(const Heightfield& field, int column, int row) {
     return column >= 0 && row >= 0 && column < field.columns && row < field.rows ? field.at(column, row) : NAN;
-}
-
-// Each sample becomes the mean of a block, and a void if most of the block is.
-Heightfield block_means(const Heightfield& field, const glm::ivec2& block) {
-    Heightfield means =
-        blank_window({0, 0, (field.columns + block.x - 1) / block.x, (field.rows + block.y - 1) / block.y});
-    tbb::parallel_for(0, means.rows, [&](int row) {
-        for (int column = 0; column < means.columns; ++column) {
-            double sum = 0;
-            int known = 0;
-            int all = 0;
-            for (int y = row * block.y; y < std::min((row + 1) * block.y, field.rows); ++y) {
-                for (int x = column * block.x; x < std::min((column + 1) * block.x, field.columns); ++x, ++all) {
-                    if (std::isnan(field.at(x, y))) continue;
-                    sum += field.at(x, y);
-                    ++known;
-                }
-            }
-            means.at(column, row) = 2 * known >= all ? static_cast<float>(sum / known) : NAN;
-        }
-    });
-    return means;
 }
 
 // A void where the nearest sample is one. Beside a void or the edge it is bilinear, from the samples that there are.
@@ -73,34 +50,65 @@ float height_between(const Heightfield& field, const glm::dvec2& position) {
 
 }  // namespace
 
-std::optional<Source> warp_heights(const MapExtent& target, const MapExtent& from, Projections& projections,
-                                   const std::function<std::optional<Source>(const Window&)>& read) {
-    const Warp warp(projections.between(target.grid, from.grid, rim_of(target).centre()),
-                    static_cast<int>(target.columns), static_cast<int>(target.rows));
-    const glm::ivec2 block(glm::clamp(glm::floor(warp.least_stride() + 0.25), 1.0, 4096.0));
-
+HeightWarp::HeightWarp(const MapExtent& target, const MapExtent& from, Projections& projections)
+    : transform_(projections.between(target.grid, from.grid, rim_of(target).centre())) {
+    MapBox reach;
+    glm::dvec2 stride(HUGE_VAL);
+    for (const Window& piece : pieces_of({0, 0, target.columns, target.rows}, piece_side, piece_side)) {
+        const Warp warp(transform_, piece);
+        reach = union_of(reach, warp.reach());
+        stride = glm::min(stride, warp.least_stride());
+    }
+    if (is_finite(stride)) block_ = glm::clamp(glm::floor(stride + 0.25), 1.0, 4096.0);
+    reach = reach.grown(2.5 * std::max(block_.x, block_.y));
     const double turn = projections.turn_of(from.grid);
-    const MapBox reach = warp.reach().grown(2.5 * std::max(block.x, block.y));
-    const Window window = samples_in(meeting(reach, rim_of(from), turn));
-    if (window.columns == 0) return std::nullopt;
-    std::optional<Source> source = read(window);
-    if (!source) return std::nullopt;
+    needed_ = samples_in(meeting(reach, rim_of(from), turn));
+    corner_ = {static_cast<double>(needed_.left) - turns_toward(reach, rim_of(from).centre().x, turn), needed_.top};
+}
 
-    const glm::dvec2 corner(static_cast<double>(window.left) - turns_toward(reach, rim_of(from).centre().x, turn),
-                            window.top);
-    const glm::dvec2 size(window.columns, window.rows);
-    Heightfield heights = std::exchange(source->field, {});
-    if (block != glm::ivec2(1)) heights = block_means(heights, block);
-    source->field = blank_window({0, 0, target.columns, target.rows});
-    std::ranges::fill(source->field.heights, NAN);
+LazyField HeightWarp::averaged(LazyField heights) const {
+    if (block_ == glm::ivec2(1)) return heights;
+    const int columns = (heights.columns - 1) / block_.x + 1;
+    const int rows = (heights.rows - 1) / block_.y + 1;
+    return derived(
+        std::move(heights), columns, rows,
+        [block = block_](const Window& to) {
+            return Window{to.left * block.x, to.top * block.y, to.columns * block.x, to.rows * block.y};
+        },
+        [block = block_](const Heightfield& part, const Window&, const Window&) {
+            return block_means(part, block.x, block.y, 0.5);
+        });
+}
+
+Heightfield HeightWarp::read(const LazyField& heights, const Window& window) const {
+    Heightfield field = field_for(window, NAN);
+    const LazyField means = averaged(heights);
+    for (const Window& piece : pieces_of(window, piece_side, piece_side)) fill_piece(means, piece, field, window);
+    return field;
+}
+
+void HeightWarp::fill_piece(const LazyField& means, const Window& piece, Heightfield& field,
+                            const Window& window) const {
+    const Warp warp(transform_, piece);
+    const MapBox reach = warp.reach().moved(-corner_);
+    const glm::dvec2 block(block_);
+    const Window from = overlap_of(samples_in(MapBox{reach.low / block, reach.high / block}.grown(3)), means.whole());
+    if (from.columns == 0) return;
+    // Near a pole a piece reaches over much of a map in degrees.
+    if (from.samples() > most_held_samples && std::max(piece.columns, piece.rows) > Warp::largest_patch) {
+        for (const Window& patch : pieces_of(piece, Warp::largest_patch, Warp::largest_patch))
+            fill_piece(means, patch, field, window);
+        return;
+    }
+    const Heightfield heights = means.read(from);
+    const glm::dvec2 size(needed_.columns, needed_.rows);
+    const glm::dvec2 first(from.left, from.top);
     warp.for_each([&](int column, int row, const glm::dvec2& position) {
-        const glm::dvec2 within = position - corner;
-        if (within.x < size.x && within.y < size.y) {
-            source->field.at(column, row) = height_between(heights, within / glm::dvec2(block));
-        }
+        const glm::dvec2 within = position - corner_;
+        if (!(within.x < size.x && within.y < size.y)) return;
+        field.at(static_cast<int>(column - window.left), static_cast<int>(row - window.top)) =
+            height_between(heights, within / block - first);
     });
-    source->level = 0;
-    return source;
 }
 
 }  // namespace terrabake

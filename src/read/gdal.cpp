@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <memory>
+#include <mutex>
+#include <utility>
 
 #include "core/file_bytes.h"
-#include "core/limits.h"
 #include "core/units.h"
-#include "read/gdal_dataset.h"
+#include "read/gdal_bands.h"
 #include "read/netcdf.h"
 #include "read/text.h"
 #include "terrabake/error.h"
@@ -18,130 +18,10 @@
 namespace terrabake {
 namespace {
 
-using GdalHandle = GdalLibrary::Handle;
-
 void warn_of_complaint(const std::string& complaint, Remarks& remarks) {
     if (complaint.empty()) return;
     remarks.warnings.push_back(fmt::format("GDAL read it with a complaint ({}); check the result", complaint));
 }
-
-// The bands of an open raster. Every call but the constructor's needs a session.
-class GdalBands {
-public:
-    explicit GdalBands(const std::filesystem::path& path) : dataset(path, GdalDataset::Kind::raster) {
-        if (!dataset.get()) return;
-        const GdalSession session;
-        count = gdal_.GDALGetRasterCount(dataset.get());
-        if (count == 0) refuse_damaged("it has no band");
-        whole = {0, 0, gdal_.GDALGetRasterXSize(dataset.get()), gdal_.GDALGetRasterYSize(dataset.get())};
-    }
-
-    GdalHandle band(int number) const { return gdal_.GDALGetRasterBand(dataset.get(), number + 1); }
-    int type(int number = 0) const { return gdal_.GDALGetRasterDataType(band(number)); }
-    bool has_whole_pixels() const {
-        return count <= 4 && (type() == GdalLibrary::byte || type() == GdalLibrary::uint16);
-    }
-
-    std::optional<int> alpha() const {
-        for (int i = count - 1; i > 0; --i) {
-            if (gdal_.GDALGetRasterColorInterpretation(band(i)) == GdalLibrary::alpha_band) return i;
-        }
-        return std::nullopt;
-    }
-
-    // A file that claims more than it holds fails here, before memory is taken for all of it.
-    void check_last_sample(const Window& window) const {
-        float last = 0;
-        read(band(0), {window.left + window.columns - 1, window.top + window.rows - 1, 1, 1}, GdalLibrary::float32,
-             &last, sizeof last);
-    }
-
-    // A few rows of blocks at a time, since GDAL would otherwise keep a second copy of the whole window.
-    void read(GdalHandle from, const Window& window, int as_type, void* buffer, int pixel_bytes) const {
-        const GdalSession session;
-        const std::int64_t block = block_rows(from);
-        const std::int64_t step = block * ((256 + block - 1) / block);
-        const auto columns = static_cast<int>(window.columns);
-        for (std::int64_t top = window.top, bottom = 0; top < window.top + window.rows; top = bottom) {
-            bottom = std::min((top / step + 1) * step, window.top + window.rows);
-            const auto rows = static_cast<int>(bottom - top);
-            void* out = static_cast<std::byte*>(buffer) + (top - window.top) * columns * pixel_bytes;
-            if (gdal_.GDALRasterIO(from, 0, static_cast<int>(window.left), static_cast<int>(top), columns, rows, out,
-                                   columns, rows, as_type, pixel_bytes, columns * pixel_bytes) != 0) {
-                refuse_damaged(session.complaint);
-            }
-            gdal_.GDALFlushRasterCache(from);
-            for (int i = 0; i < count; ++i) gdal_.GDALFlushRasterCache(band(i));
-        }
-        if (complaint.empty()) complaint = session.complaint;
-    }
-
-    // As floats, since an alpha band has the heights' own type.
-    void void_where_zero(GdalHandle mask, const Window& window, Heightfield& field) const {
-        const std::int64_t step = std::max(block_rows(mask), 1024);
-        std::vector<float> known;
-        for (std::int64_t top = 0; top < window.rows; top += step) {
-            const Window part{window.left, window.top + top, window.columns, std::min(step, window.rows - top)};
-            known.resize(static_cast<std::size_t>(part.columns * part.rows));
-            read(mask, part, GdalLibrary::float32, known.data(), sizeof(float));
-            float* heights = &field.at(0, static_cast<int>(top));
-            for (std::size_t i = 0; i < known.size(); ++i) {
-                if (!(known[i] > 0)) heights[i] = std::numeric_limits<float>::quiet_NaN();
-            }
-        }
-    }
-
-    // Zeros where there is no window, to learn what the pixels would be like.
-    Pixels pixels(const std::optional<Window>& window) const {
-        const int value_bytes = type() == GdalLibrary::byte ? 1 : 2;
-        const GdalHandle palette = count == 1 && value_bytes == 1 ? gdal_.GDALGetRasterColorTable(band(0)) : nullptr;
-        Pixels pixels{.width = window ? static_cast<int>(window->columns) : 1,
-                      .height = window ? static_cast<int>(window->rows) : 1,
-                      .channels = palette ? 3 : count,
-                      .bits = 8 * value_bytes,
-                      .big_endian = std::endian::native == std::endian::big};
-        const int pixel_bytes = pixels.channels * value_bytes;
-        pixels.row_bytes = static_cast<std::size_t>(pixels.width) * pixel_bytes;
-        const std::shared_ptr<std::uint8_t> data = pixel_buffer(pixels.row_bytes * pixels.height);
-        pixels.data = data;
-        if (!window) {
-            std::fill_n(data.get(), pixel_bytes, 0);
-            return pixels;
-        }
-        for (int i = 0; i < count; ++i) {
-            read(band(i), *window, type(), data.get() + static_cast<std::ptrdiff_t>(i) * value_bytes, pixel_bytes);
-        }
-        for (std::size_t i = 0; palette && i < pixels.row_bytes * pixels.height; i += 3) {
-            std::uint8_t* pixel = data.get() + i;
-            const GdalLibrary::Colour* colour = gdal_.GDALGetColorEntry(palette, pixel[0]);
-            if (!colour) throw Error("a pixel is outside its palette; save or copy it again");
-            pixel[0] = static_cast<std::uint8_t>(colour->red);
-            pixel[1] = static_cast<std::uint8_t>(colour->green);
-            pixel[2] = static_cast<std::uint8_t>(colour->blue);
-        }
-        return pixels;
-    }
-
-    GdalDataset dataset;
-    Window whole;
-    int count = 0;
-    mutable std::string complaint;  ///< The first from reading samples.
-
-private:
-    // GDAL allocates a whole block of every band to read any of it.
-    int block_rows(GdalHandle of) const {
-        int columns = 0;
-        int rows = 0;
-        gdal_.GDALGetBlockSize(of, &columns, &rows);
-        const auto samples = std::clamp<std::int64_t>(whole.columns * whole.rows, 1 << 24, limits::grid_samples);
-        if (rows < 1 || 1.0 * columns * rows * count > 4.0 * static_cast<double>(samples)) {
-            throw Error("its blocks are too large to read; save it again with one band and ordinary tiles");
-        }
-        return rows;
-    }
-
-    const GdalLibrary& gdal_ = load_gdal();
-};
 
 // Decides which of a file's values are heights, and reads windows of them.
 class GdalHeights {
@@ -177,6 +57,7 @@ public:
             refuse_encoding(raster.source.sample_type);
         }
         if (const char* unit = gdal_.GDALGetRasterUnitType(heights)) raster.metres_per_value = metres_in_unit(unit);
+        gdal_.GDALGetBlockSize(heights, &raster.block_columns, &raster.block_rows);
         if (raster.source.format == "netCDF") read_conventions(raster, remarks);
         if (const std::vector<std::string>& parts = bands_.dataset.parts(); parts.size() > 1) {
             remarks.warnings.push_back(fmt::format("it holds {} grids, and {} is read; for another, {}", parts.size(),
@@ -263,6 +144,7 @@ private:
         if (is_transposed_) {
             t = {t[3], t[5], t[4], t[0], t[2], t[1]};
             std::swap(raster.source.field.columns, raster.source.field.rows);
+            std::swap(raster.block_columns, raster.block_rows);
         }
         if (raster.system) return;
         if (axes.is_in_degrees) raster.system = {.crs = std::string(wgs84_degrees)};
@@ -328,14 +210,49 @@ private:
     bool is_transposed_ = false;
 };
 
+// A handle serves one thread at a time, so threads that read at once each open the file.
+class GdalHandles {
+public:
+    GdalHandles(std::function<std::unique_ptr<GdalHeights>()> open, std::unique_ptr<GdalHeights> first)
+        : open_(std::move(open)) {
+        idle_.push_back(std::move(first));
+    }
+
+    Heightfield read(const Window& window, Remarks& remarks) {
+        std::unique_ptr<GdalHeights> file;
+        if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+            file = std::move(idle_.back());
+            idle_.pop_back();
+        }
+        if (!file) file = open_();
+        Heightfield heights = file->read(window, remarks);
+        const std::scoped_lock lock(mutex_);
+        idle_.push_back(std::move(file));
+        return heights;
+    }
+
+private:
+    std::function<std::unique_ptr<GdalHeights>()> open_;
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<GdalHeights>> idle_;
+};
+
 }  // namespace
 
 std::optional<Raster> open_gdal_raster(const std::filesystem::path& path, const ReadOptions& options, bool is_placed,
                                        Remarks& remarks) {
-    const auto file = std::make_shared<GdalHeights>(path, options);
+    auto file = std::make_unique<GdalHeights>(path, options);
     if (!file->is_open()) return std::nullopt;
     Raster raster = file->describe(is_placed, remarks);
-    raster.read_part = [file](const Window& window, Remarks& later) { return file->read(window, later); };
+    const auto open_again = [=] {
+        auto again = std::make_unique<GdalHeights>(path, options);
+        if (!again->is_open()) refuse_cut_file();
+        Remarks unheard;
+        again->describe(is_placed, unheard);
+        return again;
+    };
+    const auto handles = std::make_shared<GdalHandles>(open_again, std::move(file));
+    raster.read_part = [handles](const Window& window, Remarks& later) { return handles->read(window, later); };
     return raster;
 }
 

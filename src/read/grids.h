@@ -11,9 +11,13 @@
 
 namespace terrabake {
 
-/// `extension` is in lower case with its dot. It and the length decide the layout where none is given.
+/// `extension` is in lower case with its dot. It and the length decide the layout where none is given. The
+/// raster has `read_part`, which `file` must outlive.
 Raster decode_raw(Bytes file, std::string_view extension, const std::optional<RawLayout>& given,
                   const SizeCheck& check_size, Remarks& remarks);
+
+Raster open_raw(const std::filesystem::path& path, const std::optional<RawLayout>& given, const SizeCheck& check_size,
+                Remarks& remarks);
 
 Raster decode_exr(Bytes file, std::optional<Channel> channel, const SizeCheck& check_size, Remarks& remarks);
 

@@ -66,6 +66,7 @@ bool map_pixels(const Pixels& pixels, Heightfield& field, HeightOf height_of) {
 
 // Some engines leave the fourth byte of every pixel zero. A tile that is all void has one colour.
 bool has_unused_alpha(const Pixels& pixels, const Heightfield& field) {
+    if (pixels.is_alpha_unused) return *pixels.is_alpha_unused;
     if (pixels.channels != 4) return false;
     for (int y = 0; y < pixels.height; ++y) {
         const std::uint8_t* row = pixels.data.get() + y * pixels.row_bytes;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/image.h"
@@ -23,6 +24,7 @@ struct Pixels {
     bool big_endian = false;
     std::size_t row_bytes = 0;  ///< From the start of one row to the next.
     std::shared_ptr<const std::uint8_t> data;
+    std::optional<bool> is_alpha_unused;  ///< Given for a part of an image, which cannot tell.
 };
 
 /// Throws Error for a size that the caller will not take. A decoder calls it before it allocates.

@@ -12,45 +12,18 @@
 
 #include "read/images.h"
 #include "read/png_filters.h"
+#include "read/png_layout.h"
 
 namespace terrabake {
 namespace {
 
-constexpr std::size_t png_signature_bytes = 8;
 constexpr std::uint64_t best_deflate_ratio = 1032;
 
-struct PngLayout {
-    std::uint32_t width = 0;
-    std::uint32_t height = 0;
-    int bits = 0;
-    int channels = 0;
-    bool palette = false;
-    bool interlaced = false;
+struct PngLayout : PngHeader {
     bool transparency = false;
     Bytes colours;
     std::vector<Bytes> data;
-
-    std::uint64_t row_bytes(std::uint64_t pixels) const { return 1 + (pixels * channels * bits + 7) / 8; }
 };
-
-[[noreturn]] void refuse_png(std::string_view cause) {
-    throw Error(fmt::format("this PNG is damaged: {}; save or copy it again", cause));
-}
-
-void read_png_header(Bytes header, PngLayout& png) {
-    constexpr std::array channels_of_type{1, 0, 3, 1, 2, 0, 4};
-    png.width = big_endian_at(header, 0, 4);
-    png.height = big_endian_at(header, 4, 4);
-    png.bits = static_cast<int>(big_endian_at(header, 8, 1));
-    const std::uint32_t type = big_endian_at(header, 9, 1);
-    const std::uint32_t methods = big_endian_at(header, 10, 3);
-    png.channels = type < channels_of_type.size() ? channels_of_type[type] : 0;
-    png.palette = type == 3;
-    png.interlaced = methods == 1;
-    const bool packed = png.channels == 1 && (png.bits == 1 || png.bits == 2 || png.bits == 4);
-    const bool whole = png.bits == 8 || (png.bits == 16 && !png.palette);
-    if (png.channels == 0 || methods > 1 || !(packed || whole)) refuse_png("its header is not valid");
-}
 
 PngLayout verify_png_chunks(Bytes file, const SizeCheck& check_size) {
     PngLayout png;
@@ -58,12 +31,12 @@ PngLayout verify_png_chunks(Bytes file, const SizeCheck& check_size) {
         const std::uint64_t length = big_endian_at(file, offset, 4);
         const Bytes chunk = part_of(file, offset + 4, 4 + length);
         if (libdeflate_crc32(0, chunk.data(), chunk.size()) != big_endian_at(file, offset + 8 + length, 4)) {
-            refuse_png(fmt::format("the chunk at byte {} fails its checksum", offset));
+            refuse_png_chunk(offset);
         }
         const std::string_view type = text_of(chunk.first(4));
         if ((type == "IHDR") != (offset == png_signature_bytes)) refuse_png("its header is out of place");
         if (type == "IHDR") {
-            read_png_header(chunk.subspan(4), png);
+            png = {read_png_header(chunk.subspan(4))};
             check_size(png.width, png.height);
         }
         if (type == "PLTE") png.colours = chunk.subspan(4);
@@ -94,9 +67,7 @@ std::shared_ptr<std::uint8_t> inflate_png(const PngLayout& png, std::span<std::b
     for (const Bytes part : png.data) deflated_bytes += part.size();
     std::uint64_t inflated_bytes = 0;
     for (const auto& [width, height] : png_passes(png)) inflated_bytes += png.row_bytes(width) * height;
-    if (inflated_bytes > deflated_bytes * best_deflate_ratio) {
-        refuse_png(fmt::format("it is too short for the {} x {} pixels that it claims", png.width, png.height));
-    }
+    check_png_claim(png, inflated_bytes, deflated_bytes);
 
     auto end = scratch.begin();
     for (const Bytes part : png.data) end = std::copy(part.begin(), part.end(), end);
@@ -106,7 +77,7 @@ std::shared_ptr<std::uint8_t> inflate_png(const PngLayout& png, std::span<std::b
     if (!inflater) throw std::bad_alloc();
     if (libdeflate_zlib_decompress(inflater.get(), scratch.data(), deflated_bytes, inflated.get(), inflated_bytes,
                                    nullptr) != LIBDEFLATE_SUCCESS) {
-        refuse_png("its pixels fail their checksum or do not match its size");
+        refuse_png_pixels();
     }
     return inflated;
 }
@@ -128,6 +99,40 @@ void check_palette_indices(const PngLayout& png, std::uint8_t* rows) {
 }
 
 }  // namespace
+
+void refuse_png(std::string_view cause) {
+    throw Error(fmt::format("this PNG is damaged: {}; save or copy it again", cause));
+}
+
+PngHeader read_png_header(Bytes chunk) {
+    PngHeader png;
+    constexpr std::array channels_of_type{1, 0, 3, 1, 2, 0, 4};
+    png.width = big_endian_at(chunk, 0, 4);
+    png.height = big_endian_at(chunk, 4, 4);
+    png.bits = static_cast<int>(big_endian_at(chunk, 8, 1));
+    const std::uint32_t type = big_endian_at(chunk, 9, 1);
+    const std::uint32_t methods = big_endian_at(chunk, 10, 3);
+    png.channels = type < channels_of_type.size() ? channels_of_type[type] : 0;
+    png.palette = type == 3;
+    png.interlaced = methods == 1;
+    const bool packed = png.channels == 1 && (png.bits == 1 || png.bits == 2 || png.bits == 4);
+    const bool whole = png.bits == 8 || (png.bits == 16 && !png.palette);
+    if (png.channels == 0 || methods > 1 || !(packed || whole)) refuse_png("its header is not valid");
+    return png;
+}
+
+void check_png_claim(const PngHeader& png, std::uint64_t inflated_bytes, std::uint64_t deflated_bytes) {
+    if (inflated_bytes <= deflated_bytes * best_deflate_ratio) return;
+    refuse_png(fmt::format("it is too short for the {} x {} pixels that it claims", png.width, png.height));
+}
+
+void refuse_png_chunk(std::uint64_t offset) {
+    refuse_png(fmt::format("the chunk at byte {} fails its checksum", offset));
+}
+
+void refuse_png_pixels() {
+    refuse_png("its pixels fail their checksum or do not match its size");
+}
 
 Pixels decode_png(std::vector<std::byte> file, const SizeCheck& check_size, Heightfield* blank) {
     const PngLayout png = verify_png_chunks(file, check_size);

@@ -9,6 +9,7 @@
 #include "core/limits.h"
 #include "core/remarks.h"
 #include "core/source.h"
+#include "core/window.h"
 
 namespace terrabake {
 
@@ -24,14 +25,6 @@ struct RawLayout {
     bool big_endian = false;
 };
 
-/// A rectangle of a raster's samples, with north up.
-struct Window {
-    std::int64_t left = 0;
-    std::int64_t top = 0;
-    std::int64_t columns = 0;
-    std::int64_t rows = 0;
-};
-
 struct ReadOptions {
     std::optional<Channel> channel;  ///< Red when unset, with a warning if the channels differ.
     Encoding encoding = Encoding::grey;
@@ -40,7 +33,7 @@ struct ReadOptions {
     std::optional<double> nodata;
 
     /// Only this part is read, and gets a georeference and a ground size of its own. It must lie within the raster,
-    /// and may be one sample wide or all void. For the formats that GDAL reads, the limit on samples is the window's.
+    /// and may be one sample wide or all void. For PNG, raw and GDAL's formats, the limit on samples is the window's.
     std::optional<Window> window;
 };
 
@@ -63,8 +56,8 @@ RasterHeader read_header(const std::filesystem::path& path, const ReadOptions& o
 void measure_ground(Source& source, Remarks& remarks);
 
 /// Warns of a survey or a mesh that is many times as high as it is wide, which is nearly always misread.
-/// `read_source` does so itself unless it is given a window.
-void warn_of_towering_heights(const Source& source, Remarks& remarks);
+/// `read_source` does so itself unless it is given a window. `span` is that of heights which the source does not hold.
+void warn_of_towering_heights(const Source& source, Remarks& remarks, std::optional<double> span = {});
 
 /// The files beside a source that reading it may draw on, such as its .prj, in a fixed order.
 std::vector<std::filesystem::path> companion_files(const std::filesystem::path& path);

@@ -33,10 +33,10 @@ const char* likely_causes(const Source& source) {
 
 }  // namespace
 
-void warn_of_towering_heights(const Source& source, Remarks& remarks) {
+void warn_of_towering_heights(const Source& source, Remarks& remarks, std::optional<double> span) {
     if (source.kind == Source::Kind::image) return;
     double width = std::max(source.field.width, source.field.depth);
-    double height = range_of_heights(source.field) * source.metres_per_value;
+    double height = (span ? *span : range_of_heights(source.field)) * source.metres_per_value;
     if (source.mesh) {
         const auto [low, high] = corners_of(*source.mesh);
         width = std::max(high.x - low.x, high.z - low.z);
