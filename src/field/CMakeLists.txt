@@ -1,1 +1,1 @@
-terrabake_module(field terrabake_core terrabake_platform TBB::tbb)
+terrabake_module(field terrabake_core terrabake_platform terrabake_tbk TBB::tbb)

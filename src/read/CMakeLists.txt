@@ -1,5 +1,4 @@
-include(CMakeDependentOption)
-cmake_dependent_option(TERRABAKE_GDAL "Read survey rasters through GDAL, where it is installed at run time" ON UNIX OFF)
+option(TERRABAKE_GDAL "Read survey rasters through GDAL, where it is installed at run time" ON)
 
 find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
