@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/matrix.hpp>
 #include <optional>
 
 #include "bake/output_files.h"
@@ -12,9 +11,8 @@
 #include "command.h"
 #include "console.h"
 #include "core/file_bytes.h"
-#include "core/ground.h"
 #include "shared_flags.h"
-#include "terrabake/tbk.h"
+#include "terrabake/world.h"
 #include "viewer/camera/navigator.h"
 #include "viewer/view_flags.h"
 #include "write/exports.h"
@@ -43,24 +41,26 @@ void fit_picture_to_map(ViewOptions& options, const Terrain& terrain) {
     options.height = std::max(1, static_cast<int>(std::lround(terrain.size[2] * pixels_per_metre)));
 }
 
-View choose_view(const Arguments& arguments, const Terrain& terrain, const ViewOptions& options) {
+View choose_view(const Arguments& arguments, const World& world, const ViewOptions& options) {
+    const Terrain& terrain = world.root();
+    const viewer::HeightQuery finest = viewer::finest_heights(world);
     const std::optional<float> eye_height = arguments.parsed("eye-height", [](const std::string& text) {
         parse_positive_length(text);
         return view_flag_values::coordinate(text);
     });
     if (arguments.is_on("walk")) {
-        viewer::Navigator navigator(terrain, options, eye_height);
+        viewer::Navigator navigator(terrain, options, eye_height, finest);
         navigator.toggle_walking();
         return navigator.view(static_cast<float>(options.width) / static_cast<float>(options.height));
     }
     if (eye_height) throw Error("--eye-height is for a view on foot; add --walk", Error::Kind::usage);
     const View view = frame_view(terrain, options);
-    const glm::vec3 eye = glm::inverse(view.view)[3];
-    const Ground ground(terrain.geometry);
+    const glm::dvec3 eye = view.eye();
+    const viewer::HeightQuery ground = finest ? finest : viewer::heights_of(terrain.geometry);
     // Ground below the eye means a cave or a room.
-    if (const auto above = ground.at(eye.x, eye.z); above && !ground.at(eye.x, eye.z, eye.y)) {
+    if (const auto above = ground(eye.x, eye.z, HUGE_VAL); above && !ground(eye.x, eye.z, eye.y)) {
         print_warning(fmt::format("the eye is {} under the ground; raise --target or --elevation, or use --walk",
-                                  format_length(above->height - eye.y)));
+                                  format_length(*above - eye.y)));
     }
     return view;
 }
@@ -71,9 +71,11 @@ int run_preview(const Arguments& arguments) {
     std::shared_mutex& interrupts = defer_interrupts();
     with_threads(arguments.parsed("threads", parse_thread_count), [&] {
         OutputFiles files({output}, {arguments.operand});
-        const Terrain terrain = read_tbk(arguments.operand);
-        if (is_map(options.mode) && !arguments.value("size")) fit_picture_to_map(options, terrain);
-        const Image picture = render_preview(terrain, options, choose_view(arguments, terrain, options));
+        const World world(arguments.operand);
+        if (is_map(options.mode) && !arguments.value("size")) fit_picture_to_map(options, world.root());
+        std::vector<std::string> problems;
+        const Image picture = render_preview(world, options, choose_view(arguments, world, options), &problems);
+        for (const std::string& problem : problems) print_warning(problem);
         files.write(output, [&](std::ostream& out) { write_png(out, picture); });
         files.publish(&interrupts);
     });

@@ -13,10 +13,6 @@ namespace {
 
 constexpr double plinth_depth_per_side = 0.022;
 
-bool lacks_base(const Terrain& terrain) {
-    return terrain.mesh_kind != MeshKind::keep && std::ranges::none_of(terrain.geometry.chunks, &Chunk::is_base);
-}
-
 /// Strips that alternate between the edge and the floor, in as many chunks as they need.
 class PlinthWalls {
 public:
@@ -29,7 +25,8 @@ public:
         start_chunk();
     }
 
-    void add(const EdgeLoop& loop) {
+    void add(const Rim& rim) {
+        const EdgeLoop& loop = rim.loop;
         // As long as the edge, so that a sum of two leans to the longer.
         const auto outward = [&](std::size_t i) {
             const glm::dvec3 along = to_metres(geometry_.lattice, loop[(i + 1) % loop.size()]) -
@@ -39,10 +36,12 @@ public:
         for (std::size_t i = 0; i <= loop.size(); ++i) {
             const glm::vec3 before = outward(i + loop.size() - 1);
             const glm::vec3 after = outward(i);
-            const bool is_sharp = is_sharp_corner(geometry_.lattice, loop, i);
+            const bool has_before = rim.is_outer[(i + loop.size() - 1) % loop.size()];
+            const bool has_after = rim.is_outer[i % loop.size()];
+            const bool is_sharp = !has_before || !has_after || is_sharp_corner(geometry_.lattice, loop, i);
             const bool is_full = geometry_.chunks.back().vertex_count + 8 > max_chunk_vertices;
-            if (i > 0) add_upright(loop[i % loop.size()], is_sharp ? before : before + after, true);
-            if (i == loop.size() || (i > 0 && !is_sharp && !is_full)) continue;
+            if (i > 0 && has_before) add_upright(loop[i % loop.size()], is_sharp ? before : before + after, true);
+            if (i == loop.size() || !has_after || (i > 0 && !is_sharp && !is_full)) continue;
             if (is_full) start_chunk();
             add_upright(loop[i], is_sharp ? after : before + after, false);
         }
@@ -74,19 +73,27 @@ private:
 
 }  // namespace
 
+bool needs_plinth(const Terrain& terrain) {
+    return terrain.mesh_kind != MeshKind::keep && std::ranges::none_of(terrain.geometry.chunks, &Chunk::is_base);
+}
+
 float floor_height(const Terrain& terrain) {
-    const double depth = lacks_base(terrain) ? plinth_depth_per_side * std::max(terrain.size[0], terrain.size[2]) : 0;
+    const double depth = needs_plinth(terrain) ? plinth_depth_per_side * std::max(terrain.size[0], terrain.size[2]) : 0;
     return static_cast<float>(bounds_of(terrain.geometry).low[1] - depth);
 }
 
+void add_plinth_walls(Terrain& tile, std::span<const Rim> rims, float floor) {
+    if (std::ranges::none_of(rims, [](const Rim& rim) { return std::ranges::count(rim.is_outer, true) > 0; })) return;
+    PlinthWalls walls(tile.geometry, floor);
+    for (const Rim& rim : rims) walls.add(rim);
+    if (!tile.vertex_weights.empty()) tile.vertex_weights.resize(tile.geometry.vertices.size(), {255, 0, 0, 0});
+}
+
 void add_plinth(Terrain& terrain) {
-    Geometry& geometry = terrain.geometry;
-    if (geometry.vertices.empty() || !lacks_base(terrain)) return;
-    const std::vector<EdgeLoop> loops = edge_loops(geometry);
-    if (loops.empty()) return;
-    PlinthWalls walls(geometry, floor_height(terrain));
-    for (const EdgeLoop& loop : loops) walls.add(loop);
-    if (!terrain.vertex_weights.empty()) terrain.vertex_weights.resize(geometry.vertices.size(), {255, 0, 0, 0});
+    if (terrain.geometry.vertices.empty() || !needs_plinth(terrain)) return;
+    std::vector<Rim> rims;
+    for (const EdgeLoop& loop : edge_loops(terrain.geometry)) rims.push_back({loop, std::vector(loop.size(), true)});
+    add_plinth_walls(terrain, rims, floor_height(terrain));
 }
 
 }  // namespace terrabake

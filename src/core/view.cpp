@@ -84,6 +84,31 @@ View view_from_above(const Terrain& terrain, glm::vec3 low, glm::vec3 high, cons
 
 }  // namespace
 
+glm::dvec3 View::eye() const {
+    return glm::inverse(view)[3];
+}
+
+View View::from(const glm::dvec3& origin) const {
+    return {glm::translate(view, origin), projection};
+}
+
+Frustum::Frustum(const View& view) {
+    const glm::dmat4 rows = glm::transpose(view.projection * view.view);
+    planes_ = {rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1], rows[2], rows[3] - rows[2]};
+}
+
+bool Frustum::may_hold(const glm::dvec3& low, const glm::dvec3& high) const {
+    return std::ranges::all_of(planes_, [&](const glm::dvec4& plane) {
+        const glm::dvec3 innermost = glm::mix(low, high, glm::greaterThan(glm::dvec3(plane), glm::dvec3(0)));
+        return glm::dot(plane, glm::dvec4(innermost, 1)) >= 0;
+    });
+}
+
+glm::dmat4 perspective(double field_of_view, double aspect, double near_plane, double far_plane) {
+    const double top = near_plane * maths::tan(glm::radians(field_of_view) / 2);
+    return glm::frustumRH_ZO(-top * aspect, top * aspect, -top, top, near_plane, far_plane);
+}
+
 View frame_view(const Terrain& terrain, const ViewOptions& options) {
     const Bounds bounds = bounds_of(terrain.geometry);
     const glm::vec3 low(bounds.low[0], floor_height(terrain), bounds.low[2]);
@@ -111,10 +136,11 @@ View frame_view(const Terrain& terrain, const ViewOptions& options) {
     }
 
     const float away = glm::distance(eye, middle);
-    const float near_plane = std::max((away - radius) / 2, std::clamp(distance, radius / 1000, radius) / 100);
-    const float top = near_plane * maths::tan(glm::radians(options.field_of_view) / 2);
-    return {glm::translate(glm::mat4(1), -eye) * glm::mat4(turn),
-            glm::frustumRH_ZO(-top * aspect, top * aspect, -top, top, near_plane, away + 2 * radius)};
+    const float near_plane = std::max((away - radius) / 2, std::clamp(distance, radius / 1e5F, radius) / 100);
+    const glm::dmat4 projection = perspective(options.field_of_view, aspect, near_plane, away + 2 * radius);
+    if (!options.target) return {glm::translate(glm::mat4(1), -eye) * glm::mat4(turn), projection};
+    const View of_target{glm::translate(glm::dmat4(1), glm::dvec3(0, 0, -distance)) * glm::dmat4(turn), projection};
+    return of_target.from(-glm::dvec3(*options.target));
 }
 
 LabelAxes label_axes(const glm::vec3& right, const glm::vec3& back) {

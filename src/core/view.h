@@ -1,6 +1,8 @@
 // How a terrain is looked at. The preview and the viewer share it, so that the same options give the same picture.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 #include <optional>
@@ -36,12 +38,37 @@ struct ViewOptions {
     bool grass = true;
     bool plinth = true;  ///< Whether a terrain with no base is shown on one: see core/plinth.h.
     float time = 0;      ///< Seconds into the animation of `rain`.
+
+    // What a world's tiles may take, with the plants on them.
+    std::size_t max_triangles = 2'000'000;
+    std::size_t memory = 1'000'000'000;
 };
 
+/// In doubles, which hold an eye still 100 km from the origin. A renderer makes floats of it near the eye.
 struct View {
-    glm::mat4 view{1};        ///< Terrain space to an eye that looks along -Z.
-    glm::mat4 projection{1};  ///< To clip space, with depth from 0 at the near plane to 1 at the far.
+    glm::dmat4 view{1};        ///< Terrain space to an eye that looks along -Z.
+    glm::dmat4 projection{1};  ///< To clip space, with depth from 0 at the near plane to 1 at the far.
+
+    glm::dvec3 eye() const;
+    bool has_perspective() const { return projection[2][3] != 0; }
+
+    /// The same view, starting from a space whose origin lies here.
+    View from(const glm::dvec3& origin) const;
 };
+
+class Frustum {
+public:
+    explicit Frustum(const View& view);
+
+    /// False only for a box that lies wholly outside.
+    bool may_hold(const glm::dvec3& low, const glm::dvec3& high) const;
+
+private:
+    std::array<glm::dvec4, 6> planes_;
+};
+
+/// The field of view is vertical, and in degrees.
+glm::dmat4 perspective(double field_of_view, double aspect, double near_plane, double far_plane);
 
 /// Perspective, but for a map, which looks straight down without it, with the image's top at the top.
 View frame_view(const Terrain& terrain, const ViewOptions& options);

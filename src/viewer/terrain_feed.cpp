@@ -21,14 +21,14 @@ TerrainNews TerrainFeed::take() {
     TerrainNews news = news_.get();
     look_has_choice_ = false;
     next_look_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(250);
-    if (std::exchange(is_first_look_, false) && !news.terrain) {
+    if (std::exchange(is_first_look_, false) && !news.world) {
         throw Error(news.problems.empty() ? "the folder holds no .tbk file; bake one into it" : news.problems.front());
     }
     return news;
 }
 
-Terrain TerrainFeed::wait_for_first() {
-    return take().terrain.value_or(Terrain{});
+World TerrainFeed::wait_for_first() {
+    return take().world.value_or(World(Terrain{}));
 }
 
 std::optional<TerrainNews> TerrainFeed::advance() {

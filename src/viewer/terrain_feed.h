@@ -19,7 +19,7 @@ public:
     std::optional<TerrainNews> advance();
 
     /// Waits for the first look. Throws its problem as an Error if it found no terrain.
-    Terrain wait_for_first();
+    World wait_for_first();
 
     void choose(const std::filesystem::path& file) { choice_ = file; }
 

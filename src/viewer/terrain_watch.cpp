@@ -7,7 +7,6 @@
 
 #include "core/file_bytes.h"
 #include "core/units.h"
-#include "terrabake/tbk.h"
 
 namespace terrabake::viewer {
 namespace {
@@ -21,7 +20,7 @@ constexpr int polls_between_retries = 8;
 
 TerrainWatch::TerrainWatch(fs::path source, fs::path sample, ReadTerrain read)
     : source_(std::move(source)), sample_(std::move(sample)), read_(std::move(read)) {
-    if (!read_) read_ = [](const fs::path& file) { return read_tbk(file); };
+    if (!read_) read_ = [](const fs::path& file) { return World(file); };
 }
 
 std::vector<fs::path> TerrainWatch::candidates() const {
@@ -73,7 +72,7 @@ void TerrainWatch::try_to_read(const fs::path& file, TerrainNews& news) {
     const bool failed_before = sighting.polls_until_retry > 0;
     if (failed_before && --sighting.polls_until_retry > 0) return;
     try {
-        news.terrain = read_(file);
+        news.world = read_(file);
         news.file = shown_ = file;
         sighting.is_unread = false;
     } catch (const std::exception& error) {

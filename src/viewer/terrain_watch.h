@@ -8,26 +8,26 @@
 #include <string>
 #include <vector>
 
-#include "terrabake/terrain.h"
+#include "terrabake/world.h"
 #include "viewer/file_watch.h"
 
 namespace terrabake::viewer {
 
 struct TerrainNews {
-    std::optional<Terrain> terrain;            ///< One to show from now on,
+    std::optional<World> world;                ///< One to show from now on,
     std::filesystem::path file;                ///< and where it came from.
     std::vector<std::string> problems;         ///< Files that were passed over, told once for each change.
     std::vector<std::filesystem::path> files;  ///< All that are not known to be bad, in order of name.
 };
 
-using ReadTerrain = std::function<Terrain(const std::filesystem::path&)>;
+using ReadTerrain = std::function<World(const std::filesystem::path&)>;
 
 /// The terrain to show is the last to have arrived whole, or to have been chosen. Its checksums prove it whole, so a
 /// writer need do nothing special, and a file that is half written or damaged leaves the earlier terrain showing.
 class TerrainWatch {
 public:
     /// `source` is a folder of .tbk files, or one file. `sample`, unless empty, comes after all of those.
-    /// `read` is `read_tbk` by default.
+    /// By default `read` opens the file, which of a world reads only the root.
     explicit TerrainWatch(std::filesystem::path source, std::filesystem::path sample = {}, ReadTerrain read = {});
 
     /// The files that it would try, whether or not they can be read.

@@ -67,7 +67,7 @@ inline void set_target(ViewOptions& options, std::string_view text) {
 }  // namespace view_flag_values
 
 /// In the order in which they apply.
-inline constexpr std::array<ViewFlag, 12> view_flags{{
+inline constexpr std::array<ViewFlag, 14> view_flags{{
     {"mode", "shaded|hillshade|wireframe|normals|weights|colour", "What to show. Default: shaded.",
      view_flag_values::set_mode},
     {"size", "WxH", "The picture's size in pixels. Default: 1600x1000.", view_flag_values::set_size},
@@ -97,6 +97,12 @@ inline constexpr std::array<ViewFlag, 12> view_flags{{
      [](ViewOptions& options, std::string_view text) { options.grass = text != "true"; }},
     {"no-plinth", "", "Show a terrain that has no base as the open sheet that it is.",
      [](ViewOptions& options, std::string_view text) { options.plinth = text != "true"; }},
+    {"max-triangles", "N", "For a world: the most triangles to draw, plants included. Default: 2,000,000.",
+     [](ViewOptions& options, std::string_view text) {
+         options.max_triangles = static_cast<std::size_t>(parse_count(text, 1, 100'000'000));
+     }},
+    {"memory", "BYTES", "For a world: the most memory that its tiles may take. Default: 1GB.",
+     [](ViewOptions& options, std::string_view text) { options.memory = static_cast<std::size_t>(parse_bytes(text)); }},
 }};
 
 /// From the text given for each flag, by name. Other names are ignored. A bad value is a usage Error.

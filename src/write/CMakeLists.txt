@@ -3,4 +3,4 @@ pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 
 terrabake_module(write terrabake_core terrabake_field terrabake_material terrabake_vegetation terrabake_tbk_writer
                  meshoptimizer::meshoptimizer PkgConfig::libdeflate PkgConfig::stb TBB::tbb
-                 TinyGLTF::TinyGLTF)
+                 terrabake_world_view TinyGLTF::TinyGLTF)

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/geometry.h"
+#include "core/ground.h"
 #include "viewer/camera/navigator.h"
 #include "viewer/camera/visibility.h"
 
@@ -68,7 +69,7 @@ void walk(WalkCamera& camera, const Stride& stride, float seconds) {
 }
 
 glm::vec3 on_screen(const View& view, const glm::vec3& point) {
-    const glm::vec4 clip = view.projection * view.view * glm::vec4(point, 1);
+    const glm::vec4 clip = view.projection * view.view * glm::dvec4(point, 1);
     return glm::vec3(clip) / clip.w;
 }
 
@@ -128,9 +129,9 @@ TEST(WalkCamera, SettlesAtItsHeightOnASlope) {
 TEST(WalkCamera, EasesDownAStep) {
     const Terrain terrain = terrain_of([](double x, double) { return x < 0.025 ? 0.1 : 0.0; });
     WalkCamera camera(terrain.geometry, {.heading = 90}, eye_height);
-    float longest_drop = 0;
+    double longest_drop = 0;
     for (int frame = 0; frame < 150; ++frame) {
-        const float before = camera.pose().position.y;
+        const double before = camera.pose().position.y;
         camera.step({.forward = 1}, frame_time);
         longest_drop = std::max(longest_drop, before - camera.pose().position.y);
     }
@@ -219,7 +220,7 @@ TEST(Navigator, ANewBakeKeepsThePlaceUnlessItsSizeDiffers) {
     navigator.steer({.stride = {.forward = 1}}, 0.2F);
     const glm::vec3 before = navigator.pose().position;
     navigator.move_to(raised);
-    EXPECT_LT(glm::distance(navigator.pose().position, before + glm::vec3(0, 0.05F, 0)), 1e-6F);
+    EXPECT_LT(glm::distance(glm::vec3(navigator.pose().position), before + glm::vec3(0, 0.05F, 0)), 1e-6F);
     navigator.move_to(towering);
     EXPECT_EQ(navigator.pose(), Navigator(towering, {}, eye_height).pose());
 }

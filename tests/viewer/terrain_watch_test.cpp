@@ -37,7 +37,7 @@ protected:
         for (int look = 0; look < 2; ++look) {
             const TerrainNews news = watch.poll();
             problems.insert(problems.end(), news.problems.begin(), news.problems.end());
-            if (news.terrain) names += news.terrain->layers.at(0).name;
+            if (news.world) names += news.world->root().layers.at(0).name;
         }
         return names;
     }

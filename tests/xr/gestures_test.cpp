@@ -21,7 +21,7 @@ TEST(EyeView, TakesTheCornersOfALopsidedFrustumToThoseOfClipSpace) {
     const auto project = [&](float across, float up, float distance) {
         const glm::vec3 point =
             eye.position + eye.orientation * (distance * glm::vec3(std::tan(across), std::tan(up), -1));
-        const glm::vec4 clip = view.projection * view.view * glm::vec4(point, 1);
+        const glm::vec4 clip = view.projection * view.view * glm::dvec4(point, 1);
         return glm::vec3(clip) / clip.w;
     };
     EXPECT_TRUE(is_at(project(-0.6F, -0.5F, 0.3F), {-1, -1, 0}, 1e-4F));

@@ -64,6 +64,30 @@ protected:
     bool anchor_is_found = true;
 };
 
+TEST_F(HologramTest, AWorldGrowsToLifeSizeAboutWhatIsLookedAtAndIsAnchoredThere) {
+    extent.largest_scale = 400'000;
+    const Transform on_desk = at_rest().value();
+    const glm::dvec3 spot(0.29, 0.05, -0.19);
+    const glm::vec3 in_room = model_matrix(on_desk, extent) * glm::dvec4(spot, 1);
+    senses.looked_at = spot;
+    for (int pull = 0; pull < 7; ++pull) turn_and_scale(0, 10);
+    restart();
+    const Transform large = at_rest().value();
+    EXPECT_EQ(large.scale, 400'000);
+    EXPECT_TRUE(is_at(anchor.value().position, in_room));
+    // The middle of the world is 139 km away, and a millimetre is still a millimetre.
+    const glm::vec3 beside = model_matrix(large, extent) * glm::dvec4(spot + glm::dvec3(0, 0.001 / 400'000, 0), 1);
+    EXPECT_TRUE(is_at(beside, in_room + glm::vec3(0, 0.001F, 0)));
+    EXPECT_GT(depth_range(senses.head, large, extent.radius()).farthest, 278'000);
+
+    const Hands apart{Hand{glm::vec3(-1, 0, 0), true}, Hand{glm::vec3(1, 0, 0), true}};
+    const Hands together{Hand{glm::vec3(-0.1F, 0, 0), true}, Hand{glm::vec3(0.1F, 0, 0), true}};
+    for (int push = 0; push < 5; ++push) move_hands(apart, together);
+    const Transform small = move_hands(apart, together).value();
+    EXPECT_EQ(small.shift, glm::dvec3(0));
+    EXPECT_NEAR(small.scale, 0.4, 1e-4);
+}
+
 TEST_F(HologramTest, FloatsUntilTheScanIsDoneAndThenGlidesToTheTable) {
     senses.surfaces.reset();
     const glm::vec3 start = floating().pose.position;

@@ -4,7 +4,6 @@
 #include <random>
 
 #include "core/ground.h"
-#include "core/plinth.h"
 #include "support/terrains.h"
 #include "xr/poses.h"
 
@@ -12,6 +11,10 @@ namespace terrabake::xr {
 namespace {
 
 using Lines = std::vector<std::string>;
+
+TileStream pointable(Terrain terrain) {
+    return {World(std::move(terrain)), {.rays = true}, 1};
+}
 
 Terrain rough_terrain(std::mt19937& random) {
     Mesh mesh;
@@ -26,16 +29,16 @@ Terrain rough_terrain(std::mt19937& random) {
     return test::terrain_of(std::move(mesh), MeshKind::grid);
 }
 
-TEST(Picker, FindsTheFirstPointOfTheGroundAlongAnyRay) {
+TEST(Pointing, FindsTheFirstPointOfTheGroundAlongAnyRay) {
     std::mt19937 random(3);
     const Terrain terrain = rough_terrain(random);
     const Ground ground(terrain.geometry);
-    const Picker picker(terrain);
+    const TileStream tiles = pointable(terrain);
     const auto any = [&] { return std::uniform_real_distribution(-0.49, 0.49)(random); };
     for (int trial = 0; trial < 60; ++trial) {
         const glm::dvec3 from(any(), 0.25, any());
         const glm::dvec3 towards = trial == 0 ? glm::dvec3(from.x, -0.01, from.z) : glm::dvec3(any(), -0.01, any());
-        const glm::dvec3 hit = picker.pick(from, towards - from).value_or(from);
+        const glm::dvec3 hit = tiles.point_along(from, towards - from).value_or(from);
         const auto clearance = [&](const glm::dvec3& p) {
             return p.y - ground.at(p.x, p.z).value_or(Ground::Point{}).height;
         };
@@ -44,16 +47,15 @@ TEST(Picker, FindsTheFirstPointOfTheGroundAlongAnyRay) {
     }
 }
 
-TEST(Picker, StopsAtWaterAndFindsNothingThroughTheBaseOrBehind) {
+TEST(Pointing, StopsAtWaterAndFindsNothingThroughTheBaseOrBehind) {
     std::mt19937 random(4);
     Terrain terrain = rough_terrain(random);
-    add_plinth(terrain);
     terrain.water.vertices = {{{-1, 0.3F, -1}, {0, 1, 0}}, {{0, 0.3F, 1}, {0, 1, 0}}, {{1, 0.3F, -1}, {0, 1, 0}}};
     terrain.water.indices = {0, 1, 2};
-    const Picker picker(terrain);
-    EXPECT_TRUE(is_at(picker.pick({0, 1, 0}, {0, -1, 0}).value_or(glm::dvec3()), {0, 0.3F, 0}));
-    EXPECT_FALSE(picker.pick({0, 1, 0}, {0, 1, 0}));
-    EXPECT_FALSE(picker.pick({1, -0.06, 0.01}, {-1, 0.1, 0}));
+    const TileStream tiles = pointable(terrain);
+    EXPECT_TRUE(is_at(tiles.point_along({0, 1, 0}, {0, -1, 0}).value_or(glm::dvec3()), {0, 0.3F, 0}));
+    EXPECT_FALSE(tiles.point_along({0, 1, 0}, {0, 1, 0}));
+    EXPECT_FALSE(tiles.point_along({1, -0.06, 0.01}, {-1, 0.1, 0}));
 }
 
 Terrain surveyed_slab() {
@@ -77,7 +79,8 @@ TEST(DescribePoint, GivesTrueElevationsAndEachHemisphere) {
 
 TEST(Readout, TellsOfTheSameSpotHoweverTheTerrainStands) {
     const Terrain terrain = surveyed_slab();
-    Readout readout(terrain);
+    const TileStream tiles = pointable(terrain);
+    Readout readout(tiles);
     const glm::mat4 model = model_matrix({{turned(70), {1, 0.7F, -2}}, 0.4F}, extent_of(terrain));
     const glm::vec3 spot(model * glm::vec4(-0.25F, 0.1F, 0.25F, 1));
     const Pose head{turned(0), {0, 1.6F, 0}};

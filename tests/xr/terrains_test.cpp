@@ -22,7 +22,8 @@ protected:
             wait_until([this] { return may_finish.exchange(false); });
             is_reading = false;
             if (file.stem() == "damaged") throw Error("damaged.tbk: it is damaged");
-            return Terrain{.layers = {{file.stem().string() + std::to_string(std::filesystem::file_size(file))}}};
+            return World(
+                Terrain{.layers = {{file.stem().string() + std::to_string(std::filesystem::file_size(file))}}});
         };
         return {folder / "", {}, [this](std::string_view line) { log.emplace_back(line); }, read};
     }
@@ -36,7 +37,7 @@ protected:
     }
 
     static std::string shown(const Terrains& terrains) {
-        return terrains.current() ? terrains.current()->layers[0].name : "";
+        return terrains.current() ? terrains.current()->root().layers[0].name : "";
     }
 
     /// What is shown in frames during the next read, and what after it.

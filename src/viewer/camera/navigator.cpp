@@ -4,9 +4,11 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <limits>
+#include <utility>
 
 #include "core/geometry.h"
 #include "core/grass_pose.h"
+#include "terrabake/error.h"
 
 namespace terrabake::viewer {
 namespace {
@@ -44,10 +46,24 @@ glm::vec3 open_meadow(const Terrain& terrain, const glm::vec3& wanted, const glm
 
 }  // namespace
 
-Navigator::Navigator(const Terrain& terrain, const ViewOptions& options, std::optional<float> eye_height)
+HeightQuery finest_heights(const World& world) {
+    if (world.root_tile().child_count == 0) return {};
+    return [queries = Queries(world)](double x, double z, double ceiling) -> std::optional<double> {
+        try {
+            const std::optional<double> height = queries.height(x, z);
+            return height <= ceiling ? height : std::nullopt;
+        } catch (const Error&) {
+            return std::nullopt;  // Whatever draws the damaged tile reports it.
+        }
+    };
+}
+
+Navigator::Navigator(const Terrain& terrain, const ViewOptions& options, std::optional<float> eye_height,
+                     HeightQuery finer)
     : terrain_(&terrain),
       options_(options),
       eye_height_(eye_height),
+      finer_(std::move(finer)),
       radius_(radius_of(bounds_of(terrain.geometry))),
       orbit_(terrain, options) {}
 
@@ -63,6 +79,7 @@ void Navigator::steer(const Steering& steering, float seconds) {
                               glm::vec2(stride.turn_right, stride.tilt_up) * WalkCamera::degrees_a_second * seconds;
     orbit_.turn(degrees.x, degrees.y);
     orbit_.pan(steering.slide);
+    if (steering.wheel > 0 && finer_) focus_on_ground();
     orbit_.zoom(std::pow(zoom_per_notch, steering.wheel));
 }
 
@@ -75,7 +92,7 @@ void Navigator::toggle_walking() {
         if (terrain_->look == Look::life && !is_aimed && !terrain_->grass.instances.empty()) {
             // The middle is often a peak, which is better seen than stood on.
             const glm::vec3 ahead = direction_to(start.heading, 0);
-            start.position = open_meadow(*terrain_, start.position - 0.45F * radius_ * ahead, ahead);
+            start.position = open_meadow(*terrain_, glm::vec3(start.position) - 0.45F * radius_ * ahead, ahead);
         }
         walk_from(start);
     }
@@ -84,21 +101,45 @@ void Navigator::toggle_walking() {
 void Navigator::reset(int width, int height) {
     options_.width = width;
     options_.height = height;
-    *this = Navigator(*terrain_, options_, eye_height_);
+    *this = Navigator(*terrain_, options_, eye_height_, finer_);
 }
 
 void Navigator::move_to(const Terrain& terrain) {
     terrain_ = &terrain;
     if (std::abs(radius_of(bounds_of(terrain.geometry)) - radius_) > same_size_tolerance * radius_) {
         reset(options_.width, options_.height);
-    } else if (walk_) {
-        walk_from(Pose(walk_->pose()));
+    } else {
+        stand();
+    }
+}
+
+void Navigator::stand() {
+    if (walk_) walk_from(Pose(walk_->pose()));
+}
+
+HeightQuery Navigator::ground() const {
+    return [finer = finer_, coarse = heights_of(terrain_->geometry)](double x, double z, double ceiling) {
+        // Where there are tiles, the root may lie under or over them, and must not stand in for them.
+        return finer && finer(x, z, HUGE_VAL) ? finer(x, z, ceiling) : coarse(x, z, ceiling);
+    };
+}
+
+// The pivot starts halfway up the terrain, which in a world is far under the ground or over it by the time that the
+// finest tiles show.
+void Navigator::focus_on_ground() {
+    constexpr int steps = 256;
+    constexpr float furthest = 4;
+    const Pose& eye = orbit_.pose();
+    for (int step = 1; step <= steps; ++step) {
+        const float distance = orbit_.distance() * furthest * static_cast<float>(step) / steps;
+        const glm::dvec3 point = eye.position + glm::dvec3(distance * eye.forward());
+        if (finer_(point.x, point.z, HUGE_VAL).value_or(-HUGE_VAL) >= point.y) return orbit_.focus(distance);
     }
 }
 
 void Navigator::walk_from(const Pose& start) {
     const auto side = static_cast<float>(std::max(terrain_->size[0], terrain_->size[2]));
-    walk_.emplace(terrain_->geometry, start,
+    walk_.emplace(ground(), bounds_of(terrain_->geometry), start,
                   eye_height_.value_or(terrain_->look == Look::life ? life_eye_height : eye_height_per_side * side));
 }
 

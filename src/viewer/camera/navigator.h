@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "terrabake/world.h"
 #include "viewer/camera/orbit_camera.h"
 #include "viewer/camera/walk_camera.h"
 
@@ -15,17 +16,26 @@ struct Steering {
     float wheel = 0;     ///< Notches away from the user.
 };
 
+/// The ground of a world's finest level, for a still picture: it waits for the tiles that it needs. Empty for a world
+/// of one tile.
+HeightQuery finest_heights(const World& world);
+
 /// The orbit camera and the walking one, and the changes between them.
 class Navigator {
 public:
     /// The terrain must outlive the navigator, or last until `move_to`. The eye height suits the terrain by default.
-    Navigator(const Terrain& terrain, const ViewOptions& options, std::optional<float> eye_height);
+    /// For a world give its root, and `finer`, which answers from its tiles and has the first word.
+    Navigator(const Terrain& terrain, const ViewOptions& options, std::optional<float> eye_height,
+              HeightQuery finer = {});
 
     /// A step forward or sideways starts a walk.
     void steer(const Steering& steering, float seconds);
 
     /// A walk starts at the orbit's pivot, and facing the same way. The orbit waits where it was.
     void toggle_walking();
+
+    /// Puts a walker at once on ground that has changed.
+    void stand();
 
     /// Back to the first picture, fitted to this size.
     void reset(int width, int height);
@@ -38,11 +48,14 @@ public:
     bool walking() const { return walk_.has_value(); }
 
 private:
+    HeightQuery ground() const;
     void walk_from(const Pose& start);
+    void focus_on_ground();
 
     const Terrain* terrain_;
     ViewOptions options_;
     std::optional<float> eye_height_;
+    HeightQuery finer_;
     float radius_;
     OrbitCamera orbit_;
     std::optional<WalkCamera> walk_;

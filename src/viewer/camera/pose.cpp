@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <glm/common.hpp>
-#include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
@@ -19,9 +18,10 @@ void Pose::turn(float rightward, float upward) {
 
 View view_from(const Pose& pose, const Lens& lens, const Bounds& scene) {
     const glm::mat3 turn = glm::transpose(glm::mat3(pose.right(), pose.up(), -pose.forward()));
-    const float far_plane = lens.near_plane + glm::distance(pose.position, middle_of(scene)) + 2 * radius_of(scene);
-    return {glm::translate(glm::mat4(turn), -pose.position),
-            glm::perspectiveRH_ZO(glm::radians(lens.field_of_view), lens.aspect, lens.near_plane, far_plane)};
+    const double far_plane =
+        lens.near_plane + glm::distance(pose.position, glm::dvec3(middle_of(scene))) + 2 * radius_of(scene);
+    return {glm::translate(glm::dmat4(turn), -pose.position),
+            perspective(lens.field_of_view, lens.aspect, lens.near_plane, far_plane)};
 }
 
 glm::vec3 middle_of(const Bounds& bounds) {
@@ -33,7 +33,7 @@ float radius_of(const Bounds& bounds) {
 }
 
 View shift_sideways(const View& view, float offset) {
-    return {glm::translate(glm::mat4(1), {-offset, 0, 0}) * view.view, view.projection};
+    return {glm::translate(glm::dmat4(1), {-offset, 0, 0}) * view.view, view.projection};
 }
 
 }  // namespace terrabake::viewer

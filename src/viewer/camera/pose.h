@@ -8,7 +8,7 @@ namespace terrabake::viewer {
 
 /// Where an eye stands and looks. It has no roll to go wrong.
 struct Pose {
-    glm::vec3 position{0};
+    glm::dvec3 position{0};
     float heading = 0;  ///< A compass bearing in degrees: 0 looks along -Z and 90 along +X.
     float pitch = 0;    ///< Degrees above the horizon.
 

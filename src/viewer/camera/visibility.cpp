@@ -8,23 +8,15 @@
 
 namespace terrabake::viewer {
 
-Eye::Eye(const View& view, const glm::mat4& model)
-    : clip_from_terrain_(view.projection * view.view * model),
+Eye::Eye(const View& view, const glm::dmat4& model)
+    : frustum_({view.view * model, view.projection}),
+      clip_from_terrain_(view.projection * view.view * model),
       position_(glm::inverse(view.view * model)[3]),
-      magnification_(view.projection[2][3] != 0 ? std::abs(view.projection[1][1]) / 2
-                                                : std::numeric_limits<float>::infinity()) {}
+      magnification_(view.has_perspective() ? static_cast<float>(std::abs(view.projection[1][1]) / 2)
+                                            : std::numeric_limits<float>::infinity()) {}
 
 bool Eye::may_see(const Bounds& box) const {
-    const glm::mat4 rows = glm::transpose(clip_from_terrain_);
-    const glm::vec3 low = glm::make_vec3(box.low.data());
-    const glm::vec3 high = glm::make_vec3(box.high.data());
-    const auto reaches_inside = [&](const glm::vec4& plane) {
-        const glm::vec3 innermost = glm::mix(low, high, glm::greaterThan(glm::vec3(plane), glm::vec3(0)));
-        return glm::dot(plane, glm::vec4(innermost, 1)) >= 0;
-    };
-    return std::ranges::all_of(std::array{rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1],
-                                          rows[2], rows[3] - rows[2]},
-                               reaches_inside);
+    return frustum_.may_hold(glm::make_vec3(box.low.data()), glm::make_vec3(box.high.data()));
 }
 
 float Eye::distance_to(const Bounds& box) const {

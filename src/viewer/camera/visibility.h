@@ -10,7 +10,7 @@ namespace terrabake::viewer {
 /// A view, with what follows from it in terrain space.
 class Eye {
 public:
-    Eye(const View& view, const glm::mat4& model);
+    explicit Eye(const View& view, const glm::dmat4& model = glm::dmat4(1));
 
     const glm::mat4& clip_from_terrain() const { return clip_from_terrain_; }
     const glm::vec3& position() const { return position_; }
@@ -29,6 +29,7 @@ public:
     std::size_t tufts_needed(std::size_t count, const Bounds& roots, float tuft_height) const;
 
 private:
+    Frustum frustum_;
     glm::mat4 clip_from_terrain_;
     glm::vec3 position_;
     float magnification_;

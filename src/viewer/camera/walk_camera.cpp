@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <memory>
+#include <utility>
 
 #include "core/geometry.h"
+#include "core/ground.h"
 
 namespace terrabake::viewer {
 namespace {
@@ -18,13 +21,22 @@ constexpr float settling_time = 0.12F;
 
 }  // namespace
 
-WalkCamera::WalkCamera(const Geometry& geometry, const Pose& start, float eye_height)
-    : ground_(geometry), scene_(bounds_of(geometry)), eye_height_(eye_height), pose_(start) {
-    if (const auto point = ground_.at(start.position.x, start.position.z)) {
-        pose_.position.y = static_cast<float>(point->height) + eye_height;
+HeightQuery heights_of(const Geometry& geometry) {
+    return [ground = std::make_shared<Ground>(geometry)](double x, double z, double ceiling) {
+        return ground->height_at(x, z, ceiling);
+    };
+}
+
+WalkCamera::WalkCamera(HeightQuery ground, const Bounds& scene, const Pose& start, float eye_height)
+    : ground_(std::move(ground)), scene_(scene), eye_height_(eye_height), pose_(start) {
+    if (const auto height = ground_(start.position.x, start.position.z, HUGE_VAL)) {
+        pose_.position.y = *height + eye_height;
     }
     follow_ground(0);
 }
+
+WalkCamera::WalkCamera(const Geometry& geometry, const Pose& start, float eye_height)
+    : WalkCamera(heights_of(geometry), bounds_of(geometry), start, eye_height) {}
 
 void WalkCamera::step(const Stride& stride, float seconds) {
     const float pace = eye_heights_a_second * (stride.run ? run_factor : 1);
@@ -35,7 +47,7 @@ void WalkCamera::step(const Stride& stride, float seconds) {
     for (int move = 0; move < moves; ++move) {
         pose_.turn(stride.turn_right * degrees_a_second * moment, stride.tilt_up * degrees_a_second * moment);
         const glm::vec3 way = stride.forward * direction_to(pose_.heading, 0) + stride.rightward * pose_.right();
-        pose_.position += way * (pace * eye_height_ * moment / diagonal);
+        pose_.position += glm::dvec3(way * (pace * eye_height_ * moment / diagonal));
         follow_ground(moment);
     }
 }
@@ -45,22 +57,21 @@ View WalkCamera::view(float aspect) const {
 }
 
 // Ground below the eye comes first, so that one can walk under an arch.
-std::optional<float> WalkCamera::ground_at(const glm::vec3& eye) const {
-    std::optional<Ground::Point> point = ground_.at(eye.x, eye.z, eye.y);
-    if (!point) point = ground_.at(eye.x, eye.z);
-    return point ? std::optional(static_cast<float>(point->height)) : std::nullopt;
+std::optional<double> WalkCamera::ground_at(const glm::dvec3& eye) const {
+    const std::optional<double> below = ground_(eye.x, eye.z, eye.y);
+    return below ? below : ground_(eye.x, eye.z, HUGE_VAL);
 }
 
 void WalkCamera::follow_ground(float seconds) {
-    const std::optional<float> underfoot = ground_at(pose_.position);
+    const std::optional<double> underfoot = ground_at(pose_.position);
     if (!underfoot) return;
     const float radius = head_radius * eye_height_;
-    float highest = *underfoot;
+    double highest = *underfoot;
     for (int bearing = 0; bearing < 360; bearing += 45) {
-        const glm::vec3 beside = pose_.position + radius * direction_to(static_cast<float>(bearing), 0);
+        const glm::dvec3 beside = pose_.position + glm::dvec3(radius * direction_to(static_cast<float>(bearing), 0));
         highest = std::max(highest, ground_at(beside).value_or(highest));
     }
-    const float eased = std::lerp(*underfoot + eye_height_, pose_.position.y, std::exp(-seconds / settling_time));
+    const double eased = std::lerp(*underfoot + eye_height_, pose_.position.y, std::exp(-seconds / settling_time));
     pose_.position.y = std::max(eased, highest + radius);
 }
 

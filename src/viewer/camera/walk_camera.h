@@ -1,11 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
-#include "core/ground.h"
 #include "viewer/camera/pose.h"
 
 namespace terrabake::viewer {
+
+/// The height of the highest ground at an X and a Z that is not above a ceiling; nothing off the edge.
+using HeightQuery = std::function<std::optional<double>(double x, double z, double ceiling)>;
+
+/// The geometry must outlive it.
+HeightQuery heights_of(const Geometry& geometry);
 
 /// What the walker is told to do, each from -1 to 1.
 struct Stride {
@@ -25,6 +31,7 @@ public:
     static constexpr float field_of_view = 60;
 
     /// Stands on the topmost ground at the start's X and Z, or where there is none at the start itself.
+    WalkCamera(HeightQuery ground, const Bounds& scene, const Pose& start, float eye_height);
     /// The geometry must outlive the camera.
     WalkCamera(const Geometry& geometry, const Pose& start, float eye_height);
 
@@ -35,10 +42,10 @@ public:
     View view(float aspect) const;
 
 private:
-    std::optional<float> ground_at(const glm::vec3& eye) const;
+    std::optional<double> ground_at(const glm::dvec3& eye) const;
     void follow_ground(float seconds);
 
-    Ground ground_;
+    HeightQuery ground_;
     Bounds scene_;
     float eye_height_;
     Pose pose_;

@@ -1,15 +1,17 @@
-// Draws a baked terrain with Direct3D 11. It knows nothing of windows or headsets, and calls only what UWP allows.
+// Draws a terrain or a world with Direct3D 11. It knows nothing of windows or headsets, and calls only what UWP allows.
 #pragma once
 
 #include <cstddef>
 #include <glm/mat4x4.hpp>
-#include <glm/vec3.hpp>
 #include <memory>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "core/view.h"
-#include "terrabake/terrain.h"
+#include "terrabake/world.h"
 #include "viewer/d3d11/target.h"
+#include "world/view/tile_stream.h"
 
 namespace terrabake::viewer {
 
@@ -20,10 +22,11 @@ enum class StereoPath {
 
 /// What to draw, apart from the views.
 struct Frame {
-    glm::mat4 model{1};  ///< Terrain space to the space that the views start from: turn, uniform scale and move.
+    glm::dmat4 model{1};  ///< Terrain space to the space that the views start from: turn, uniform scale and move.
     ViewMode mode = ViewMode::shaded;
     bool grass = true;
     double seconds = 0;  ///< Animation time, for the sway of grass and for rain.
+    double elapsed = 0;  ///< Seconds since the last frame, by which tiles fade.
 
     /// For a display that adds light: transparent black around the terrain in place of the backdrop.
     bool transparent = false;
@@ -31,6 +34,8 @@ struct Frame {
     float brightness_floor = 0;
 
     StereoPath stereo = StereoPath::one_pass;
+
+    bool is_still = false;  ///< Whether it waits for the tiles that it needs.
 };
 
 /// What one eye was sent, after culling and thinning.
@@ -39,17 +44,23 @@ struct DrawCounts {
     std::size_t tufts = 0;
     std::size_t triangles = 0;  ///< Terrain, water, markings, grass and species.
     int passes = 0;             ///< For all eyes together.
+    std::size_t tiles = 0;
 };
 
 class Renderer {
 public:
-    /// Copies the terrain to the GPU, and keeps no reference to it. The sun, in terrain space, is fixed here because
-    /// its shadows are worked out once. It does not use the device's context, so another thread may be drawing.
-    Renderer(ID3D11Device* device, const Terrain& terrain,
-             const glm::vec3& towards_sun = direction_to(ViewOptions{}.sun_azimuth, ViewOptions{}.sun_elevation));
+    /// Copies the root to the GPU. Other tiles follow on threads of its own, as frames ask for them. Of the options it
+    /// takes the plinth, the budgets and the sun, whose shadows are worked out once for each tile. It does not use the
+    /// device's context, so another thread may be drawing.
+    Renderer(ID3D11Device* device, const World& world, const ViewOptions& options, bool is_pointed_at = false);
     Renderer(Renderer&&) noexcept;
     Renderer& operator=(Renderer&&) noexcept;
     ~Renderer();
+
+    const TileStream& tiles() const;
+
+    /// As `TileStream::take_problems`.
+    std::vector<std::string> take_problems();
 
     /// Clears the whole target, and draws each of one or two views into the slice of its number. Depth runs from 0 at
     /// the near plane to 1 at the far, and every coloured pixel has it. Throws DeviceLost once the device is gone.

@@ -100,6 +100,51 @@ ComPtr<ID3D11BlendState> make_alpha_to_coverage(ID3D11Device* device) {
     return state;
 }
 
+ComPtr<ID3D11SamplerState> make_sampler(ID3D11Device* device, D3D11_TEXTURE_ADDRESS_MODE edge) {
+    const D3D11_SAMPLER_DESC description{.Filter = D3D11_FILTER_MIN_MAG_MIP_LINEAR,
+                                         .AddressU = edge,
+                                         .AddressV = edge,
+                                         .AddressW = edge,
+                                         .ComparisonFunc = D3D11_COMPARISON_NEVER,
+                                         .MaxLOD = D3D11_FLOAT32_MAX};
+    ComPtr<ID3D11SamplerState> sampler;
+    check(device->CreateSamplerState(&description, &sampler), "make a sampler");
+    return sampler;
+}
+
+ComPtr<ID3D11DepthStencilState> make_depth_test(ID3D11Device* device) {
+    constexpr D3D11_DEPTH_STENCILOP_DESC keep{D3D11_STENCIL_OP_KEEP, D3D11_STENCIL_OP_KEEP, D3D11_STENCIL_OP_KEEP,
+                                              D3D11_COMPARISON_ALWAYS};
+    const D3D11_DEPTH_STENCIL_DESC description{.DepthEnable = TRUE,
+                                               .DepthWriteMask = D3D11_DEPTH_WRITE_MASK_ALL,
+                                               .DepthFunc = D3D11_COMPARISON_LESS_EQUAL,
+                                               .FrontFace = keep,
+                                               .BackFace = keep};
+    ComPtr<ID3D11DepthStencilState> state;
+    check(device->CreateDepthStencilState(&description, &state), "set the depth test up");
+    return state;
+}
+
+ComPtr<ID3D11BlendState> make_blending(ID3D11Device* device, D3D11_BLEND of_new, D3D11_BLEND of_old) {
+    D3D11_BLEND_DESC blend{};
+    blend.RenderTarget[0] = {TRUE,
+                             of_new,
+                             of_old,
+                             D3D11_BLEND_OP_ADD,
+                             D3D11_BLEND_ONE,
+                             D3D11_BLEND_INV_SRC_ALPHA,
+                             D3D11_BLEND_OP_ADD,
+                             D3D11_COLOR_WRITE_ENABLE_ALL};
+    ComPtr<ID3D11BlendState> state;
+    check(device->CreateBlendState(&blend, &state), "set blending up");
+    return state;
+}
+
+void bind_textures(ID3D11DeviceContext* context, UINT first_slot,
+                   std::span<const ComPtr<ID3D11ShaderResourceView>> textures) {
+    for (const auto& texture : textures) context->PSSetShaderResources(first_slot++, 1, texture.GetAddressOf());
+}
+
 bool has_one_pass_stereo(ID3D11Device* device) {
     D3D11_FEATURE_DATA_D3D11_OPTIONS3 options{};
     return SUCCEEDED(device->CheckFeatureSupport(D3D11_FEATURE_D3D11_OPTIONS3, &options, sizeof(options))) &&

@@ -39,6 +39,18 @@ ComPtr<ID3D11RasterizerState> make_rasteriser(ID3D11Device* device, D3D11_CULL_M
 
 ComPtr<ID3D11BlendState> make_alpha_to_coverage(ID3D11Device* device);
 
+/// Colours are mixed by these two factors, and alpha is laid over.
+ComPtr<ID3D11BlendState> make_blending(ID3D11Device* device, D3D11_BLEND of_new, D3D11_BLEND of_old);
+
+ComPtr<ID3D11SamplerState> make_sampler(ID3D11Device* device, D3D11_TEXTURE_ADDRESS_MODE edge);
+
+/// Equal depths pass, so that the backdrop shows at the far plane, a wire on its face and a fading tile over itself.
+ComPtr<ID3D11DepthStencilState> make_depth_test(ID3D11Device* device);
+
+/// To the pixel shader.
+void bind_textures(ID3D11DeviceContext* context, UINT first_slot,
+                   std::span<const ComPtr<ID3D11ShaderResourceView>> textures);
+
 /// Whether a vertex shader can choose the slice that it draws into, which stereo in one pass needs.
 bool has_one_pass_stereo(ID3D11Device* device);
 

@@ -31,7 +31,7 @@ ComPtr<ID3D11Texture2D> make_depth_for(ID3D11Texture2D* colour) {
 }  // namespace
 
 Target::Target(ID3D11Texture2D* colour, DXGI_FORMAT colour_format, ID3D11Texture2D* depth, DXGI_FORMAT depth_format)
-    : colour_(colour) {
+    : colour_(colour), depth_bits_(depth_format == DXGI_FORMAT_D16_UNORM ? 16 : 24) {
     colour->GetDesc(&description_);
     description_.Format = colour_format;
     const ComPtr<ID3D11Device> device = device_of(colour);

@@ -37,6 +37,7 @@ public:
     int slice_count() const { return static_cast<int>(slices_.size()); }
     int width() const { return static_cast<int>(description_.Width); }
     int height() const { return static_cast<int>(description_.Height); }
+    int depth_bits() const { return depth_bits_; }
     int samples() const { return static_cast<int>(description_.SampleDesc.Count); }
 
     /// One slice of an offscreen target, copied back from the GPU.
@@ -45,6 +46,7 @@ public:
 private:
     ComPtr<ID3D11Texture2D> colour_;
     D3D11_TEXTURE2D_DESC description_{};
+    int depth_bits_;
     Surface all_slices_;
     std::vector<Surface> slices_;
 };

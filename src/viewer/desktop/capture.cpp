@@ -22,10 +22,10 @@ struct Capture {
     DrawCounts counts;
 };
 
-std::vector<View> capture_views(const Scene& scene, const Options& options) {
-    View view = frame_view(scene.terrain, options.view);
+std::vector<View> capture_views(const World& world, const Options& options) {
+    View view = frame_view(world.root(), options.view);
     if (options.walk) {
-        Navigator navigator(scene.terrain, options.view, options.eye_height);
+        Navigator navigator(world.root(), options.view, options.eye_height, finest_heights(world));
         navigator.toggle_walking();
         view = navigator.view(static_cast<float>(options.view.width) / static_cast<float>(options.view.height));
     }
@@ -33,8 +33,8 @@ std::vector<View> capture_views(const Scene& scene, const Options& options) {
     return {shift_sideways(view, -options.eye_distance / 2), shift_sideways(view, options.eye_distance / 2)};
 }
 
-Capture draw_once(const Scene& scene, const Options& options) {
-    const std::vector<View> views = capture_views(scene, options);
+Capture draw_once(const World& world, const Options& options) {
+    const std::vector<View> views = capture_views(world, options);
     const int eyes = static_cast<int>(views.size());
     const ComPtr<ID3D11Device> device = create_device();
     // Stereo is drawn as a headset draws it, with one sample a pixel.
@@ -43,16 +43,19 @@ Capture draw_once(const Scene& scene, const Options& options) {
     const Frame frame{.mode = options.view.mode,
                       .grass = options.view.grass,
                       .seconds = options.view.time,
-                      .stereo = options.pass_per_eye ? StereoPath::pass_per_eye : StereoPath::one_pass};
-    Capture capture{.counts = make_renderer(device.Get(), scene, options.view).draw(target, views, frame)};
+                      .stereo = options.pass_per_eye ? StereoPath::pass_per_eye : StereoPath::one_pass,
+                      .is_still = true};
+    Renderer renderer(device.Get(), world, options.view);
+    Capture capture{.counts = renderer.draw(target, views, frame)};
+    report_problems(renderer);
     for (int eye = 0; eye < eyes; ++eye) capture.eyes.push_back(target.read(eye));
     return capture;
 }
 
-Capture draw_until_done(const Scene& scene, const Options& options) {
+Capture draw_until_done(const World& world, const Options& options) {
     for (Recovery recovery;;) {
         try {
-            return draw_once(scene, options);
+            return draw_once(world, options);
         } catch (const Error& error) {
             recovery.after(error);
         }
@@ -99,11 +102,11 @@ void run_capture(const Options& options) {
     if (std::error_code absent; std::filesystem::equivalent(options.file, options.capture, absent)) {
         throw Error(path_text(options.capture) + ": it is the input; capture to another name", Error::Kind::usage);
     }
-    const Capture capture = draw_until_done(load_scene(options), options);
+    const Capture capture = draw_until_done(World(options.file), options);
     save(options.capture, capture.eyes);
     const DrawCounts& counts = capture.counts;
-    std::fputs(fmt::format("{}: triangles {}, chunks {}, tufts {}, passes {}\n", path_text(options.capture),
-                           counts.triangles, counts.chunks, counts.tufts, counts.passes)
+    std::fputs(fmt::format("{}: triangles {}, chunks {}, tufts {}, passes {}, tiles {}\n", path_text(options.capture),
+                           counts.triangles, counts.chunks, counts.tufts, counts.passes, counts.tiles)
                    .c_str(),
                stdout);
 }

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <chrono>
-#include <memory>
+#include <functional>
 #include <thread>
 #include <utility>
 
 #include "core/file_bytes.h"
+#include "core/geometry.h"
 #include "core/units.h"
 #include "viewer/desktop/scene.h"
 #include "viewer/desktop/swap_chain.h"
@@ -30,10 +31,10 @@ constexpr double longest_step = 0.25;
 
 /// Everything that goes when the device does.
 struct Graphics {
-    Graphics(const Window& window, const Scene& scene, const Options& options)
+    Graphics(const Window& window, const World& world, const Options& options)
         : device(create_device()),
           swap_chain(device.Get(), window.handle(), options.samples),
-          renderer(make_renderer(device.Get(), scene, options.view)) {}
+          renderer(device.Get(), world, options.view) {}
 
     ComPtr<ID3D11Device> device;
     SwapChain swap_chain;
@@ -45,9 +46,9 @@ public:
     explicit Interactive(const Options& options)
         : options_(options),
           feed_(TerrainWatch(options.file)),
-          scene_(std::make_unique<Scene>(make_scene(feed_.wait_for_first(), options.view))),
+          world_(feed_.wait_for_first()),
           window_(options.view.width, options.view.height),
-          navigator_(scene_->terrain, options.view, options.eye_height) {
+          navigator_(world_.root(), options.view, options.eye_height, std::bind_front(&Interactive::height_at, this)) {
         reset();
     }
 
@@ -65,6 +66,12 @@ public:
     }
 
 private:
+    bool has_tiles() const { return world_.root_tile().child_count > 0; }
+
+    std::optional<double> height_at(double x, double z, double ceiling) const {
+        return graphics_ && has_tiles() ? graphics_->renderer.tiles().height_at(x, z, ceiling) : std::nullopt;
+    }
+
     void reset() {
         const glm::ivec2 size = glm::max(window_.size(), 1);
         navigator_.reset(size.x, size.y);
@@ -76,6 +83,7 @@ private:
         closed_ = input.closed;
         for (const int key : input.presses) press(key);
         navigator_.steer(input.steering, static_cast<float>(seconds));
+        frame_.elapsed = seconds;
         if (!paused_) frame_.seconds += seconds;
     }
 
@@ -98,9 +106,10 @@ private:
         bool shown = false;
         try {
             if (size.x > 0 && size.y > 0) {
-                if (!graphics_) graphics_.emplace(window_, *scene_, options_);
+                if (!graphics_) graphics_.emplace(window_, world_, options_);
                 const View view = navigator_.view(static_cast<float>(size.x) / static_cast<float>(size.y));
-                tufts_ = graphics_->renderer.draw(graphics_->swap_chain.target(size), {&view, 1}, frame_).tufts;
+                counts_ = graphics_->renderer.draw(graphics_->swap_chain.target(size), {&view, 1}, frame_);
+                report_problems(graphics_->renderer);
                 shown = graphics_->swap_chain.present();
                 recovery_.succeeded();
             }
@@ -114,11 +123,10 @@ private:
     void follow_file(TerrainNews news) {
         try {
             if (!news.problems.empty()) throw Error(news.problems.front());
-            if (!news.terrain) return;
-            auto scene = std::make_unique<Scene>(make_scene(std::move(*news.terrain), options_.view));
-            if (graphics_) renew_renderer(*scene);
-            navigator_.move_to(scene->terrain);
-            scene_ = std::move(scene);
+            if (!news.world) return;
+            if (graphics_) renew_renderer(*news.world);
+            const World old = std::exchange(world_, *news.world);
+            navigator_.move_to(world_.root());
             is_stale_ = false;
             report(path_text(news.file) + ": reloaded");
         } catch (const std::exception& error) {
@@ -127,9 +135,9 @@ private:
         }
     }
 
-    void renew_renderer(const Scene& scene) {
+    void renew_renderer(const World& world) {
         try {
-            graphics_->renderer = make_renderer(graphics_->device.Get(), scene, options_.view);
+            graphics_->renderer = Renderer(graphics_->device.Get(), world, options_.view);
         } catch (const DeviceLost&) {
             graphics_.reset();  // No fault of the file's: the next frame makes all anew.
         }
@@ -137,24 +145,25 @@ private:
 
     std::string title(Seconds frame_time) const {
         const Pose& pose = navigator_.pose();
+        const std::size_t triangles = has_tiles() ? counts_.triangles : triangle_count(world_.root().geometry);
         return fmt::format(
             "{}{} | {} triangles, {} tufts | {:.1f} ms | {} at {:.3f}, {:.3f}, {:.3f} m, heading {:.0f}, pitch {:.0f}",
             path_text(options_.file.filename()), is_stale_ ? " (cannot reload; showing the last good one)" : "",
-            format_count(scene_->triangles), format_count(tufts_), frame_time.count() * 1000,
+            format_count(triangles), format_count(counts_.tufts), frame_time.count() * 1000,
             navigator_.walking() ? "walking" : "orbiting", pose.position.x, pose.position.y, pose.position.z,
             pose.heading, pose.pitch);
     }
 
     const Options& options_;
     TerrainFeed feed_;
-    std::unique_ptr<Scene> scene_;
+    World world_;
     Window window_;
     Navigator navigator_;
     std::optional<Graphics> graphics_;
     bool is_stale_ = false;  ///< While the file cannot be reloaded.
     Recovery recovery_;
     Frame frame_;
-    std::size_t tufts_ = 0;
+    DrawCounts counts_;
     bool paused_ = options_.paused;
     bool closed_ = false;
 };

@@ -1,24 +1,17 @@
-// What the window and a capture share: the terrain as it is shown, and how it is drawn.
+// What the window and a capture share: their reports, and how they outlast a device.
 #pragma once
 
 #include <string_view>
 
 #include "viewer/d3d11/renderer.h"
-#include "viewer/desktop/options.h"
 
 namespace terrabake::viewer {
 
-struct Scene {
-    Terrain terrain;        ///< On its plinth, if it gets one.
-    std::size_t triangles;  ///< Of the file's own mesh.
-};
-
-Scene make_scene(Terrain terrain, const ViewOptions& view);
-Scene load_scene(const Options& options);
-Renderer make_renderer(ID3D11Device* device, const Scene& scene, const ViewOptions& view);
-
 /// A line on standard error.
 void report(std::string_view message);
+
+/// A line for each damaged tile that it has met.
+void report_problems(Renderer& renderer);
 
 /// Decides how long to go on making new devices. A driver that restarts refuses them for a few seconds.
 class Recovery {

@@ -21,8 +21,9 @@ constexpr float largest_radius_metres = 20;
 /// A hologram let go this near its baked size takes it exactly, which no hand could do.
 constexpr float true_size_snap = 0.03F;
 
-/// About the terrain's own middle, not the hands': one that is out of reach would otherwise fly off.
-void turn_and_scale(const glm::vec3& span_before, const glm::vec3& span, float radius, Transform& transform) {
+/// About the terrain's own pose, not the hands': one that is out of reach would otherwise fly off.
+void turn_and_scale(const glm::vec3& span_before, const glm::vec3& span, float radius, float largest_scale,
+                    Transform& transform) {
     if (std::min(std::hypot(span_before.x, span_before.z), std::hypot(span.x, span.z)) >= least_span_metres) {
         const float turn = std::atan2(span.x, span.z) - std::atan2(span_before.x, span_before.z);
         glm::quat& orientation = transform.pose.orientation;
@@ -31,12 +32,12 @@ void turn_and_scale(const glm::vec3& span_before, const glm::vec3& span, float r
     const float growth =
         std::max(glm::length(span), least_span_metres) / std::max(glm::length(span_before), least_span_metres);
     transform.scale = std::clamp(transform.scale * growth, std::min(1.0F, smallest_radius_metres / radius),
-                                 std::max(1.0F, largest_radius_metres / radius));
+                                 std::max({1.0F, largest_radius_metres / radius, largest_scale}));
 }
 
 }  // namespace
 
-Gesture Gestures::update(const Hands& hands, double seconds, float radius, Transform& transform) {
+Gesture Gestures::update(const Hands& hands, double seconds, float radius, Transform& transform, float largest_scale) {
     Pinches now;
     for (std::size_t side = 0; side < now.size(); ++side) {
         if (hands[side].pinching) now[side] = hands[side].position;
@@ -55,7 +56,7 @@ Gesture Gestures::update(const Hands& hands, double seconds, float radius, Trans
     if (same_hands && now[0] && now[1]) {
         transform.pose.position += (*now[0] + *now[1] - *followed_[0] - *followed_[1]) / 2.0F;
         used_both_ = true;
-        turn_and_scale(*followed_[1] - *followed_[0], *now[1] - *now[0], radius, transform);
+        turn_and_scale(*followed_[1] - *followed_[0], *now[1] - *now[0], radius, largest_scale, transform);
     } else if (same_hands) {
         const glm::vec3 move = now[0] ? *now[0] - *followed_[0] : *now[1] - *followed_[1];
         if (!holding_ && glm::length(move) <= tap_wobble_metres) return Gesture::none;

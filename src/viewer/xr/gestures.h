@@ -24,8 +24,8 @@ enum class Gesture { none, holding, double_tap };
 class Gestures {
 public:
     /// Call once a frame. While the result is `holding`, it has moved `transform` with the hands, keeping it level.
-    /// `radius` is the terrain's at scale 1, which limits how far it shrinks and grows.
-    Gesture update(const Hands& hands, double seconds, float radius, Transform& transform);
+    /// `radius` is the terrain's at scale 1, which limits how far it shrinks and grows, unless `largest_scale` is more.
+    Gesture update(const Hands& hands, double seconds, float radius, Transform& transform, float largest_scale = 0);
 
 private:
     /// Where each hand is, if it pinches.

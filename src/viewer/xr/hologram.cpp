@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/matrix.hpp>
 #include <numbers>
 #include <sstream>
 #include <string_view>
+#include <utility>
 
 namespace terrabake::xr {
 namespace {
@@ -28,13 +30,19 @@ constexpr double glide_seconds = 0.5;
 /// A terrain that takes another's place in the air is no larger than that one, or than this.
 constexpr float widest_newcomer_metres = 3;
 
+/// A world that is wider than this stands on no table. It grows about the point that is looked at, if that is near.
+constexpr float widest_model_metres = 6;
+constexpr float furthest_pivot_metres = 10;
+
 constexpr std::string_view anchor_prefix = "terrabake-1 ";
 
 }  // namespace
 
 std::string anchor_name(const Sizing& sizing) {
-    return fmt::format("{}{} {} {} {}", anchor_prefix, sizing.scale, sizing.wanted_scale, sizing.footprint.x,
-                       sizing.footprint.y);
+    const glm::dvec3& shift = sizing.shift;
+    return fmt::format("{}{} {} {} {}{}", anchor_prefix, sizing.scale, sizing.wanted_scale, sizing.footprint.x,
+                       sizing.footprint.y,
+                       shift == glm::dvec3(0) ? "" : fmt::format(" {} {} {}", shift.x, shift.y, shift.z));
 }
 
 std::optional<Sizing> sizing_in(const std::string& anchor_name) {
@@ -44,6 +52,7 @@ std::optional<Sizing> sizing_in(const std::string& anchor_name) {
     for (float* number : {&sizing.scale, &sizing.wanted_scale, &sizing.footprint.x, &sizing.footprint.y}) {
         if (!(words >> *number) || *number <= 0) return std::nullopt;
     }
+    if (glm::dvec3 shift; words >> shift.x >> shift.y >> shift.z) sizing.shift = shift;
     return sizing;
 }
 
@@ -109,7 +118,7 @@ void Hologram::follow_anchor(const Senses& senses, double elapsed) {
         if (senses.anchor) target_.pose = *senses.anchor;
     } else if (senses.anchor) {
         const Sizing sizing = lost_->sizing;
-        go_to({*senses.anchor, sizing.scale});
+        go_to({*senses.anchor, sizing.scale, sizing.shift});
         wanted_scale_ = sizing.wanted_scale;
         footprint_ = sizing.footprint;
         placed_ = true;
@@ -125,8 +134,10 @@ void Hologram::follow_anchor(const Senses& senses, double elapsed) {
 void Hologram::follow_hands(const Senses& senses, const Extent& extent) {
     if (!tracked_) let_go();
     const Transform before = target_;
+    if (tracked_ && extent.largest_scale > 0) choose_pivot(senses, extent);
     const Gesture gesture =
-        tracked_ ? gestures_.update(senses.hands, senses.seconds, extent.radius(), target_) : Gesture::none;
+        tracked_ ? gestures_.update(senses.hands, senses.seconds, extent.radius(), target_, extent.largest_scale)
+                 : Gesture::none;
     if (gesture == Gesture::double_tap) {
         reset();
     } else if (gesture == Gesture::holding) {
@@ -138,9 +149,33 @@ void Hologram::follow_hands(const Senses& senses, const Extent& extent) {
     } else if (taken_from_) {
         if (target_.scale != taken_from_->scale) wanted_scale_ = target_.scale;
         if (target_.pose.orientation != taken_from_->pose.orientation) turn_to_fit_ = 0;
-        settling_ = {senses.seconds + seconds_to_settle, taken_from_->pose.position};
+        if (extent.largest_scale > 0 && 2 * extent.radius() * target_.scale > widest_model_metres) {
+            wanted_scale_ = 1;
+        } else {
+            if (target_.shift != glm::dvec3(0)) target_ = pivoted_on(extent.foot, target_, extent);
+            settling_ = {senses.seconds + seconds_to_settle, taken_from_->pose.position};
+        }
         taken_from_.reset();
     }
+}
+
+/// When a second hand joins, and while one drags a world that is large.
+void Hologram::choose_pivot(const Senses& senses, const Extent& extent) {
+    const auto pinches = static_cast<int>(
+        std::ranges::count_if(senses.hands, [](const Hand& hand) { return hand.pinching && hand.position; }));
+    const bool begins_to_scale = std::exchange(pinches_, pinches) < 2 && pinches == 2;
+    const auto is_near = [&](const Transform& transform) {
+        return glm::distance(transform.pose.position, senses.head.position) <= furthest_pivot_metres;
+    };
+    const bool has_strayed = is_held() && !is_near(target_);
+    if (!begins_to_scale && !has_strayed) return;
+    if (senses.looked_at && is_near(pivoted_on(*senses.looked_at, target_, extent))) {
+        target_ = pivoted_on(*senses.looked_at, target_, extent);
+    } else if (!is_near(target_)) {
+        const glm::dvec4 feet(senses.head.position - glm::vec3(0, 1.5F, 0), 1);
+        target_ = pivoted_on(glm::inverse(model_matrix(target_, extent)) * feet, target_, extent);
+    }
+    glide_.reset();
 }
 
 void Hologram::place_anew(const Senses& senses, const Extent& extent) {
@@ -211,7 +246,8 @@ void Hologram::go_to_fit(const Transform& fitted, float wished_heading) {
 }
 
 void Hologram::go_to(const Transform& target) {
-    if (shown_) glide_ = {*shown_, now_.value_or(0)};
+    glide_.reset();
+    if (shown_ && shown_->shift == target.shift) glide_ = {*shown_, now_.value_or(0)};
     target_ = target;
     // A place that it takes while its anchor is looked for is only for the meantime.
     if (!lost_) anchored_ = false;
@@ -226,7 +262,8 @@ Transform Hologram::glide() {
     }
     const auto share = static_cast<float>(glm::smoothstep(0.0, 1.0, progress));
     const Transform& from = glide_->from;
-    return {between(from.pose, target_.pose, share), from.scale * std::pow(target_.scale / from.scale, share)};
+    return {between(from.pose, target_.pose, share), from.scale * std::pow(target_.scale / from.scale, share),
+            from.shift};
 }
 
 }  // namespace terrabake::xr

@@ -21,6 +21,7 @@ struct Senses {
     Hands hands;
     std::optional<Pose> anchor;                    ///< While it is tracked.
     std::optional<std::vector<Surface>> surfaces;  ///< Once the room has been scanned.
+    std::optional<glm::dvec3> looked_at;           ///< The point of a world's own space that the head faces.
 };
 
 /// What an anchor's pose does not tell.
@@ -28,6 +29,7 @@ struct Sizing {
     float scale = 1;
     float wanted_scale = 1;  ///< What it would have on a table that is large enough.
     glm::vec2 footprint{0};  ///< Of the terrain that it was chosen for, at scale 1.
+    glm::dvec3 shift{0};     ///< As `Transform::shift`.
 
     bool operator==(const Sizing&) const = default;
 };
@@ -67,7 +69,7 @@ public:
     std::optional<Pose> anchor_wanted() const;
     void note_anchored() { anchored_ = true; }
 
-    Sizing sizing() const { return {target_.scale, wanted_scale_, footprint_}; }
+    Sizing sizing() const { return {target_.scale, wanted_scale_, footprint_, target_.shift}; }
 
 private:
     struct Lost {
@@ -85,6 +87,7 @@ private:
 
     void follow_anchor(const Senses& senses, double elapsed);
     void follow_hands(const Senses& senses, const Extent& extent);
+    void choose_pivot(const Senses& senses, const Extent& extent);
     void place_anew(const Senses& senses, const Extent& extent);
     bool take_footprint(const Extent& extent);
     void use_surfaces(const Senses& senses, const Extent& extent);
@@ -111,6 +114,7 @@ private:
     std::optional<Settling> settling_;
 
     Gestures gestures_;
+    int pinches_ = 0;  ///< In the last frame.
     std::optional<Transform> taken_from_;
 };
 

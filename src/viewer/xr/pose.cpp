@@ -43,7 +43,7 @@ float heading_of(const Pose& head) {
     return heading_of(gaze - std::pow(gaze.y, 15.0F) * crown);
 }
 
-Extent extent_of(const Terrain& terrain) {
+Extent extent_of(const Terrain& terrain, bool is_world) {
     const Bounds bounds = bounds_of(terrain.geometry);
     glm::vec3 low = glm::make_vec3(bounds.low.data());
     glm::vec3 high = glm::make_vec3(bounds.high.data());
@@ -55,11 +55,22 @@ Extent extent_of(const Terrain& terrain) {
     }
     low.y = floor;
     constexpr float least_side = 1e-6F;
-    return {{(low.x + high.x) / 2, floor, (low.z + high.z) / 2}, glm::max(high - low, least_side)};
+    // To life size, or until a cell of the grid is a metre wide.
+    const double metre_cells = terrain.grid[0] / std::max<double>(terrain.size[0], least_side);
+    const double largest_scale = is_world ? std::max(terrain.place ? terrain.place->scale : 1, metre_cells) : 0;
+    return {{(low.x + high.x) / 2, floor, (low.z + high.z) / 2},
+            glm::max(high - low, least_side),
+            static_cast<float>(largest_scale)};
 }
 
-glm::mat4 model_matrix(const Transform& transform, const Extent& extent) {
-    return glm::translate(glm::scale(transform.pose.matrix(), glm::vec3(transform.scale)), -extent.foot);
+glm::dmat4 model_matrix(const Transform& transform, const Extent& extent) {
+    return glm::translate(glm::scale(glm::dmat4(transform.pose.matrix()), glm::dvec3(transform.scale)),
+                          -glm::dvec3(extent.foot) - transform.shift);
+}
+
+Transform pivoted_on(const glm::dvec3& point, const Transform& transform, const Extent& extent) {
+    const glm::vec3 in_room = model_matrix(transform, extent) * glm::dvec4(point, 1);
+    return {{transform.pose.orientation, in_room}, transform.scale, point - glm::dvec3(extent.foot)};
 }
 
 DepthRange depth_range(const Pose& head, const Transform& transform, float radius) {
@@ -67,7 +78,8 @@ DepthRange depth_range(const Pose& head, const Transform& transform, float radiu
     constexpr float nearest = 0.3F;
     // A range that fits a room seldom has to change, and 16-bit depth still resolves 0.05 mm at a metre.
     constexpr float room = 20;
-    const float reach = glm::distance(head.position, transform.pose.position) + radius * transform.scale;
+    const float reach = glm::distance(head.position, transform.pose.position) +
+                        (radius + static_cast<float>(glm::length(transform.shift))) * transform.scale;
     return {nearest, std::max(room, 1.1F * reach)};
 }
 

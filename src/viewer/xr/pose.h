@@ -37,20 +37,28 @@ float heading_of(const Pose& head);
 struct Extent {
     glm::vec3 foot{0};  ///< The middle of its underside.
     glm::vec3 size{0};
+    float largest_scale = 0;  ///< For a world, which has more to show than fits a room. Zero for any other terrain.
 
     /// From the foot to the farthest corner.
     float radius() const { return glm::length(size * glm::vec3(0.5F, 1, 0.5F)); }
 };
 
-Extent extent_of(const Terrain& terrain);
+Extent extent_of(const Terrain& terrain, bool is_world = false);
 
 /// How a terrain stands in the room.
 struct Transform {
     Pose pose;        ///< Of its foot, so that any terrain can take its place on a table.
     float scale = 1;  ///< 1 is the baked size.
+
+    /// In a world that has outgrown the room, the pose is not the foot's but that of a point near the wearer, which
+    /// lies so far from the foot in the world's space. Neither a float nor an anchor would hold still 100 km away.
+    glm::dvec3 shift{0};
 };
 
-glm::mat4 model_matrix(const Transform& transform, const Extent& extent);
+glm::dmat4 model_matrix(const Transform& transform, const Extent& extent);
+
+/// The same place and size, told by the pose of another point of the terrain's space.
+Transform pivoted_on(const glm::dvec3& point, const Transform& transform, const Extent& extent);
 
 /// The angle of each side of an eye's frustum from its axis, in radians. Left and down are usually negative.
 struct FieldOfView {

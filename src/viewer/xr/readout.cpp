@@ -50,13 +50,13 @@ std::vector<std::string> describe_point(const Terrain& terrain, const glm::dvec3
     return lines;
 }
 
-std::optional<glm::dvec3> Readout::point_at(const Hands& hands, const glm::mat4& model) {
-    const glm::dmat4 from_room = glm::inverse(glm::dmat4(model));
+std::optional<glm::dvec3> Readout::point_at(const Hands& hands, const glm::dmat4& model) {
+    const glm::dmat4 from_room = glm::inverse(model);
     for (const std::size_t side : {side_, 1 - side_}) {
         const std::optional<Pose>& aim = hands[side].aim;
         if (!aim) continue;
         const std::optional<glm::dvec3> point =
-            picker_.pick(from_room * glm::dvec4(aim->position, 1), from_room * glm::dvec4(aim->forward(), 0));
+            tiles_->point_along(from_room * glm::dvec4(aim->position, 1), from_room * glm::dvec4(aim->forward(), 0));
         if (!point) continue;
         side_ = side;
         return point;
@@ -64,19 +64,19 @@ std::optional<glm::dvec3> Readout::point_at(const Hands& hands, const glm::mat4&
     return std::nullopt;
 }
 
-std::vector<Card> Readout::update(const Pose& head, const Hands& hands, double seconds, const glm::mat4& model) {
+std::vector<Card> Readout::update(const Pose& head, const Hands& hands, double seconds, const glm::dmat4& model) {
     const std::optional<glm::dvec3> point = point_at(hands, model);
     if (!point) {
         lines_.clear();
         return {};
     }
     if (lines_.empty() || seconds - written_at_ >= seconds_between_readings) {
-        lines_ = describe_point(*terrain_, *point);
+        lines_ = describe_point(tiles_->root().terrain, *point);
         written_at_ = seconds;
     }
 
     // It faces the head, and has the same size in the display at any distance: these lengths are for one metre.
-    const glm::vec3 spot(glm::dmat4(model) * glm::dvec4(*point, 1));
+    const glm::vec3 spot(model * glm::dvec4(*point, 1));
     const glm::vec3 way = spot - head.position;
     const float zoom = glm::length(way);
     const Pose origin{looking(heading_of(way), pitch_of(way)), spot};

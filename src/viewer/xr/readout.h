@@ -7,7 +7,7 @@
 
 #include "viewer/xr/card.h"
 #include "viewer/xr/gestures.h"
-#include "viewer/xr/picker.h"
+#include "world/view/tile_stream.h"
 
 namespace terrabake::xr {
 
@@ -17,17 +17,16 @@ std::vector<std::string> describe_point(const Terrain& terrain, const glm::dvec3
 
 class Readout {
 public:
-    /// The terrain must outlive it.
-    explicit Readout(const Terrain& terrain) : terrain_(&terrain), picker_(terrain) {}
+    /// The tiles must outlive it, and have `Staging::rays`.
+    explicit Readout(const TileStream& tiles) : tiles_(&tiles) {}
 
     /// Call once a frame. No cards while no hand points at the terrain, which `model` takes into the room.
-    std::vector<Card> update(const Pose& head, const Hands& hands, double seconds, const glm::mat4& model);
+    std::vector<Card> update(const Pose& head, const Hands& hands, double seconds, const glm::dmat4& model);
 
 private:
-    std::optional<glm::dvec3> point_at(const Hands& hands, const glm::mat4& model);
+    std::optional<glm::dvec3> point_at(const Hands& hands, const glm::dmat4& model);
 
-    const Terrain* terrain_;
-    Picker picker_;
+    const TileStream* tiles_;
     std::size_t side_ = 1;  ///< A hand keeps the label for as long as it points.
     std::vector<std::string> lines_;
     double written_at_ = 0;

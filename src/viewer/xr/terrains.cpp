@@ -6,8 +6,7 @@
 #include <utility>
 
 #include "core/file_bytes.h"
-#include "core/plinth.h"
-#include "terrabake/tbk.h"
+#include "terrabake/error.h"
 
 namespace terrabake::xr {
 namespace {
@@ -24,12 +23,6 @@ viewer::TerrainWatch checked_watch(const std::filesystem::path& source, viewer::
 
 }  // namespace
 
-Terrain read_standing_terrain(const std::filesystem::path& file) {
-    Terrain terrain = read_tbk(file);
-    add_plinth(terrain);
-    return terrain;
-}
-
 Terrains::Terrains(const std::filesystem::path& source, const std::filesystem::path& sample, Log log,
                    const viewer::ReadTerrain& read)
     : log_(std::move(log)), feed_(checked_watch(source, viewer::TerrainWatch(source, sample, read))) {}
@@ -39,8 +32,8 @@ void Terrains::advance() {
     if (!news) return;
     for (const std::string& problem : news->problems) log_(problem);
     files_ = std::move(news->files);
-    if (news->terrain) {
-        current_ = std::make_shared<const Terrain>(std::move(*news->terrain));
+    if (news->world) {
+        current_ = std::make_shared<const World>(std::move(*news->world));
         current_file_ = news->file;
     }
     if (!feed_.is_choosing()) chosen_file_ = current_file_;

@@ -15,20 +15,17 @@ namespace terrabake::xr {
 /// Takes one line for the console or the app's log.
 using Log = std::function<void(std::string_view)>;
 
-/// On its plinth, if it has no base to stand on.
-Terrain read_standing_terrain(const std::filesystem::path& file);
-
 class Terrains {
 public:
     /// As for TerrainWatch. Throws Error at once where there is no file at all.
     Terrains(const std::filesystem::path& source, const std::filesystem::path& sample, Log log,
-             const viewer::ReadTerrain& read = read_standing_terrain);
+             const viewer::ReadTerrain& read = {});
 
     /// Call once a frame. It never waits, and throws Error if the first look finds nothing that it can read.
     void advance();
 
     /// Null until the first has been read.
-    const std::shared_ptr<const Terrain>& current() const { return current_; }
+    const std::shared_ptr<const World>& current() const { return current_; }
     std::string current_name() const;
     bool is_loading() const { return !current_ || feed_.is_choosing(); }
 
@@ -43,7 +40,7 @@ public:
 private:
     Log log_;
     viewer::TerrainFeed feed_;
-    std::shared_ptr<const Terrain> current_;
+    std::shared_ptr<const World> current_;
     std::filesystem::path current_file_;
     std::filesystem::path chosen_file_;
     std::vector<std::filesystem::path> files_;

@@ -44,8 +44,13 @@ struct BandBuffer {
 struct Screen {
     PixelBox picture;
     glm::dmat4 to_pixels;  ///< From terrain space to that of a ClipTriangle.
+    glm::dmat4 from_pixels;
 
     glm::vec4 project(const glm::dvec3& position) const { return to_pixels * glm::dvec4(position, 1); }
+    glm::dvec3 unproject(const glm::dvec2& point, double depth) const {
+        const glm::dvec4 position = from_pixels * glm::dvec4(point, depth, 1);
+        return glm::dvec3(position) / position.w;
+    }
     int band_count() const { return (picture.end.y + band_rows - 1) / band_rows; }
 };
 

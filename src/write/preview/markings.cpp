@@ -4,13 +4,14 @@
 
 namespace terrabake {
 
-MarkingPainter::MarkingPainter(const Markings& markings, const Screen& screen, const Shader& shader)
+MarkingPainter::MarkingPainter(const Markings& markings, std::size_t from, std::size_t to, const Screen& screen,
+                               const Shader& shader)
     : markings_(markings), shader_(shader), triangles_(screen) {
     projected_.reserve(markings.vertices.size());
     for (const MarkingVertex& vertex : markings.vertices) {
         projected_.push_back(screen.project(shader.marking_position(vertex)));
     }
-    for (std::size_t first = 0; first + 2 < markings.indices.size(); first += 3) {
+    for (std::size_t first = from; first + 2 < to; first += 3) {
         triangles_.add(box_around(corners_of(first), screen.picture), first);
     }
 }

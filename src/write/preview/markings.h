@@ -13,7 +13,9 @@ namespace terrabake {
 /// Draws routes, pins, labels and the legend. The markings and the shader must outlive it.
 class MarkingPainter {
 public:
-    MarkingPainter(const Markings& markings, const Screen& screen, const Shader& shader);
+    /// Of the triangles from one of the indices up to another.
+    MarkingPainter(const Markings& markings, std::size_t from, std::size_t to, const Screen& screen,
+                   const Shader& shader);
 
     void draw(BandBuffer& buffer) const;
 

@@ -3,22 +3,21 @@
 #include "write/preview/preview.h"
 
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <cstdint>
-#include <glm/gtc/type_ptr.hpp>
-#include <glm/matrix.hpp>
+#include <deque>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "core/colour.h"
-#include "core/geometry.h"
-#include "core/plinth.h"
 #include "core/shading_constants.h"
-#include "core/water_faces.h"
+#include "world/view/tile_constants.h"
+#include "world/view/tile_stream.h"
 #include "write/preview/band.h"
 #include "write/preview/markings.h"
+#include "write/preview/piece.h"
 #include "write/preview/plants.h"
 #include "write/preview/shading.h"
 
@@ -27,47 +26,34 @@ namespace {
 
 constexpr double wire_half_width = 0.4;
 
-struct Face {
-    enum class Kind : std::uint8_t { ground, base, level_water, cut_water };
-
-    Triangle corners;  ///< The water's vertices are numbered after the terrain's.
-    Kind kind;
-
-    /// Whether it takes its colour from the maps and the layers.
-    bool is_surface() const { return kind == Kind::ground || kind == Kind::level_water; }
-};
-
-using Faces = std::vector<Face>;
-
-Screen screen_of(const View& view, const ViewOptions& options) {
-    glm::dmat4 viewport(1);
-    viewport[0].x = viewport[3].x = options.width / 2.0;
-    viewport[3].y = options.height / 2.0;
-    viewport[1].y = -viewport[3].y;
-    return {{{0, 0}, {options.width, options.height}}, viewport * glm::dmat4(view.projection) * glm::dmat4(view.view)};
-}
+using Faces = std::vector<PreviewFace>;
 
 class PreviewRenderer {
 public:
-    PreviewRenderer(const Terrain& terrain, const ViewOptions& options, const View& view)
-        : terrain_(terrain),
+    PreviewRenderer(const TileStream& stream, const ViewOptions& options, const Outlook& outlook)
+        : root_(stream.root().terrain),
           mode_(options.mode),
-          has_sharp_lines_(mode_ == ViewMode::colour || terrain.contours.spacing > 0 || !terrain.drape.levels.empty() ||
-                           !terrain.water.map.levels.empty()),
-          screen_(screen_of(view, options)),
-          from_pixels_(glm::inverse(screen_.to_pixels)),
-          shader_(terrain, options, view),
-          water_(water_faces(terrain.water)),
+          has_sharp_lines_(mode_ == ViewMode::colour || root_.contours.spacing > 0 || !root_.drape.levels.empty() ||
+                           !root_.water.map.levels.empty()),
+          screen_(screen_of(outlook.views[0], options)),
+          root_shader_(stream.root(), options, outlook.views[0]),
           faces_(screen_) {
-        sort_faces_into_bands();
-        if (mode_ == ViewMode::shaded) {
-            const Sight sight{glm::inverse(view.view)[3],
-                              {view.projection * view.view},
-                              view.projection[1][1] * static_cast<float>(options.height) / 2,
-                              options.grass};
-            plants_.emplace(terrain, sight, screen_, shader_);
+        std::vector<PlantedTile> planted;
+        for (const ShownTile& shown : stream.tiles_in_view(outlook.views[0].eye())) {
+            const PreviewPiece& piece =
+                pieces_.emplace_back(shown, stream.root(), root_shader_, options, outlook.views[0]);
+            const LoadedTile& tile = piece.tile;
+            piece.add_faces(faces_);
+            planted.push_back({&tile.terrain, sight_of(shown, outlook, options.grass), &piece.screen, &piece.shader});
+            if (shows_overlays(mode_) && tile.first_landmark > 0) {
+                markings_.emplace_back(tile.terrain.markings, 0, tile.first_landmark, piece.screen, piece.shader);
+            }
         }
-        if (shows_overlays(mode_)) markings_.emplace(terrain.markings, screen_, shader_);
+        if (mode_ == ViewMode::shaded && !planted.empty()) plants_.emplace(root_, planted);
+        if (shows_overlays(mode_)) {
+            markings_.emplace_back(root_.markings, stream.root().first_landmark, root_.markings.indices.size(), screen_,
+                                   root_shader_);
+        }
     }
 
     Image draw() const {
@@ -78,43 +64,13 @@ public:
     }
 
 private:
-    ClipTriangle corners_of(const Face& face) const {
-        return {projected_[face.corners[0]], projected_[face.corners[1]], projected_[face.corners[2]]};
-    }
-
-    void sort_faces_into_bands() {
-        const Geometry& geometry = terrain_.geometry;
-        const auto add = [&](const Face& face) { faces_.add(box_around(corners_of(face), screen_.picture), face); };
-        projected_.reserve(geometry.vertices.size() + terrain_.water.vertices.size());
-        for (const Vertex& vertex : geometry.vertices) {
-            projected_.push_back(screen_.project(to_metres(geometry.lattice, vertex.position)));
-        }
-        for (const Chunk& chunk : geometry.chunks) {
-            const Face::Kind kind = chunk.is_base ? Face::Kind::base : Face::Kind::ground;
-            for_each_triangle(geometry, chunk, [&](const Triangle& triangle) { add({triangle, kind}); });
-        }
-        if (!shows_overlays(mode_)) return;
-
-        const auto first = static_cast<std::uint32_t>(projected_.size());
-        for (const WaterVertex& vertex : terrain_.water.vertices) {
-            projected_.push_back(screen_.project(glm::make_vec3(vertex.position.data())));
-        }
-        const auto add_water = [&](const std::vector<std::uint32_t>& list, Face::Kind kind) {
-            for (std::size_t i = 0; i < list.size(); i += 3) {
-                add({{first + list[i], first + list[i + 1], first + list[i + 2]}, kind});
-            }
-        };
-        add_water(water_.level, Face::Kind::level_water);
-        add_water(water_.cut, Face::Kind::cut_water);
-    }
-
     void draw_band(int number, Image& image) const {
         BandBuffer buffer{{{0, number * band_rows}, {image.width, std::min((number + 1) * band_rows, image.height)}}};
         buffer.pixels.resize(static_cast<std::size_t>(image.width) * band_rows);
         const Faces& faces = faces_.of(buffer);
 
         for (int face = 0; face < static_cast<int>(faces.size()); ++face) draw_face(faces, face, buffer);
-        if (markings_) markings_->draw(buffer);
+        for (const MarkingPainter& markings : markings_) markings.draw(buffer);
         if (plants_) plants_->draw(buffer);
         for (int y = buffer.box.first.y; y < buffer.box.end.y; ++y) {
             for (int x = 0; x < image.width; ++x) {
@@ -125,17 +81,19 @@ private:
     }
 
     void draw_face(const Faces& faces, int face, BandBuffer& buffer) const {
-        const ClipTriangle corners = corners_of(faces[face]);
+        const PreviewPiece& piece = *faces[face].piece;
+        const ClipTriangle corners = piece.corners_of(faces[face]);
         const ScreenTriangle triangle(corners);
         if (!triangle.faces_front()) return;
-        const bool ends_at_shore = faces[face].kind == Face::Kind::level_water;
+        const bool ends_at_shore = faces[face].kind == PreviewFace::Kind::level_water;
         const PixelSamples* tested = nullptr;
         bool is_dry = false;
         triangle.scan(box_around(corners, buffer.box), [&](int x, int y, int sample, float depth) {
             PixelSamples& pixel = buffer.pixels[buffer.index(x, y)];
             if (depth >= pixel.depth[sample]) return;
             if (ends_at_shore && std::exchange(tested, &pixel) != &pixel) {
-                is_dry = !shader_.is_flooded(unproject(glm::dvec2(x, y) + 0.5 + sample_offsets[sample], depth));
+                is_dry = !piece.shader.is_flooded(
+                    piece.screen.unproject(glm::dvec2(x, y) + 0.5 + sample_offsets[sample], depth));
             }
             if (is_dry) return;
             pixel.depth[sample] = depth;
@@ -143,54 +101,18 @@ private:
         });
     }
 
-    Fragment ground_fragment(const Face& face, const glm::mat3& shares) const {
-        const Geometry& geometry = terrain_.geometry;
-        const glm::dvec3 origin = to_metres(geometry.lattice, geometry.vertices[face.corners[0]].position);
-        Fragment fragment{.position = origin};
-        for (int i = 0; i < 3; ++i) {
-            const Vertex& vertex = geometry.vertices[face.corners[i]];
-            const glm::vec3 offset = to_metres(geometry.lattice, vertex.position) - origin;
-            fragment.position += shares[0][i] * offset;
-            fragment.dx += shares[1][i] * offset;
-            fragment.dy += shares[2][i] * offset;
-            fragment.normal += shares[0][i] * decode_normal(vertex.normal);
-            add_vertex_values(fragment, terrain_, face.corners[i], shares[0][i]);
-        }
-        return fragment;
-    }
-
-    /// With its depth under the surface.
-    std::pair<Fragment, float> water_fragment(const Face& face, const glm::mat3& shares) const {
-        glm::mat3 positions;
-        glm::mat3 normals;
-        glm::vec3 below;
-        for (int i = 0; i < 3; ++i) {
-            const std::size_t vertex = face.corners[i] - terrain_.geometry.vertices.size();
-            positions[i] = glm::make_vec3(terrain_.water.vertices[vertex].position.data());
-            normals[i] = glm::make_vec3(terrain_.water.vertices[vertex].normal.data());
-            below[i] = water_.below[vertex];
-        }
-        const glm::vec3 origin = positions[0];
-        const glm::mat3 at = (positions - glm::mat3(origin, origin, origin)) * shares;
-        return {{origin + at[0], at[1], at[2], normals * shares[0], {1, 0, 0, 0}}, glm::dot(below, shares[0])};
-    }
-
-    glm::dvec3 unproject(const glm::dvec2& point, double depth) const {
-        const glm::dvec4 position = from_pixels_ * glm::dvec4(point, depth, 1);
-        return glm::dvec3(position) / position.w;
-    }
-
     glm::vec3 backdrop_at(const glm::dvec2& point) const {
-        const glm::dvec3 eye = unproject(point, 0);
+        const glm::dvec3 eye = screen_.unproject(point, 0);
         const glm::dvec2 screen = (2.0 * point / glm::dvec2(screen_.picture.end) - 1.0) * glm::dvec2(1, -1);
-        return shader_.backdrop_colour(screen, eye, unproject(point, 0.5) - eye);
+        return root_shader_.backdrop_colour(screen, eye, screen_.unproject(point, 0.5) - eye);
     }
 
     /// The colour of a face at the middle of its samples, times their count. It also stands for neighbouring faces
     /// of the same slope of land, which would give the same colour again. Marks the samples that it stood for.
     glm::vec3 shade_face(const Faces& faces, const PixelSamples& pixel, int first, const glm::dvec2& centre,
                          std::array<bool, pixel_samples>& done) const {
-        const Face& face = faces[pixel.shows[first]];
+        const PreviewFace& face = faces[pixel.shows[first]];
+        const PreviewPiece& piece = *face.piece;
         glm::dvec2 middle(0);
         int count = 0;
         for (int i = first; i < pixel_samples; ++i) {
@@ -200,17 +122,15 @@ private:
             ++count;
         }
         const glm::dvec2 own_middle = middle / static_cast<double>(count);
-        const glm::mat3 shares = ScreenTriangle(corners_of(face)).shares_at(centre + own_middle);
-        const bool is_water = face.kind == Face::Kind::level_water || face.kind == Face::Kind::cut_water;
-        auto [fragment, below] =
-            is_water ? water_fragment(face, shares) : std::pair(ground_fragment(face, shares), 0.0F);
-        if (face.kind == Face::Kind::base) return shader_.base_colour(fragment) * static_cast<float>(count);
-        if (!face.is_surface()) return shader_.cut_water_colour(fragment, below) * static_cast<float>(count);
+        const glm::mat3 shares = ScreenTriangle(piece.corners_of(face)).shares_at(centre + own_middle);
+        auto [fragment, below] = piece.fragment_at(face, shares);
+        if (face.kind == PreviewFace::Kind::base) return piece.shader.base_colour(fragment) * static_cast<float>(count);
+        if (!face.is_surface()) return piece.shader.cut_water_colour(fragment, below) * static_cast<float>(count);
 
         const float reach = glm::length(fragment.dx) + glm::length(fragment.dy);
-        for (int i = first; i < pixel_samples && terrain_.mesh_kind != MeshKind::keep; ++i) {
+        for (int i = first; i < pixel_samples && root_.mesh_kind != MeshKind::keep; ++i) {
             if (done[i] || pixel.shows[i] < 0 || !faces[pixel.shows[i]].is_surface()) continue;
-            const glm::vec3 position = unproject(centre + sample_offsets[i], pixel.depth[i]);
+            const glm::vec3 position = piece.screen.unproject(centre + sample_offsets[i], pixel.depth[i]);
             done[i] = glm::distance(position, fragment.position) < reach;
             if (!done[i]) continue;
             middle += sample_offsets[i];
@@ -221,14 +141,15 @@ private:
             const glm::vec2 shift = middle / static_cast<double>(count) - own_middle;
             fragment.position += shift.x * fragment.dx + shift.y * fragment.dy;
         }
-        return shader_.terrain_colour(fragment) * static_cast<float>(count);
+        return piece.shader.terrain_colour(fragment) * static_cast<float>(count);
     }
 
     float wire_coverage(const Faces& faces, const PixelSamples& pixel, const glm::dvec2& centre) const {
         int covered = 0;
         for (int i = 0; i < pixel_samples; ++i) {
-            if (pixel.shows[i] < 0 || !faces[pixel.shows[i]].is_surface()) continue;
-            const ScreenTriangle triangle(corners_of(faces[pixel.shows[i]]));
+            if (pixel.shows[i] < 0 || faces[pixel.shows[i]].kind != PreviewFace::Kind::ground) continue;
+            const PreviewFace& face = faces[pixel.shows[i]];
+            const ScreenTriangle triangle(face.piece->corners_of(face));
             covered += triangle.distance_to_edge(centre + sample_offsets[i]) < wire_half_width ? 1 : 0;
         }
         return static_cast<float>(covered) / pixel_samples;
@@ -255,26 +176,33 @@ private:
         return glm::mix(sum, ShadingConstants{}.wire, wire_coverage(faces, pixel, centre));
     }
 
-    const Terrain& terrain_;
+    const Terrain& root_;
     ViewMode mode_;
     bool has_sharp_lines_;
     Screen screen_;
-    glm::dmat4 from_pixels_;
-    Shader shader_;
-    WaterFaces water_;
-    std::vector<glm::vec4> projected_;
-    BandLists<Face> faces_;
+    Shader root_shader_;
+    std::deque<PreviewPiece> pieces_;
+    BandLists<PreviewFace> faces_;
     std::optional<PlantPainter> plants_;
-    std::optional<MarkingPainter> markings_;
+    std::vector<MarkingPainter> markings_;
 };
 
 }  // namespace
 
+Image render_preview(const World& world, const ViewOptions& options, const std::optional<View>& view,
+                     std::vector<std::string>* problems) {
+    Staging staging{.plinth = options.plinth, .morphs = false};
+    if (options.mode == ViewMode::shaded)
+        staging.towards_sun = direction_to(options.sun_azimuth, options.sun_elevation);
+    TileStream stream(world, staging, tbb::this_task_arena::max_concurrency());
+    const Outlook outlook{{view ? *view : frame_view(stream.root().terrain, options)}, options.height};
+    stream.settle(outlook, ground_budget(stream.root(), options.max_triangles, options.memory));
+    if (problems != nullptr) *problems = stream.take_problems();
+    return PreviewRenderer(stream, options, outlook).draw();
+}
+
 Image render_preview(const Terrain& terrain, const ViewOptions& options, const std::optional<View>& view) {
-    if (!options.plinth) return PreviewRenderer(terrain, options, view ? *view : frame_view(terrain, options)).draw();
-    Terrain staged = terrain;
-    add_plinth(staged);
-    return PreviewRenderer(staged, options, view ? *view : frame_view(staged, options)).draw();
+    return render_preview(World(terrain), options, view);
 }
 
 }  // namespace terrabake

@@ -1,6 +1,7 @@
 #include "write/preview/shading.h"
 
 #include <glm/gtc/type_ptr.hpp>
+#include <utility>
 #include <vector>
 
 #include "core/shading_constants.h"
@@ -8,48 +9,57 @@
 #include "core/weights.h"
 #include "field/sun_shadow.h"
 #include "shading/constants.h"
+#include "world/view/tile_constants.h"
 #include "write/preview/sampler.h"
 
 namespace terrabake {
 namespace shading {
 
+/// A root's, which all its tiles share.
+struct LayerSamplers {
+    explicit LayerSamplers(const Terrain& root) {
+        for (std::size_t i = 0; i < layer_count(root); ++i) {
+            const Layer& layer = layer_at(root, i);
+            roughness.emplace_back(layer.roughness_texture, Sampler::Edge::wrap);
+            colours.emplace_back(layer.colour, Sampler::Edge::wrap);
+            normals.emplace_back(layer.normal, Sampler::Edge::wrap);
+        }
+    }
+
+    std::vector<Sampler> colours, normals, roughness;
+};
+
 /// What are globals on a GPU are members here. No function changes them.
 struct Host {
-    explicit Host(const Terrain& source)
-        : tuning(shading_constants(source)),
+    Host(const Terrain& root, const Terrain& source, std::shared_ptr<const LayerSamplers> shared = nullptr)
+        : tuning(shading_constants(root)),
           normal_map(source.maps.normal, Sampler::Edge::clamp),
           occlusion_map(source.maps.occlusion, Sampler::Edge::clamp),
           weights_map(weight_map(source.maps), Sampler::Edge::clamp),
           upper_map(source.maps.upper_weights, Sampler::Edge::clamp),
           water_map(source.water.map, Sampler::Edge::clamp),
           drape_picture(source.drape, Sampler::Edge::clamp),
-          shapes(source.markings.shapes, Sampler::Edge::clamp) {
-        for (std::size_t i = 0; i < layer_count(source); ++i) {
-            const Layer& layer = layer_at(source, i);
-            layer_roughness.emplace_back(layer.roughness_texture, Sampler::Edge::wrap);
-            layer_colours.emplace_back(layer.colour, Sampler::Edge::wrap);
-            layer_normals.emplace_back(layer.normal, Sampler::Edge::wrap);
-        }
-    }
+          shapes(source.markings.shapes, Sampler::Edge::clamp),
+          samplers(shared ? std::move(shared) : std::make_shared<LayerSamplers>(root)) {}
 
     ShadingConstants tuning;
     TerrainConstants terrain{};
     FrameConstants frame{};
     Sampler normal_map, occlusion_map, weights_map, upper_map, water_map, drape_picture, shapes, sun_picture,
         floor_picture;
-    std::vector<Sampler> layer_colours, layer_normals, layer_roughness;
+    std::shared_ptr<const LayerSamplers> samplers;
 
     static float4 read(const Sampler& sampler, const Footprint& at) { return sampler.sample(at.uv, at.dx, at.dy); }
     float4 read_normal_map(const Footprint& at) const { return read(normal_map, at); }
     float4 read_occlusion_map(const Footprint& at) const { return read(occlusion_map, at); }
     float4 read_weight_map(const Footprint& at) const { return read(weights_map, at); }
     float4 read_upper_map(const Footprint& at) const { return read(upper_map, at); }
-    float4 read_layer_roughness(int layer, const Footprint& at) const { return read(layer_roughness[layer], at); }
+    float4 read_layer_roughness(int layer, const Footprint& at) const { return read(samplers->roughness[layer], at); }
     float4 read_water_map(const Footprint& at) const { return read(water_map, at); }
     float4 read_drape(const Footprint& at) const { return read(drape_picture, at); }
     float4 read_shapes(const Footprint& at) const { return read(shapes, at); }
-    float4 read_layer_colour(int layer, const Footprint& at) const { return read(layer_colours[layer], at); }
-    float4 read_layer_normal(int layer, const Footprint& at) const { return read(layer_normals[layer], at); }
+    float4 read_layer_colour(int layer, const Footprint& at) const { return read(samplers->colours[layer], at); }
+    float4 read_layer_normal(int layer, const Footprint& at) const { return read(samplers->normals[layer], at); }
     float4 read_sun_shadow(const float2& uv) const { return sun_picture.sample(uv); }
     float4 read_floor_shadow(const float2& uv) const { return floor_picture.sample(uv); }
 
@@ -60,23 +70,42 @@ struct Host {
 
 struct Shader::Program : shading::Host {
     using Host::Host;
+
+    void light_up(const LoadedTile& root, const LoadedTile& tile, const ViewOptions& options, const View& view,
+                  float floor_side) {
+        terrain = tile_constants(root, tile, direction_to(options.sun_azimuth, options.sun_elevation), floor_side);
+        frame = shading::frame_constants(view.from(tile.origin()), options.mode, options.time,
+                                         root.terrain.look == Look::life);
+    }
 };
 
 Shader::Shader(const Terrain& terrain, float time, Contouring contouring)
-    : program_(std::make_unique<Program>(terrain)) {
-    program_->terrain = shading::terrain_constants(terrain, {0, 1, 0}, 0);
+    : Shader(terrain, terrain, time, contouring) {}
+
+Shader::Shader(const Terrain& tile, const Terrain& root, float time, Contouring contouring)
+    : program_(std::make_shared<Program>(root, tile)) {
+    program_->terrain = shading::terrain_constants(root, tile, {0, 1, 0}, 0);
     if (contouring == Contouring::left_out) program_->terrain.contour_spacing = 0;
     program_->frame.seconds = time;
 }
 
-Shader::Shader(const Terrain& terrain, const ViewOptions& options, const View& view)
-    : program_(std::make_unique<Program>(terrain)) {
-    const glm::vec3 towards_sun = direction_to(options.sun_azimuth, options.sun_elevation);
-    const FloorShadow floor = floor_shadow(terrain);
-    program_->terrain = shading::terrain_constants(terrain, towards_sun, floor.side);
-    program_->frame = shading::frame_constants(view, options.mode, options.time, terrain.look == Look::life);
+Shader::Shader(const LoadedTile& root, const ViewOptions& options, const View& view)
+    : program_(std::make_shared<Program>(root.terrain, root.terrain)) {
+    const FloorShadow floor = floor_shadow(root.terrain);
+    program_->light_up(root, root, options, view, floor.side);
     program_->floor_picture = Sampler(floor.picture);
-    if (options.mode == ViewMode::shaded) program_->sun_picture = Sampler(sun_shadow(terrain, towards_sun));
+    program_->sun_picture = Sampler(root.shadow.picture);
+}
+
+Shader::Shader(const Shader& root_shader, const LoadedTile& root, const LoadedTile& tile, const ViewOptions& options,
+               const View& view) {
+    if (&tile == &root) {
+        program_ = root_shader.program_;
+        return;
+    }
+    program_ = std::make_shared<Program>(root.terrain, tile.terrain, root_shader.program_->samplers);
+    program_->light_up(root, tile, options, view, 0);
+    program_->sun_picture = Sampler(tile.shadow.picture);
 }
 
 Shader::~Shader() = default;

@@ -14,6 +14,8 @@
 
 namespace terrabake {
 
+struct LoadedTile;
+
 using shading::Fragment;
 using shading::Surface;
 
@@ -32,8 +34,13 @@ public:
 
     /// For what takes no light.
     explicit Shader(const Terrain& terrain, float time = 0, Contouring contouring = Contouring::painted);
-    /// For a picture. This works the shadows out.
-    Shader(const Terrain& terrain, const ViewOptions& options, const View& view);
+    /// The same for a tile of a world, in the tile's own space.
+    Shader(const Terrain& tile, const Terrain& root, float time = 0, Contouring contouring = Contouring::painted);
+
+    /// For a picture: first the root's, which has the backdrop, and then each tile's. `view` starts from the world.
+    Shader(const LoadedTile& root, const ViewOptions& options, const View& view);
+    Shader(const Shader& root_shader, const LoadedTile& root, const LoadedTile& tile, const ViewOptions& options,
+           const View& view);
     ~Shader();
 
     Surface surface_at(const Fragment& fragment) const;
@@ -58,7 +65,7 @@ public:
 
 private:
     struct Program;
-    std::unique_ptr<Program> program_;
+    std::shared_ptr<Program> program_;
 };
 
 }  // namespace terrabake

@@ -40,7 +40,7 @@ float footprint_octaves(float2 dx, float2 dy) {
 }
 
 float4 read_map(Texture2D map, Footprint at, float octaves) {
-    const float2 shape = sqrt(float2(terrain.width / terrain.depth, terrain.depth / terrain.width));
+    const float2 shape = sqrt(terrain.map_scale.yx / terrain.map_scale);
     return map.SampleLevel(clamped, at.uv, footprint_octaves(at.dx * shape, at.dy * shape) + octaves);
 }
 
@@ -98,9 +98,17 @@ bool is_right_eye(uint instance) {
     return instance % EYES == 1;
 }
 
+float3 from_anchor(float3 position, Anchor anchor) {
+    return (position - anchor.high.xyz) - anchor.low.xyz;
+}
+
+float4 anchored_to_clip(float3 anchored, uint instance) {
+    const float4 p = float4(anchored, 1);
+    return is_right_eye(instance) ? mul(views.right.clip_from_anchor, p) : mul(views.left.clip_from_anchor, p);
+}
+
 float4 to_clip(float3 position, uint instance) {
-    const float4 p = float4(position, 1);
-    return is_right_eye(instance) ? mul(views.right.clip_from_terrain, p) : mul(views.left.clip_from_terrain, p);
+    return anchored_to_clip(from_anchor(position, views.anchor), instance);
 }
 
 // Call it before any branch, inside which neighbouring pixels cannot be relied on.
@@ -113,6 +121,13 @@ Fragment fragment_at(float3 position, float3 normal, float4 weights) {
     fragment.weights = weights;
     fragment.upper_weights = 0;
     fragment.shade = 0;
+    return fragment;
+}
+
+// For a position whose X and Z are from the anchor, which keeps its changes from pixel to pixel exact in a wide tile.
+Fragment anchored_fragment_at(float3 position, float3 normal, float4 weights) {
+    Fragment fragment = fragment_at(position, normal, weights);
+    fragment.position.xz = (position.xz + views.anchor.low.xz) + views.anchor.high.xz;
     return fragment;
 }
 

@@ -1,14 +1,21 @@
 // The constant buffers that only the viewer has. C++ includes this file too, so it keeps to what both have.
 
 struct EyeConstants {
-    float4x4 clip_from_terrain;
-    float4x4 terrain_from_clip;
+    float4x4 clip_from_anchor;
+    float4x4 anchor_from_clip;
 };
 
-/// Written for each pass. A pass for one eye has it on the left.
+/// A point at the eye, in a tile's space, as a sum that has the precision of a double. See tile_binder.h.
+struct Anchor {
+    float4 high;
+    float4 low;
+};
+
+/// Written for each tile of each pass. A pass for one eye has it on the left.
 struct PassConstants {
     EyeConstants left;
     EyeConstants right;
+    Anchor anchor;
     float3 viewpoint;  ///< The same in every pass of a frame, so that both eyes see the same tufts.
     float thinning_distance;
     float brightness_floor;
@@ -16,9 +23,16 @@ struct PassConstants {
     float2 padding;
 };
 
-struct LatticeConstants {
-    float4 origin;
-    float4 step;
+/// For a tile's ground and water.
+struct MeshConstants {
+    Anchor anchor;
+    int4 shift;     ///< Added to a lattice point.
+    float3 origin;  ///< Of the shifted lattice. X and Z are from the anchor.
+    float unfaded;  ///< The share of the way to its parent's shape.
+    float3 step;
+    float skirt_depth;
+    float lowest;
+    float3 padding;
 };
 
 struct PartConstants {

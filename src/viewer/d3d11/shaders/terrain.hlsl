@@ -1,10 +1,10 @@
 #include "common.hlsli"
 
-cbuffer PerMesh : register(b4) { LatticeConstants lattice; };
+cbuffer PerMesh : register(b4) { MeshConstants mesh; };
 
 struct Corner {
     float4 clip_position : SV_Position;
-    float3 position : POSITION;
+    float3 position : POSITION;  // X and Z are from the anchor.
     float3 normal : NORMAL;
     float4 weights : WEIGHTS;
     float4 upper_weights : UPPER;
@@ -19,11 +19,16 @@ float3 decode_normal(float2 encoded) {
 }
 
 void terrain_vertex(int3 lattice_point : POSITION, float2 normal : NORMAL, float4 weights : WEIGHTS,
-                    float4 upper_weights : UPPER, float4 shade : SHADE,
+                    float4 upper_weights : UPPER, float4 shade : SHADE, float rise : RISE,
+                    float2 coarse_normal : COARSE, float3 unfolding : UNFOLDING,
                     uint instance : SV_InstanceID, out Corner corner SLICE_OUTPUT) {
-    corner.position = lattice.origin.xyz + lattice.step.xyz * (float3)lattice_point;
-    corner.clip_position = to_clip(corner.position, instance);
-    corner.normal = decode_normal(normal);
+    float3 position = mesh.origin + mesh.step * (float3)(lattice_point + mesh.shift.xyz);
+    position.y += mesh.unfaded * rise;
+    corner.position = position + mesh.skirt_depth * unfolding;
+    if (dot(unfolding, unfolding) > 0) position.y = max(position.y - mesh.skirt_depth, mesh.lowest);
+    position.y = from_anchor(position, mesh.anchor).y;
+    corner.clip_position = anchored_to_clip(position, instance);
+    corner.normal = lerp(decode_normal(normal), decode_normal(coarse_normal), mesh.unfaded);
     corner.weights = weights;
     corner.upper_weights = upper_weights;
     corner.shade = shade.x;
@@ -31,7 +36,7 @@ void terrain_vertex(int3 lattice_point : POSITION, float2 normal : NORMAL, float
 }
 
 Fragment fragment_of(Corner corner) {
-    Fragment fragment = fragment_at(corner.position, corner.normal, corner.weights);
+    Fragment fragment = anchored_fragment_at(corner.position, corner.normal, corner.weights);
     fragment.upper_weights = corner.upper_weights;
     fragment.shade = corner.shade;
     return fragment;

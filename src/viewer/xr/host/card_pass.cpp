@@ -95,7 +95,9 @@ void CardPass::draw(const viewer::Target& target, const std::array<View, 2>& vie
             eyes_a_pass_ == 2 ? target.all_slices() : target.slice(static_cast<int>(first_eye));
         context_->OMSetRenderTargets(1, surface.colour.GetAddressOf(), surface.depth.Get());
         for (const Card& card : cards) {
-            const auto to_clip = [&](const View& view) { return view.projection * view.view * card.pose.matrix(); };
+            const auto to_clip = [&](const View& view) {
+                return glm::mat4(view.projection * view.view) * card.pose.matrix();
+            };
             // Wine goes on reading the last texture where none is bound, so a blank card's ink is its paper.
             const Line& line = line_of(card);
             const CardConstants constants{{to_clip(views[first_eye]), to_clip(views[1])},

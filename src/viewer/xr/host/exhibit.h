@@ -12,10 +12,11 @@
 namespace terrabake::xr {
 
 struct Exhibit {
-    std::shared_ptr<const Terrain> terrain;
+    Exhibit(ID3D11Device* device, const World& world, std::string file_name);
+
     std::string name;
-    Extent extent;
     viewer::Renderer renderer;
+    Extent extent;
     Readout readout;
 };
 
@@ -35,7 +36,7 @@ private:
     ID3D11Device* device_;
     const Terrains& terrains_;
     Log log_;
-    std::shared_ptr<const Terrain> wanted_;
+    std::shared_ptr<const World> wanted_;
     std::unique_ptr<Exhibit> exhibit_;
     std::future<std::unique_ptr<Exhibit>> next_;
 };

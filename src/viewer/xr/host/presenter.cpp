@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <glm/matrix.hpp>
 #include <utility>
 
 #include "core/units.h"
@@ -35,11 +36,18 @@ std::string size_text(const Exhibit& exhibit, float scale) {
         const double step = std::pow(10.0, std::floor(std::log10(value)) - 2);
         return std::round(value / step) * step;
     };
-    const std::optional<Placement>& place = exhibit.terrain->place;
+    const std::optional<Placement>& place = exhibit.renderer.tiles().root().terrain.place;
     if (place && place->scale >= 10 * scale) {
         return "1:" + format_count(static_cast<std::uint64_t>(std::llround(rounded(place->scale / scale))));
     }
     return format_length(rounded(scale * std::max(exhibit.extent.size.x, exhibit.extent.size.z)));
+}
+
+std::optional<glm::dvec3> looked_at(const Exhibit& exhibit, const Transform& transform, const Pose& head) {
+    if (exhibit.extent.largest_scale == 0) return std::nullopt;
+    const glm::dmat4 from_room = glm::inverse(model_matrix(transform, exhibit.extent));
+    return exhibit.renderer.tiles().point_along(from_room * glm::dvec4(head.position, 1),
+                                                from_room * glm::dvec4(head.forward(), 0));
 }
 
 }  // namespace
@@ -126,6 +134,7 @@ const XrCompositionLayerBaseHeader* Presenter::draw(XrTime time, const Eyes& eye
         press(*button);
     if (tracked) senses.surfaces = room_.update(head, time, hologram_.wants_surfaces());
     Exhibit* exhibit = loader_.exhibit();
+    if (exhibit && transform_) senses.looked_at = looked_at(*exhibit, *transform_, head);
     transform_ = exhibit ? place(senses, time, exhibit->extent) : std::nullopt;
     const std::optional<Transform> transform = transform_;
 
@@ -140,9 +149,11 @@ const XrCompositionLayerBaseHeader* Presenter::draw(XrTime time, const Eyes& eye
     if (transform) {
         const viewer::Frame frame{.model = model_matrix(*transform, exhibit->extent),
                                   .seconds = seconds,
+                                  .elapsed = seconds - std::exchange(last_drawn_, seconds),
                                   .transparent = true,
                                   .brightness_floor = display_adds_light ? additive_brightness_floor : 0};
         triangles = exhibit->renderer.draw(target, views, frame).triangles;
+        for (const std::string& problem : exhibit->renderer.take_problems()) log_(problem);
         if (!hologram_.is_held()) cards = exhibit->readout.update(head, senses.hands, seconds, frame.model);
     } else {
         card_pass_.clear(target);

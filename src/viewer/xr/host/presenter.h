@@ -54,6 +54,7 @@ private:
     Panel panel_;
     FrameMeter meter_;
     std::optional<Transform> transform_;  ///< As last drawn.
+    double last_drawn_ = 0;               ///< In seconds from the first frame.
     bool shows_figures_ = false;
     int periods_measured_ = 0;
     std::optional<XrTime> first_frame_;

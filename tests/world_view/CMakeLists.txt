@@ -1,0 +1,1 @@
+terrabake_test(world_view terrabake_world_view terrabake_mesh terrabake_tbk_writer terrabake_viewing terrabake_write)
