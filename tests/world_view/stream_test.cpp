@@ -61,7 +61,8 @@ TEST_F(TileStreamTest, EveryTileInViewIsFineEnoughAndNoneIsFinerThanItNeedBe) {
     TileStream stream(world, {}, 2);
     std::set<std::size_t> counts;
     for (int trial = 0; trial < 30; ++trial) {
-        const Outlook outlook{{looking({any(), 0.7 + any() / 2, any()}, {any() / 2, 0.1, any() / 2})}, 100 * (1 + trial)};
+        const Outlook outlook{{looking({any(), 0.7 + any() / 2, any()}, {any() / 2, 0.1, any() / 2})},
+                              100 * (1 + trial)};
         stream.settle(outlook, no_limit);
         const auto pixels = [&](const Tile& tile) {
             const glm::dvec3 eye = outlook.views[0].eye();
