@@ -47,6 +47,10 @@ std::vector<Flag> output_flags() {
          "Its extension picks the format: .tbk, .glb (everything), .obj or .stl (the mesh), .csv (the grass) or .png "
          "(a picture). May be repeated.",
          "Output", 'o'},
+        {"bundle", "DIR",
+         "A folder of all that a game engine needs: meshes, heightmaps, maps, textures, plants, a collider and "
+         "shaders.",
+         "Output"},
         {"normal-map", "FILE.png", "The baked normal map, as a picture.", "Output"},
         {"weight-map", "FILE.png", "The baked weights of the first four layers, as a picture.", "Output"},
         {"upper-weight-map", "FILE.png", "The same for layers five to eight.", "Output"},
@@ -58,6 +62,10 @@ std::vector<Flag> output_flags() {
 Output output_from(const std::string& flag, const Setting& setting) {
     return parse_setting(flag, setting, [&](const std::string& text) -> Output {
         if (flag == "output") return {setting.path(), format_of(setting.path())};
+        if (flag == "bundle") {
+            if (text.empty()) throw Error("it names no folder; give one, such as terrain");
+            return {setting.path(), Format::bundle};
+        }
         if (!lower_case(text).ends_with(".png")) throw Error("\"" + text + "\" is not a PNG's name; end it in .png");
         if (flag == "normal-map") return {setting.path(), Format::normal_map};
         return {setting.path(), flag == "weight-map" ? Format::weight_map : Format::upper_weight_map};

@@ -19,7 +19,7 @@ SettingsTable settings_from_flags(const Arguments& arguments, const SettingsSche
 
 Recipe recipe_from_flags(const Arguments& arguments);
 
-/// -o, --normal-map and --weight-map.
+/// -o, --bundle and those of the baked maps.
 std::vector<Flag> output_flags();
 
 /// The output that one use of such a flag asks for.

@@ -6,7 +6,8 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
     set(watched CONFIGURE_DEPENDS)
 endif()
 file(GLOB_RECURSE baker_sources ${watched} RELATIVE ${ROOT} ${ROOT}/include/*.h ${ROOT}/src/*.h ${ROOT}/src/*.cpp
-     ${ROOT}/src/*.hlsli ${ROOT}/src/*.txt ${ROOT}/data/materials/*.toml ${ROOT}/cmake/Targets.cmake)
+     ${ROOT}/src/*.hlsli ${ROOT}/src/*.txt ${ROOT}/data/materials/*.toml ${ROOT}/cmake/Targets.cmake
+     ${ROOT}/engines/*)
 list(FILTER baker_sources EXCLUDE REGEX "^src/(viewer|deploy)/")
 
 set(digests "")

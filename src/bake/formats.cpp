@@ -15,15 +15,15 @@ namespace terrabake {
 namespace {
 
 // In the order of Format.
-constexpr std::string_view format_names[] = {
-    "tbk", "glb", "obj", "stl", "csv", "png", "normal.png", "weights.png", "upper-weights.png"};
+constexpr std::string_view format_names[] = {"tbk", "glb",    "obj",        "stl",         "csv",
+                                             "png", "bundle", "normal.png", "weights.png", "upper-weights.png"};
 
 }  // namespace
 
 Format format_of(const std::filesystem::path& path) {
     const std::string extension = lower_case(path_text(path.extension()));
     const std::string_view* name = std::ranges::find(format_names, extension.empty() ? "" : extension.substr(1));
-    if (name == std::end(format_names)) {
+    if (name == std::end(format_names) || *name == name_of(Format::bundle)) {
         throw Error(
             fmt::format("\"{}\" names no format; end it in .tbk, .glb, .obj, .stl, .csv or .png", path_text(path)),
             Error::Kind::usage);
@@ -63,6 +63,8 @@ void write_format(std::ostream& out, Format format, const Terrain& terrain, cons
             return write_csv(out, terrain);
         case Format::png:
             return write_png(out, render_preview(terrain, {}));
+        case Format::bundle:
+            throw Error("a bundle is a folder; ask for it with --bundle", Error::Kind::usage);
         case Format::normal_map:
             return write_png(out, normal_map_image(terrain));
         case Format::weight_map:

@@ -16,10 +16,10 @@
 namespace terrabake {
 
 /// The baked maps come last.
-enum class Format { tbk, glb, obj, stl, csv, png, normal_map, weight_map, upper_weight_map };
+enum class Format { tbk, glb, obj, stl, csv, png, bundle, normal_map, weight_map, upper_weight_map };
 
 struct Output {
-    std::filesystem::path path;
+    std::filesystem::path path;  ///< A bundle's is its folder.
     Format format = Format::tbk;
 };
 
@@ -37,12 +37,13 @@ struct WriteOptions {
 /// By extension, in any letter case. Throws a usage Error for an unknown one.
 Format format_of(const std::filesystem::path& path);
 
-/// A format's name in a manifest, which is also how its files' names end: "glb", "normal.png".
+/// A format's name in a manifest, which is also how its outputs' names end: "glb", "normal.png".
 std::string_view name_of(Format format);
 Format parse_format(std::string_view name);
 
 std::vector<std::filesystem::path> paths_of(const std::vector<Output>& outputs);
 
+/// Any but a bundle, which is many files.
 void write_format(std::ostream& out, Format format, const Terrain& terrain, const WriteOptions& options,
                   Remarks& remarks);
 

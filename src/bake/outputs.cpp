@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "bake/output_folder.h"
 #include "bake/printing.h"
 #include "bake/stopwatch.h"
+#include "bundle/bundle.h"
 #include "core/file_bytes.h"
 #include "core/naming_file.h"
 #include "core/units.h"
@@ -31,6 +33,15 @@ std::vector<std::byte> encode_for_report(const Terrain& terrain, const WriteOpti
     return encoded;
 }
 
+std::uint64_t write_bundle_folder(const Terrain& terrain, const Heightfield* samples, const WriteOptions& options,
+                                  OutputFolder& folder, Remarks& remarks) {
+    BundleOptions bundle{samples};
+    if (options.collision_error) bundle.collision_error = options.collision_error->metres(terrain.size[1]);
+    const auto take = [&](const std::string& name, std::string_view content) { folder.write(name, content); };
+    write_bundle(terrain, bundle, take, remarks);
+    return folder.bytes();
+}
+
 }  // namespace
 
 std::filesystem::path default_name(const std::filesystem::path& input) {
@@ -50,12 +61,17 @@ Stages stages_for(const std::vector<Output>& outputs, const WriteOptions& option
     return has_format(outputs, Format::stl) && (options.level_water || options.bed) ? Stages::water : Stages::mesh;
 }
 
+const FolderKind* folder_kind(Format format) {
+    static constexpr FolderKind bundle{"bundle", bundle_files};
+    return format == Format::bundle ? &bundle : nullptr;
+}
+
 std::vector<std::filesystem::path> files_written(const std::vector<Output>& outputs,
                                                  const std::vector<std::string>& pieces) {
     std::vector<std::filesystem::path> paths;
     for (const Output& output : outputs) {
         if (output.format != Format::stl || pieces.empty()) {
-            paths.push_back(output.path);
+            paths.push_back(output.format == Format::bundle ? output.path / bundle_manifest : output.path);
             continue;
         }
         for (const std::string& label : pieces) paths.push_back(piece_path(output.path, label));
@@ -90,11 +106,17 @@ void warn_of_unseen_overlays(const std::vector<Output>& outputs, const Recipe& r
 }
 
 void add_outputs(const std::vector<Output>& outputs, OutputFiles& files) {
-    for (const Output& output : outputs) files.add(output.path);
+    // Folders first, so that a file inside one that is not there yet is told why it cannot be.
+    for (const Output& output : outputs) {
+        if (const FolderKind* kind = folder_kind(output.format)) files.add_folder(output.path, *kind);
+    }
+    for (const Output& output : outputs) {
+        if (folder_kind(output.format) == nullptr) files.add(output.path);
+    }
 }
 
 void write_outputs(const Terrain& terrain, const std::vector<Output>& outputs, const WriteOptions& options,
-                   OutputFiles& files, BakeReport& report, const Progress& progress, const Heightfield*) {
+                   OutputFiles& files, BakeReport& report, const Progress& progress, const Heightfield* samples) {
     std::vector<std::byte> encoded;
     if (has_format(outputs, Format::tbk)) {
         if (progress) progress("Compressing", 0);
@@ -107,6 +129,12 @@ void write_outputs(const Terrain& terrain, const std::vector<Output>& outputs, c
         if (progress) progress("Writing " + path_text(output.path.filename()), 0);
         if (output.format == Format::stl && options.bed) {
             write_pieces(terrain, output.path, *options.bed, files, report);
+            continue;
+        }
+        if (output.format == Format::bundle) {
+            OutputFolder& folder = files.folder(output.path);
+            const std::uint64_t bytes = write_bundle_folder(terrain, samples, options, folder, report.remarks);
+            report.outputs.push_back({path_text(output.path), bytes});
             continue;
         }
         const std::uint64_t bytes = files.write(output.path, [&](std::ostream& out) {

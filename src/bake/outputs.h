@@ -21,7 +21,10 @@ std::filesystem::path default_name(const std::filesystem::path& input);
 /// The least that these outputs need.
 Stages stages_for(const std::vector<Output>& outputs, const WriteOptions& options);
 
-/// Their paths, with those of the `pieces` in place of an STL that was split.
+/// The kind of folder that a format is, or null for one that is a file.
+const FolderKind* folder_kind(Format format);
+
+/// Their paths, with those of the `pieces` in place of an STL that was split, and terrain.json for a bundle.
 std::vector<std::filesystem::path> files_written(const std::vector<Output>& outputs,
                                                  const std::vector<std::string>& pieces);
 

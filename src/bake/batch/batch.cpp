@@ -13,6 +13,7 @@
 #include "bake/batch/thumbnail.h"
 #include "bake/build_id.h"
 #include "bake/digest.h"
+#include "bake/output_folder.h"
 #include "bake/outputs.h"
 #include "bake/pipeline.h"
 #include "core/file_bytes.h"
@@ -30,15 +31,35 @@ std::vector<Fingerprint> fingerprint_files(const std::vector<std::filesystem::pa
     return prints;
 }
 
+/// A file or a folder, of which a record has one digest.
+struct Product {
+    std::filesystem::path path;
+    const FolderKind* folder = nullptr;
+};
+
+std::vector<Product> products_of(const Job& job, const std::vector<std::string>& pieces) {
+    std::vector<Product> products;
+    for (const Output& output : job.outputs) {
+        if (const FolderKind* kind = folder_kind(output.format)) {
+            products.push_back({output.path, kind});
+            continue;
+        }
+        for (const std::filesystem::path& path : files_written({output}, pieces)) products.push_back({path});
+    }
+    return products;
+}
+
 /// Empty if the job's outputs are just what baking it would give.
 std::string reason_to_bake(const Job& job, const CacheKey& key, const std::optional<Record>& record) {
     std::error_code ignored;
     if (!record) return exists(job.outputs.front().path, ignored) ? "its record is missing or damaged" : "it is new";
     if (std::string change = describe_change(record->key, key); !change.empty()) return change;
-    const std::vector<Fingerprint> outputs = fingerprint_files(files_written(job.outputs, record->pieces));
-    for (std::size_t i = 0; i < outputs.size(); ++i) {
-        if (outputs[i].digest.empty()) return outputs[i].name + " is missing";
-        if (outputs[i].digest != record->outputs.at(i).digest) return outputs[i].name + " is damaged or was changed";
+    const std::vector<Product> products = products_of(job, record->pieces);
+    for (std::size_t i = 0; i < products.size(); ++i) {
+        const auto& [path, folder] = products[i];
+        const std::string digest = folder != nullptr ? digest_of_folder(path, *folder) : digest_of(path);
+        if (digest.empty()) return path_text(path.filename()) + " is missing";
+        if (digest != record->outputs.at(i).digest) return path_text(path.filename()) + " is damaged or was changed";
     }
     return "";
 }
@@ -125,8 +146,9 @@ private:
         entry.record = std::move(*earlier);
         BakeReport report{entry.outcome.input, {}, entry.record.figures, entry.record.remarks};
         std::ranges::transform(list_inputs(job.inputs), std::back_inserter(report.inputs), path_text);
-        for (const std::filesystem::path& path : files_written(job.outputs, entry.record.pieces)) {
-            report.outputs.push_back({path_text(path), file_size(path)});
+        for (const auto& [path, folder] : products_of(job, entry.record.pieces)) {
+            report.outputs.push_back(
+                {path_text(path), folder != nullptr ? bytes_of_folder(path, *folder) : file_size(path)});
         }
         judge(entry, Status::skipped, std::move(report));
     }
@@ -152,16 +174,18 @@ private:
 
     void bake_one(Entry& entry) {
         const Job& job = *entry.job;
+        for (const Output& output : job.outputs) make_folder(output.path.parent_path());
+        make_folder(job.record.parent_path());
+        OutputFiles files({}, job.files_read);
+        add_outputs(job.outputs, files);
         // The record goes last, so that it never speaks of outputs that are not there yet.
-        std::vector<std::filesystem::path> paths = paths_of(job.outputs);
-        paths.push_back(job.record);
-        for (const std::filesystem::path& path : paths) make_folder(path.parent_path());
-        OutputFiles files(paths, job.files_read);
+        files.add(job.record);
 
         BakeReport report;
-        const Terrain terrain = bake_terrain(job.inputs, job.recipe, Stages::all, materials_, report);
+        Heightfield samples;
+        const Terrain terrain = bake_terrain(job.inputs, job.recipe, Stages::all, materials_, report, {}, &samples);
         warn_of_unseen_overlays(job.outputs, job.recipe, report.remarks);
-        write_outputs(terrain, job.outputs, job.recipe.write, files, report);
+        write_outputs(terrain, job.outputs, job.recipe.write, files, report, {}, &samples);
         add_figures(terrain, report);
         add_tbk_sizes(terrain, job.recipe.write, report);
         drop_input_name(report.remarks, job.inputs.front());
@@ -170,8 +194,9 @@ private:
         if (fingerprint_files(job.files_read) != record.key.files) {
             throw Error(entry.outcome.input + ": it, or a file that it draws on, changed during the bake; run again");
         }
-        for (const std::filesystem::path& path : files_written(job.outputs, report.pieces)) {
-            record.outputs.push_back({path_text(path.filename()), files.digest(path)});
+        for (const auto& [path, folder] : products_of(job, report.pieces)) {
+            record.outputs.push_back(
+                {path_text(path.filename()), folder != nullptr ? files.folder(path).digest() : files.digest(path)});
         }
         record.pieces = report.pieces;
         record.figures = report.figures;

@@ -23,11 +23,9 @@ constexpr std::string_view records_folder = "terrabake-records";
 
 /// The options of `bake` that no terrain of a batch can have, and what to do in their place.
 constexpr std::pair<std::string_view, std::string_view> single_bake_options[] = {
-    {"output", "use out, name and formats"},
-    {"normal-map", "add \"normal.png\" to formats"},
-    {"weight-map", "add \"weights.png\" to formats"},
-    {"config", "put its keys under [defaults]"},
-    {"upper-weight-map", "add \"upper-weights.png\" to formats"},
+    {"output", "use out, name and formats"},         {"bundle", "add \"bundle\" to formats"},
+    {"normal-map", "add \"normal.png\" to formats"}, {"weight-map", "add \"weights.png\" to formats"},
+    {"config", "put its keys under [defaults]"},     {"upper-weight-map", "add \"upper-weights.png\" to formats"},
     {"threads", "give --threads to the batch"},
 };
 
@@ -185,7 +183,9 @@ void add_jobs(Manifest& manifest, SettingsTable table) {
         job.name =
             parse_setting("name", name_form, [&](std::string_view form) { return expand_name(form, inputs.front()); });
         for (const Format format : formats) {
-            job.outputs.push_back({manifest.out / fmt::format("{}.{}", job.name, name_of(format)), format});
+            // macOS and Unity take a folder whose name ends in .bundle for a plug-in.
+            const char joint = folder_kind(format) != nullptr ? '-' : '.';
+            job.outputs.push_back({manifest.out / fmt::format("{}{}{}", job.name, joint, name_of(format)), format});
         }
         job.record = record_path(manifest.out, fmt::format("{}.{}", job.name, name_of(*formats.begin())));
         try {
@@ -216,6 +216,18 @@ void check_piece_collisions(const Job& job, const std::map<std::filesystem::path
     }
 }
 
+/// A folder is replaced as a whole, while other terrains are being written.
+void check_folder_collisions(const Job& job, const std::map<std::filesystem::path, const Job*>& makers) {
+    for (const Output& output : job.outputs) {
+        if (folder_kind(output.format) == nullptr) continue;
+        const std::filesystem::path folder = resolved_path(output.path);
+        const auto next = makers.upper_bound(folder);
+        if (next == makers.end() || std::ranges::mismatch(folder, next->first).in1 != folder.end()) continue;
+        throw Error(fmt::format("{}: {} would lie in the output {} ({}); give one another name", next->second->origin,
+                                next->second->name, path_text(output.path), job.origin));
+    }
+}
+
 void check_collisions(const Manifest& manifest) {
     const std::set<std::filesystem::path> inputs = resolved_inputs(manifest);
     std::map<std::filesystem::path, const Job*> makers;
@@ -234,7 +246,10 @@ void check_collisions(const Manifest& manifest) {
                 maker->second->origin, path_text(output.path)));
         }
     }
-    for (const Job& job : manifest.jobs) check_piece_collisions(job, makers);
+    for (const Job& job : manifest.jobs) {
+        check_piece_collisions(job, makers);
+        check_folder_collisions(job, makers);
+    }
 }
 
 }  // namespace

@@ -1,0 +1,119 @@
+// Grass too dense to list, grown round the eye from its density map. The ground is cut into plots, and a plot's tufts
+// follow from its place alone, so they are the same on every visit.
+import * as THREE from "three";
+
+const TUFTS_IN_PLOT = 512;
+const MOST_PLOTS_FROM_EYE = 40;
+const MOST_PLOTS_KEPT = 16384;
+/** Roberts's R2 sequence, of which every leading part is evenly spread. */
+const EVEN_STEP = [0.7548776662466927, 0.5698402909980532];
+/** The density map is lossy, and what it adds to bare ground must not grow. */
+const DENSITY_NOISE = 6;
+const UP = new THREE.Vector3(0, 1, 0);
+
+const { clamp, degToRad, lerp } = THREE.MathUtils;
+
+/** From 0 to 1, for whole numbers. */
+function random(...keys) {
+    let bits = 0x9e3779b9;
+    for (const key of keys) {
+        bits = Math.imul(bits ^ key, 0x85ebca6b);
+        bits = Math.imul(bits ^ (bits >>> 15), 0xc2b2ae35);
+        bits ^= bits >>> 13;
+    }
+    return (bits >>> 0) / 2 ** 32;
+}
+
+function bilinear(x, y, value) {
+    const [left, top] = [Math.floor(x), Math.floor(y)];
+    const along = (row) => lerp(value(left, row), value(left + 1, row), x - left);
+    return lerp(along(top), along(top + 1), y - top);
+}
+
+export class Meadow {
+    #plots = new Map();
+
+    /** `entry` is the grass's in terrain.json, and `density` the pixels of its map. */
+    constructor(entry, density, size, ground, tuftHeight) {
+        Object.assign(this, { entry, density, size, ground, tuftHeight });
+        this.plotSide = Math.sqrt(TUFTS_IN_PLOT / entry.cover.tufts_per_square_metre);
+        this.range = MOST_PLOTS_FROM_EYE * this.plotSide;
+    }
+
+    #densityAt(x, z) {
+        const { width, height, data } = this.density;
+        return bilinear((x / this.size[0] + 0.5) * width - 0.5, (z / this.size[2] + 0.5) * height - 0.5, (column, row) => {
+            const byte = data[4 * (clamp(row, 0, height - 1) * width + clamp(column, 0, width - 1))];
+            return (byte - DENSITY_NOISE) / (255 - 2 * DENSITY_NOISE);
+        });
+    }
+
+    #plotAt(column, row) {
+        const key = `${column},${row}`;
+        if (!this.#plots.has(key)) {
+            const side = this.plotSide;
+            const heights = [[0, 0], [1, 0], [0, 1], [1, 1], [0.5, 0.5]].flatMap(
+                ([x, z]) => this.ground.at((column + x) * side, (row + z) * side)?.height ?? [],
+            );
+            const [low, high] = [Math.min(...heights), Math.max(...heights)];
+            const centre = new THREE.Vector3((column + 0.5) * side, (low + high) / 2, (row + 0.5) * side);
+            const radius = 0.75 * side + (high - low) / 2 + 3 * this.tuftHeight;
+            this.#plots.set(key, heights.length ? { column, row, centre, radius, tried: 0, tufts: [] } : null);
+        }
+        return this.#plots.get(key);
+    }
+
+    /** As a row of an instance table. */
+    #tuftAt(x, z, draw) {
+        const ground = draw(2) < this.#densityAt(x, z) && this.ground.at(x, z);
+        if (!ground) return null;
+        // Colour and height vary in patches as well as from tuft to tuft.
+        const patchy = (number, side) =>
+            lerp(draw(number), bilinear(x / side, z / side, (column, row) => random(column, row, number)), 0.6);
+        const { yaw_range: yaws, colours } = this.entry.cover;
+        const rotation = new THREE.Quaternion()
+            .setFromUnitVectors(UP, new THREE.Vector3(...ground.normal).normalize())
+            .multiply(new THREE.Quaternion().setFromAxisAngle(UP, degToRad(lerp(...yaws, draw(3)))));
+        const scale = lerp(...this.entry.scale_range, patchy(4, this.plotSide / 2));
+        const shade = patchy(5, this.plotSide);
+        const colour = colours[0].map((first, i) => Math.round(lerp(first, colours[1][i], shade)));
+        return Float32Array.of(x, ground.height, z, ...rotation.toArray(), scale, ...colour);
+    }
+
+    #grow(plot, lastRank) {
+        for (; plot.tried < TUFTS_IN_PLOT; ++plot.tried) {
+            const rank = (plot.tried + random(plot.column, plot.row, -3)) / TUFTS_IN_PLOT;
+            if (rank >= lastRank) break;
+            const draw = (number) => random(plot.column, plot.row, plot.tried, number);
+            // The jitter hides the sequence's rows.
+            const [x, z] = [plot.column, plot.row].map((place, axis) => {
+                const within = random(plot.column, plot.row, -1 - axis) + plot.tried * EVEN_STEP[axis] + 0.04 * draw(axis);
+                return (place + (within % 1)) * this.plotSide;
+            });
+            const row = this.#tuftAt(x, z, draw);
+            if (row) plot.tufts.push({ row, rank });
+        }
+    }
+
+    /** Calls `take(table, row, rank)` for each tuft that the thinning may keep. */
+    visit(sight, thinning, take) {
+        if (!(sight.eye.y < this.ground.summit + thinning.end)) return;
+        if (this.#plots.size > MOST_PLOTS_KEPT) this.#plots.clear();
+        const span = (at, length) =>
+            [at - thinning.end, at + thinning.end].map((end) => Math.floor(clamp(end, -length / 2, length / 2) / this.plotSide));
+        const [left, right] = span(sight.eye.x, this.size[0]);
+        const [top, bottom] = span(sight.eye.z, this.size[2]);
+        for (let row = top; row <= bottom; ++row) {
+            for (let column = left; column <= right; ++column) {
+                const plot = this.#plotAt(column, row);
+                if (!plot || !sight.maySee(...plot.centre, plot.radius)) continue;
+                const lastRank = thinning.lastRank(plot.centre.distanceTo(sight.eye) - plot.radius);
+                this.#grow(plot, lastRank);
+                for (const tuft of plot.tufts) {
+                    if (tuft.rank >= lastRank) break;
+                    take(tuft.row, 0, tuft.rank);
+                }
+            }
+        }
+    }
+}
