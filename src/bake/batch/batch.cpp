@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <iterator>
 #include <mutex>
+#include <optional>
 #include <set>
 
 #include "bake/batch/record.h"
@@ -16,6 +17,7 @@
 #include "bake/output_folder.h"
 #include "bake/outputs.h"
 #include "bake/pipeline.h"
+#include "bake/world_pipeline.h"
 #include "core/file_bytes.h"
 #include "core/units.h"
 #include "platform/file.h"
@@ -172,6 +174,15 @@ private:
         });
     }
 
+    Terrain bake_flat_files(const Job& job, OutputFiles& files, BakeReport& report) {
+        Heightfield samples;
+        Terrain terrain = bake_terrain(job.inputs, job.recipe, Stages::all, materials_, report, {}, &samples);
+        write_outputs(terrain, job.outputs, job.recipe.write, files, report, {}, &samples);
+        add_figures(terrain, report);
+        add_tbk_sizes(terrain, job.recipe.write, report);
+        return terrain;
+    }
+
     void bake_one(Entry& entry) {
         const Job& job = *entry.job;
         for (const Output& output : job.outputs) make_folder(output.path.parent_path());
@@ -182,12 +193,12 @@ private:
         files.add(job.record);
 
         BakeReport report;
-        Heightfield samples;
-        const Terrain terrain = bake_terrain(job.inputs, job.recipe, Stages::all, materials_, report, {}, &samples);
+        std::optional<WorkFolder> work;
+        const Terrain terrain = job.recipe.lod
+                                    ? bake_world_files(job.inputs, job.recipe, materials_,
+                                                       {job.outputs, files, work.emplace(job.outputs)}, report)
+                                    : bake_flat_files(job, files, report);
         warn_of_unseen_overlays(job.outputs, job.recipe, report.remarks);
-        write_outputs(terrain, job.outputs, job.recipe.write, files, report, {}, &samples);
-        add_figures(terrain, report);
-        add_tbk_sizes(terrain, job.recipe.write, report);
         drop_input_name(report.remarks, job.inputs.front());
 
         Record& record = entry.record;
@@ -205,6 +216,7 @@ private:
         if (options_.pictures || job.outputs.front().format != Format::tbk) record.picture = thumbnail_of(terrain);
         files.write(job.record, record_text(record));
         files.publish(options_.interrupts);
+        if (work) work->discard();
         judge(entry, Status::baked, std::move(report));
     }
 

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "bake/budget.h"
+#include "bake/world_memory.h"
 #include "core/limits.h"
 #include "platform/process.h"
 
@@ -81,6 +82,7 @@ double samples_read(const std::vector<std::filesystem::path>& inputs, const Reci
 }  // namespace
 
 std::uint64_t estimate_memory(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe) {
+    if (recipe.lod) return world_memory(recipe);
     constexpr double fixed_bytes = 64e6;
     constexpr double bytes_a_sample = 12;
     constexpr double bytes_a_triangle = 100;
