@@ -64,7 +64,10 @@ Output output_from(const std::string& flag, const Setting& setting) {
         if (flag == "output") return {setting.path(), format_of(setting.path())};
         if (flag == "bundle") {
             if (text.empty()) throw Error("it names no folder; give one, such as terrain");
-            return {setting.path(), Format::bundle};
+            // A shell's completion adds a slash, and what is named after the folder must lie beside it.
+            std::filesystem::path folder = setting.path();
+            if (!folder.has_filename()) folder = folder.parent_path();
+            return {folder, Format::bundle};
         }
         if (!lower_case(text).ends_with(".png")) throw Error("\"" + text + "\" is not a PNG's name; end it in .png");
         if (flag == "normal-map") return {setting.path(), Format::normal_map};
