@@ -52,7 +52,7 @@ struct SetSchema {
         layer.tables["also"] = &rule;
         scatter = rule;
         scatter.settings.insert(scatter.settings.end(), {"name", "mesh", "size", "spacing", "clumping", "scale",
-                                                         "colors", "lean", "limit", "life-only"});
+                                                         "colors", "lean", "limit", "life-only", "grow"});
         scatter.lists = {"on"};
         scatter.tables["also"] = &rule;
     }

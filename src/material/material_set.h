@@ -126,7 +126,8 @@ struct SpeciesRules {
     std::uint64_t limit = 2'000'000;  ///< Of instances.
     bool is_life_only = false;
     LayerValues on_layers{1, 1, 1, 1, 1, 1, 1, 1};
-    std::vector<Rule> rules;  ///< With none it grows everywhere.
+    std::vector<Rule> rules;    ///< With none it grows everywhere.
+    bool may_be_grown = false;  ///< Round the eye, where the limit leaves too few.
 };
 
 /// Layers, their finished textures and the rules that weight them. One set can dress many terrains at once.

@@ -41,6 +41,7 @@ SpeciesRules read_species_keys(const SettingsTable& table, std::span<const Mater
     species.scale = value_of(table, "scale", parse_scale_range).value_or(species.scale);
     species.colours = value_of(table, "colors", parse_colour_range).value_or(species.colours);
     species.is_life_only = value_of(table, "life-only", parse_switch).value_or(false);
+    species.may_be_grown = value_of(table, "grow", parse_switch).value_or(false);
     species.limit = value_of(table, "limit", [](const std::string& text) {
                         return parse_count(text, 1, limits::grass_instances);
                     }).value_or(species.limit);

@@ -1,14 +1,18 @@
 #include "scatter/habits.h"
 
 #include <fmt/format.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <numeric>
+#include <utility>
 
+#include "core/colour.h"
 #include "core/random.h"
 #include "core/units.h"
+#include "tbk/encode/pictures.h"
 
 namespace terrabake {
 namespace {
@@ -39,6 +43,27 @@ double SpeciesDensity::mean() const {
 double SpeciesDensity::cells_for(double limit, float water_share) const {
     const double taken = standing_share * mean() * (1 - water_share) * (1 - 0.55 * species_.clumping);
     return std::min(limit / std::max(taken, 1 / most_cells_per_instance), 1e8);
+}
+
+SpeciesCover SpeciesDensity::cover(const glm::ivec2& sides, const OpenGround& open_ground, std::uint64_t seed) const {
+    Image map{sides.x, sides.y, std::vector<Rgba8>(static_cast<std::size_t>(sides.x) * sides.y)};
+    tbb::parallel_for(0, sides.y, [&](int y) {
+        std::vector<SurfacePoint> points;
+        std::vector<int> columns;
+        for (int x = 0; x < sides.x; ++x) {
+            const std::optional<SurfacePoint> point = open_ground((glm::dvec2(x, y) + 0.5) / glm::dvec2(sides));
+            if (!point) continue;
+            points.push_back(*point);
+            columns.push_back(x);
+        }
+        const std::vector<float> densities = at(points);
+        for (std::size_t i = 0; i < columns.size(); ++i) map.at(columns[i], y)[0] = to_byte(densities[i]);
+    });
+    if (std::ranges::all_of(map.pixels, [](const Rgba8& texel) { return texel[0] == 0; })) return {};
+    const auto per_square_metre = static_cast<float>(standing_share / (species_.spacing * species_.spacing));
+    return {{coarse_texture(std::move(map)), per_square_metre, species_.colours, {0, 360}, seed},
+            species_.lean,
+            species_.clumping};
 }
 
 std::vector<std::size_t> placing_order(const MaterialSet& set, Look look) {

@@ -3,7 +3,9 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <glm/vec2.hpp>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,11 +30,25 @@ public:
     /// How many cells of one point each give about `limit` instances, and keep the work in step with that.
     double cells_for(double limit, float water_share) const;
 
+    /// The ground at a place from 0 to 1 across a map, unless nothing may grow there. Called from many threads.
+    using OpenGround = std::function<std::optional<SurfacePoint>(const glm::dvec2& uv)>;
+
+    /// What a viewer needs to grow it at its own spacing. Nothing if it finds no ground.
+    SpeciesCover cover(const glm::ivec2& sides, const OpenGround& open_ground, std::uint64_t seed) const;
+
 private:
     const SpeciesRules& species_;
     const LayerRules& layers_;
     LayerRules own_;
 };
+
+/// A density's texel is two of the water map's, and filtering spreads it by one more.
+inline constexpr float least_cover_shore_distance = 0.22F;
+
+/// Whether listing a species at this spacing leaves so few that it gets a cover.
+inline bool needs_cover(const SpeciesRules& rules, Look look, double spacing) {
+    return rules.may_be_grown && look == Look::life && spacing * spacing > 2 * rules.spacing * rules.spacing;
+}
 
 /// The set's species that suit a look. The large need the most room, so they choose first.
 std::vector<std::size_t> placing_order(const MaterialSet& set, Look look);

@@ -126,6 +126,7 @@ public:
         species.instances = spread_table(rows);
         if (species.instances.size() > limit) species.instances.resize(limit);
         room_ -= species.instances.size();
+        if (needs_cover(rules, terrain_.look, grid.spacing)) species.cover = cover_of(density, clearing, seed);
         return placed_.emplace_back(std::move(grid), rules.spacing).first.spacing;
     }
 
@@ -167,6 +168,19 @@ private:
         return instances;
     }
 
+    SpeciesCover cover_of(const SpeciesDensity& density, const Clearing& clearing, std::uint64_t seed) const {
+        constexpr double longest_side = 512;
+        const glm::dvec2 size(terrain_.size[0], terrain_.size[2]);
+        const glm::ivec2 sides = 4.0 * glm::max(glm::ceil(size / std::max(size.x, size.y) * longest_side / 4.0), 1.0);
+        const auto open_ground = [&](const glm::dvec2& uv) -> std::optional<SurfacePoint> {
+            const glm::dvec2 at = (uv - 0.5) * size;
+            if (layers_.measures().shore().at(uv) < least_cover_shore_distance || clearing.covers(at.x, at.y))
+                return std::nullopt;
+            return surface_at(at);
+        };
+        return density.cover(sides, open_ground, seed);
+    }
+
     SurfacePoint surface_at(const glm::vec2& at) const {
         if (field_ != nullptr) return surface_point(*field_, at.x, at.y);
         const Ground::Point ground = ground_.at(at.x, at.y).value_or(Ground::Point{});
@@ -196,6 +210,7 @@ std::vector<Species> place_species(const Terrain& terrain, const Heightfield* fi
     for (const std::size_t i : order) {
         const SpeciesRules& rules = set.species[i];
         const double spacing = placer.place(rules, hash_of(options.seed, i), all[i]);
+        if (all[i].cover != SpeciesCover{}) continue;
         if (all[i].instances.empty() && !set.files.empty()) {
             remarks.warnings.push_back(fmt::format(
                 "the species \"{}\" finds no room on the terrain; widen its rules, or narrow its spacing of {}",

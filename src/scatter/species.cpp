@@ -58,6 +58,10 @@ Species read_species(const std::filesystem::path& file, Remarks& remarks) {
     return species;
 }
 
+bool is_absent(const Species& species) {
+    return species.instances.empty() && species.cover == SpeciesCover{};
+}
+
 }  // namespace
 
 Species species_mesh(const SpeciesRules& rules, std::uint64_t seed, Remarks& remarks) {
@@ -77,12 +81,12 @@ std::vector<Species> scatter_species(const Terrain& terrain, const Heightfield* 
                                      const DressOptions& options, Remarks& remarks) {
     std::vector<Species> all = place_species(terrain, field, set, options, remarks);
     for (std::size_t i = 0; i < all.size(); ++i) {
-        if (all[i].instances.empty()) continue;
+        if (is_absent(all[i])) continue;
         Species mesh = species_mesh(set.species[i], hash_of(options.seed, i), remarks);
         all[i].levels = std::move(mesh.levels);
         all[i].textures = std::move(mesh.textures);
     }
-    std::erase_if(all, [](const Species& species) { return species.instances.empty(); });
+    std::erase_if(all, is_absent);
     return all;
 }
 

@@ -23,6 +23,9 @@ constexpr double share_of_limit = 0.95;
 /// A tile with no more cells of a species than this is not thinned, however coarse it is.
 constexpr double unthinned_cells = 1024;
 
+/// In metres. Plants that grow closer than this are too small to see from a coarse tile.
+constexpr double least_tall_spacing = 2;
+
 /// The one cell that stands for a square of 2^`halvings` of them a side.
 glm::ivec2 chosen_cell(glm::ivec2 square, int halvings, std::uint64_t seed) {
     for (; halvings > 0; --halvings) {
@@ -77,10 +80,39 @@ WorldSpecies::WorldSpecies(const Terrain& world, const WorldGrid& grid, const He
             kind.density.cells_for(share_of_limit * static_cast<double>(kind.rules.limit), world.water.share);
         // Rounding two roots must not bring them closer than was asked.
         kind.spacing = std::max({kind.rules.spacing + 3 * root_step, std::sqrt(area / cells), 16 * root_step});
+        kind.has_cover = needs_cover(kind.rules, world.look, kind.spacing);
+        // Only exports read the table of a species that is grown, so the limit holds for the whole world.
+        if (kind.has_cover) kind.spacing = std::max(kind.spacing, std::sqrt(grid.size.x * grid.size.y / cells));
+        if (!kind.has_cover) thinned.add(kind.rules, kind.spacing);
         kind.mesh = species_mesh(kind.rules, kind.seed, remarks);
-        thinned.add(kind.rules, kind.spacing);
     }
     thinned.report(remarks);
+}
+
+SpeciesCover WorldSpecies::cover_of(const Kind& kind, const Planting& planting) const {
+    const TileSite& site = planting.site;
+    const bool is_small = kind.rules.spacing < least_tall_spacing;
+    if (!kind.has_cover || (is_small && site.stride() > 1 && site.key.level > 0)) return {};
+    const int texels = is_small ? 4 : 2;
+    const Clearing clearing(planting.tile, kind.rules.spacing / 2);
+    const auto open_ground = [&](const glm::dvec2& uv) -> std::optional<SurfacePoint> {
+        const glm::dvec2 place = site.place_of(uv * glm::dvec2(site.sides()) - static_cast<double>(site.margin));
+        const glm::dvec2 within = place - site.centre();
+        const float least_shore = least_cover_shore_distance * static_cast<float>(texels) / 2;
+        if (planting.shore_distance(place) < least_shore || clearing.covers(within.x, within.y)) return std::nullopt;
+        return surface_at(planting, place);
+    };
+    return kind.density.cover((site.sides() + 4 * texels - 1) / (4 * texels) * 4, open_ground, kind.seed);
+}
+
+/// Levels that know no more than the overview all ask it, and so agree on which plants there are.
+bool WorldSpecies::is_finer_than_overview(const TileSite& site) const {
+    return site.texel.x < 0.75 * overview_.cell_width() && site.key.level > 0;
+}
+
+SurfacePoint WorldSpecies::surface_at(const Planting& planting, const glm::dvec2& place) const {
+    return is_finer_than_overview(planting.site) ? planting.surface_at(place)
+                                                 : surface_point(overview_, place.x, place.y);
 }
 
 int WorldSpecies::halvings_on(const Kind& kind, const TileSite& site) const {
@@ -123,8 +155,7 @@ std::vector<GrassInstance> WorldSpecies::place_kind(std::size_t number, const Pl
     const int halvings = halvings_on(kind, site);
     const glm::ivec2 first = glm::floor(site.low / std::ldexp(kind.spacing, halvings));
     const glm::ivec2 last = glm::floor(site.high / std::ldexp(kind.spacing, halvings));
-    // Levels that know no more than the overview all ask it, and so agree on which plants there are.
-    const bool is_finer = site.texel.x < 0.75 * overview_.cell_width() && site.key.level > 0;
+    const bool is_finer = is_finer_than_overview(site);
     const Clearing clearing(planting.tile, kind.rules.spacing / 2);
 
     std::vector<std::vector<GrassInstance>> rows(last.y - first.y + 1);
@@ -139,8 +170,7 @@ std::vector<GrassInstance> WorldSpecies::place_kind(std::size_t number, const Pl
                 is_finer ? planting.shore_distance(point.place) : measures_.shore().at(site.grid.uv_of(point.place));
             if (shore < least_shore_distance) continue;
             points.push_back(point);
-            surfaces.push_back(is_finer ? planting.surface_at(point.place)
-                                        : surface_point(overview_, point.place.x, point.place.y));
+            surfaces.push_back(surface_at(planting, point.place));
         }
         const std::vector<float> densities = kind.density.at(surfaces);
         for (std::size_t i = 0; i < points.size(); ++i) {
@@ -166,6 +196,7 @@ std::vector<Species> WorldSpecies::place(const Planting& planting) const {
         species.roots = planting.roots;
         species.scale_range = {kind.rules.scale.first, kind.rules.scale.second};
         species.instances = place_kind(number, planting);
+        species.cover = cover_of(kind, planting);
     }
     return all;
 }

@@ -35,7 +35,8 @@ private:
         const SpeciesRules& rules;
         SpeciesDensity density;
         std::uint64_t seed = 0;
-        double spacing = 1;
+        double spacing = 1;  ///< Of those that are listed.
+        bool has_cover = false;
         Species mesh;
 
         Point point(const glm::ivec2& cell) const;
@@ -43,6 +44,9 @@ private:
         bool takes(const Point& point, float density_there) const;
     };
 
+    bool is_finer_than_overview(const TileSite& site) const;
+    SurfacePoint surface_at(const Planting& planting, const glm::dvec2& place) const;
+    SpeciesCover cover_of(const Kind& kind, const Planting& planting) const;
     int halvings_on(const Kind& kind, const TileSite& site) const;
     bool is_crowded_out(std::size_t number, const Point& point, const SurfacePoint& surface) const;
     std::vector<GrassInstance> place_kind(std::size_t number, const Planting& planting) const;
