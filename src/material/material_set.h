@@ -97,6 +97,9 @@ struct Rule {
     float softness = 0.1F;  ///< The width of an edge.
     float noise = 0.05F;    ///< How far an edge wanders.
     float gullies = 0;      ///< How much further an edge reaches in hollows; if negative, on ridges.
+
+    /// It holds only outside the middle of the terrain, which has these shares of its width and depth.
+    std::optional<std::array<float, 2>> outside;
 };
 
 struct MaterialLayer {

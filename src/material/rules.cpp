@@ -68,6 +68,10 @@ MeasuredPoints::Column LayerRules::cover_of(const FittedRule& fitted, std::span<
     for (std::size_t i = 0; i < points.size() && fitted.rule->mask; ++i) {
         cover[i] *= fitted.rule->mask->at(measures_->uv_of(points[i].position), footprint_);
     }
+    for (std::size_t i = 0; i < points.size() && fitted.rule->outside; ++i) {
+        const glm::vec2 off_centre = 2.0F * glm::abs(measures_->uv_of(points[i].position) - 0.5F);
+        if (off_centre.x <= (*fitted.rule->outside)[0] && off_centre.y <= (*fitted.rule->outside)[1]) cover[i] = 0;
+    }
     return cover;
 }
 
