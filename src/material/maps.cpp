@@ -70,10 +70,13 @@ Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<
     const Heightfield corners = texel_corners(field, sides);
     tbk::SurfaceEncoder surface(corners, field, horizon_reach * std::max(field.width, field.depth));
 
+    std::optional<Heightfield> even;
+    if (has_stripes(field)) even = blur(corners, stripe_sigma * field.cell_width() / corners.cell_width());
     std::vector<tbk::Cover> covers = find_covers(rules, sides, [&](int y, std::span<SurfacePoint> points) {
         for (int x = 0; x < sides.x; ++x) {
             points[x] = {{corners.x_of(x + 0.5), surface.height_at(x, y), corners.z_of(y + 0.5)},
-                         surface.normal_at(x, y).y};
+                         even ? cell_upness(*even, x, y, {corners.cell_width(), corners.cell_depth()})
+                              : surface.normal_at(x, y).y};
         }
     });
     return std::move(surface).finish(std::move(covers));

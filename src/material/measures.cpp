@@ -91,6 +91,13 @@ SurfacePoint surface_point(const Heightfield& field, double x, double z) {
     return {{x, field.height_at(x, z), z}, field.normal_at(x, z).y};
 }
 
+float cell_upness(const Heightfield& field, int column, int row, const glm::dvec2& cell) {
+    const float diagonal = field.at(column, row) - field.at(column + 1, row + 1);
+    const float other = field.at(column, row + 1) - field.at(column + 1, row);
+    const glm::vec2 slope = glm::vec2(diagonal + other, diagonal - other) / glm::vec2(2.0 * cell);
+    return 1 / std::sqrt(1 + slope.x * slope.x + slope.y * slope.y);
+}
+
 TerrainMeasures::TerrainMeasures(const Terrain& terrain, const Heightfield* field, const DressOptions& options,
                                  bool for_rules)
     : geography_(terrain, options.elevations),

@@ -26,6 +26,9 @@ struct SurfacePoint {
 SurfacePoint surface_point(const Geometry& geometry, std::size_t vertex);
 SurfacePoint surface_point(const Heightfield& field, double x, double z);
 
+/// Of the cell that starts at a sample, whose width and depth are `cell`.
+float cell_upness(const Heightfield& field, int column, int row, const glm::dvec2& cell);
+
 /// A few points as rules see them, with a column for each quantity so that loops over them are vector code.
 struct MeasuredPoints {
     static constexpr std::size_t most = 64;

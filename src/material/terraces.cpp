@@ -9,6 +9,31 @@
 #include "field/resample.h"
 
 namespace terrabake {
+namespace {
+
+/// `height(line, along)` is asked of `lines` lines of `length` samples.
+bool are_lines_uneven(int lines, int length, auto height) {
+    constexpr int probes = 128;
+    if (std::min(lines, length) < probes) return false;
+    const int first = std::max(lines / 2 - probes, 0);
+    std::vector<double> rises;
+    for (int line = first; line + 1 < std::min(first + 2 * probes, lines); ++line) {
+        double& rise = rises.emplace_back();
+        for (int along = 0; along < length; along += length / probes)
+            rise += std::abs(height(line + 1, along) - height(line, along));
+    }
+    std::size_t uneven = 0;
+    for (std::size_t i = 1; i + 1 < rises.size(); ++i)
+        uneven += std::abs(rises[i] - (rises[i - 1] + rises[i + 1]) / 2) > 0.25 * rises[i] ? 1 : 0;
+    return uneven > rises.size() / 2;
+}
+
+}  // namespace
+
+bool has_stripes(const Heightfield& field) {
+    return are_lines_uneven(field.rows, field.columns, [&](int row, int column) { return field.at(column, row); }) ||
+           are_lines_uneven(field.columns, field.rows, [&](int column, int row) { return field.at(column, row); });
+}
 
 float terrace_step(const Heightfield& field, double cell) {
     std::vector<float> rises;

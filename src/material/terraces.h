@@ -1,4 +1,5 @@
-// Heights that were rounded to few levels, such as 8 bits, would draw contour lines in the maps.
+// Faults of a source that would draw lines in the maps: heights that were rounded to few levels, such as 8 bits, and a
+// grid that was resampled by its nearest samples.
 #pragma once
 
 #include "core/heightfield.h"
@@ -15,5 +16,10 @@ Heightfield without_terraces(const Heightfield& field, float step, double source
 /// How many samples away a height still counts in that, where `source_cells` is 1 and where it is one half.
 inline constexpr int terrace_reach = 40;
 inline constexpr int halved_terrace_reach = 24;
+
+/// Whether whole rows or columns are far steeper than those beside them. The rules then take their slopes from the
+/// field blurred by `stripe_sigma` of its cells.
+bool has_stripes(const Heightfield& field);
+inline constexpr double stripe_sigma = 1.3;
 
 }  // namespace terrabake

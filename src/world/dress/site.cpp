@@ -1,7 +1,6 @@
 #include "world/dress/site.h"
 
 #include <algorithm>
-#include <cmath>
 #include <glm/common.hpp>
 #include <utility>
 #include <vector>
@@ -68,12 +67,9 @@ std::array<double, 4> TileSite::margins() const {
 SurfacePoint TileSite::surface_at_map_texel(int x, int y) const {
     const float* back = &ground.heights[ground.index(x + apron - margin, y + apron - margin)];
     const float* front = back + ground.columns;
-    const float diagonal = back[0] - front[1];
-    const float other = front[0] - back[1];
-    const glm::vec2 slope = glm::vec2(diagonal + other, diagonal - other) / glm::vec2(2.0 * texel);
     const glm::dvec2 place = place_of_map_texel(x, y);
     return {{place.x, (back[0] + back[1] + front[0] + front[1]) / 4, place.y},
-            1 / std::sqrt(1 + slope.x * slope.x + slope.y * slope.y)};
+            cell_upness(ground, x + apron - margin, y + apron - margin, texel)};
 }
 
 glm::ivec2 TileSite::last_sample() const {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -68,7 +69,7 @@ Heightfield darkness_of_field(const Heightfield& field) {
 }  // namespace
 
 WorldMaps::WorldMaps(const WorldGrid& grid, const Heightfield& overview, const LayerRules& rules, float terrace)
-    : terrace_(terrace) {
+    : terrace_(terrace), has_stripes_(overview.columns == grid.cells.x + 1 && has_stripes(overview)) {
     for (int level = 0; level < grid.levels; ++level) levels_.emplace_back(rules, grid.texel_of(level) / grid.size);
     find_steepening(grid, overview);
     const double stride = overview.cell_width() / grid.cell().x;
@@ -130,11 +131,16 @@ Maps WorldMaps::bake(const TileSite& site) const {
         }
     }
 
+    std::optional<Heightfield> even;
+    if (has_stripes_ && site.stride() <= last_terraced_stride) even = blur(tile.corners, stripe_sigma / site.stride());
+    const int before = TileSite::apron - site.margin;
+
     tbk::SurfaceEncoder surface(tile);
     std::vector<tbk::Cover> covers = find_covers(level.rules, site.sides(), [&](int y, std::span<SurfacePoint> points) {
         for (int x = 0; x < site.sides().x; ++x) {
             const glm::dvec2 place = site.place_of_map_texel(x, y);
-            const float upness = surface.normal_at(x, y).y;
+            const float upness =
+                even ? cell_upness(*even, x + before, y + before, site.texel) : surface.normal_at(x, y).y;
             points[x] = {{place.x, surface.height_at(x, y), place.y},
                          level.steepening > 1 ? steepened(upness, level.steepening) : upness};
         }

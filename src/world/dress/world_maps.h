@@ -39,6 +39,7 @@ private:
 
     std::deque<Level> levels_;
     float terrace_;
+    bool has_stripes_;
 };
 
 }  // namespace terrabake
