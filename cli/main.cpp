@@ -16,8 +16,8 @@ namespace terrabake::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-    return {bake_command(),    info_command(),  locate_command(), export_command(),
-            preview_command(), batch_command(), deploy_command()};
+    return {bake_command(),   merge_command(),   info_command(),  locate_command(),
+            export_command(), preview_command(), batch_command(), deploy_command()};
 }
 
 const Command& find_command(const std::vector<Command>& commands, const std::string& name) {

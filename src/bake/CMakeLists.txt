@@ -3,7 +3,7 @@ pkg_check_modules(libxxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 terrabake_module(bake terrabake_read terrabake_place terrabake_field terrabake_mesh terrabake_material
                  terrabake_scatter terrabake_overlay terrabake_tbk_writer terrabake_write terrabake_platform
-                 terrabake_precoded terrabake_world)
+                 terrabake_precoded terrabake_world terrabake_bundle)
 target_link_libraries(terrabake_bake PRIVATE nlohmann_json::nlohmann_json PkgConfig::libxxhash PkgConfig::stb TBB::tbb)
 # The time goes into the stages, so optimising this folder harder would only slow the build.
 target_compile_options(terrabake_bake PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

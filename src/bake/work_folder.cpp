@@ -42,6 +42,8 @@ WorkFolder::WorkFolder(const std::vector<Output>& outputs) : can_resume_(true) {
     if (!lock_.try_lock_exclusive()) {
         throw Error(path_text(output) + ": another bake is writing it; wait for that one, or choose another name");
     }
+    // It still keeps other bakes out, and on Windows lets files be renamed into the folder.
+    lock_.lock_shared();
     std::error_code ignored;
     is_kept_ = exists(journal(), ignored);
 }

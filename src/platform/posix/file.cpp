@@ -64,7 +64,8 @@ std::error_code File::give_name(const std::filesystem::path& path) const {
 
 // NOLINTBEGIN(readability-make-member-function-const): on Windows they open the folder anew.
 bool File::try_lock_exclusive() {
-    return ::flock(descriptor(handle_), LOCK_EX | LOCK_NB) == 0;
+    // A cluster's file system may have no locks, and then nobody else holds one.
+    return ::flock(descriptor(handle_), LOCK_EX | LOCK_NB) == 0 || errno == ENOSYS || errno == ENOLCK;
 }
 
 void File::lock_shared() {

@@ -1,0 +1,1 @@
+terrabake_test(world terrabake_bake)
