@@ -5,11 +5,13 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(terrabake_cli ${sources})
 terrabake_configure(terrabake_cli)
 target_link_libraries(terrabake_cli PRIVATE terrabake_bake terrabake_deploy terrabake_viewing CLI11::CLI11 Threads::Threads)
-set_target_properties(terrabake_cli PROPERTIES OUTPUT_NAME terrabake EXPORT_NAME cli
-                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(terrabake_cli PROPERTIES OUTPUT_NAME terrabake EXPORT_NAME cli)
+if(NOT WIN32)
+    set_target_properties(terrabake_cli PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
 add_executable(terrabake::cli ALIAS terrabake_cli)
 # No time is spent here, so optimising harder would only slow the build.
-target_compile_options(terrabake_cli PRIVATE -Og)
+target_compile_options(terrabake_cli PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Og>)
 
 # The program prints these from its own tables of flags, so they cannot fall behind. They are part of its own target, so
 # that building that alone is enough to install.

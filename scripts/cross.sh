@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Functions that build the Windows viewer on Debian and run it under Wine. Source this file after packages.sh.
+# Functions that build the Windows programs on Debian and run them under Wine. Source this file after packages.sh.
 #
 # TERRABAKE_CROSS_DIR names the folder for downloaded sources, the shader compiler and the Wine prefix, which several
 # checkouts can share. TERRABAKE_WINDOWS_BUILD names the build folder.
@@ -100,9 +100,20 @@ build_hlsl_compiler() (
     gcc ./*.o -o "$cross_dir/bin/hlsl-compiler" -lm -pthread
 )
 
+# What cmake/DebianSources.cmake compiles for every system.
+fetch_library_sources() {
+    local package
+    for package in fmtlib fribidi harfbuzz highway imath libdeflate libpolyclipping libwebp libzstd meshoptimizer \
+        onetbb openexr tinyobjloader zlib; do
+        debian_source bookworm "$package" || return
+    done
+}
+
 prepare_cross_build() {
     local package version
-    for package in meshoptimizer libzstd libwebp fmtlib; do debian_source bookworm "$package" || return; done
+    fetch_library_sources || return
+    # Debian 12's libcurl cannot check a certificate for an address with Windows's TLS.
+    debian_source trixie curl || return
     for package in openxr-sdk-source libjsoncpp; do debian_source bookworm "$package" || return; done
     debian_source trixie wine libs/vkd3d include || return
     version=$(cksum <"$PROJECT_ROOT/cmake/windows/hlsl_compiler.c")
@@ -120,7 +131,7 @@ build_windows() {
     (
         flock 9
         if ((${#options[@]})) || [[ ! -e $windows_build/build.ninja ]]; then
-            echo "Cross-building the viewer" >&2
+            echo "Cross-building for Windows" >&2
             quietly "Configuring the Windows build" configure "$windows_build" "-DTERRABAKE_CROSS_DIR=$cross_dir" \
                 --toolchain "$PROJECT_ROOT/cmake/windows/mingw.cmake" "${options[@]}" || exit
         fi

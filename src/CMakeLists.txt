@@ -15,6 +15,8 @@ if(TERRABAKE_BAKER)
     set_target_properties(terrabake_bake PROPERTIES EXPORT_NAME terrabake)
     add_library(terrabake::terrabake ALIAS terrabake_bake)
 
-    # Here only its portable parts are built, for their tests.
-    add_subdirectory(viewer EXCLUDE_FROM_ALL)
+    if(NOT WIN32)
+        # Here only its portable parts are built, for their tests.
+        add_subdirectory(viewer EXCLUDE_FROM_ALL)
+    endif()
 endif()

@@ -1,33 +1,52 @@
-# The build for Windows: the viewer and the .tbk reader under it. The baker is built on Linux.
+# The build for Windows: the viewer and the .tbk reader under it, and on the desktop the baker.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(TERRABAKE_SANITIZE OFF)  # MinGW has no sanitizers.
+set(TERRABAKE_INSTALL OFF)   # Package.cmake has the rules for the zip.
+if(WINDOWS_STORE)
+    set(TERRABAKE_BAKER OFF)
+endif()
 add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN UNICODE _UNICODE _WIN32_WINNT=0x0A00 _CRT_SECURE_NO_WARNINGS)
 
 if(TERRABAKE_CROSS_DIR)
-    include(${CMAKE_CURRENT_LIST_DIR}/DebianSources.cmake)
+    include(${PROJECT_SOURCE_DIR}/cmake/DebianSources.cmake)
+    set(TERRABAKE_FXC ${TERRABAKE_CROSS_DIR}/bin/hlsl-compiler)
 else()
-    # vcpkg.json pins these, and those that the modules find for themselves.
-    foreach(package fmt glm meshoptimizer)
-        find_package(${package} CONFIG REQUIRED)
-    endforeach()
-    if(NOT WINDOWS_STORE)
-        find_package(CLI11 CONFIG REQUIRED)
-        find_path(TERRABAKE_STB_HEADERS stb_image_write.h PATH_SUFFIXES stb REQUIRED)
-        add_library(stb::stb INTERFACE IMPORTED)
-        target_include_directories(stb::stb INTERFACE ${TERRABAKE_STB_HEADERS})
-    endif()
-
+    include(${CMAKE_CURRENT_LIST_DIR}/Vcpkg.cmake)
     include(${CMAKE_CURRENT_LIST_DIR}/WindowsKits.cmake)
     terrabake_find_windows_kits(kits)
     find_program(TERRABAKE_FXC fxc HINTS "${kits}/bin/${CMAKE_VS_WINDOWS_TARGET_PLATFORM_VERSION}/x64" REQUIRED)
 endif()
 
-add_subdirectory(src/core)
-add_subdirectory(src/tbk)
+# Gives a desktop program program.manifest.
+function(terrabake_add_manifest target)
+    if(MSVC)
+        target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/program.manifest)
+    else()
+        target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/program.rc)
+    endif()
+endfunction()
+if(TERRABAKE_BAKER AND NOT MSVC)
+    enable_language(RC)
+endif()
+
+# Of these, only what a program links is built.
+add_subdirectory(src EXCLUDE_FROM_ALL)
 add_subdirectory(src/viewer)
+if(TERRABAKE_BAKER)
+    add_subdirectory(cli)
+    terrabake_add_manifest(terrabake_cli)
+    # As on Linux.
+    target_link_options(terrabake_cli PRIVATE $<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)
+    if(TERRABAKE_CROSS_DIR)
+        # The viewer's scripts build `all`, and need not wait for the baker.
+        set_target_properties(terrabake_cli PROPERTIES EXCLUDE_FROM_ALL ON)
+        # GCC keeps AVX's registers on a stack that Windows does not align for them.
+        target_compile_options(terrabake_mesh PRIVATE -Wa,-muse-unaligned-vector-move)
+    endif()
+endif()
 
 if(TERRABAKE_TESTS AND TERRABAKE_CROSS_DIR)
-    # What the tests under Wine load into the viewer.
+    # What the tests under Wine load into the programs, or run beside them.
     file(GLOB folders CONFIGURE_DEPENDS tests/*/windows/CMakeLists.txt)
     foreach(folder ${folders})
         cmake_path(GET folder PARENT_PATH folder)

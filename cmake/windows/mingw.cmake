@@ -1,4 +1,4 @@
-# The toolchain for building the Windows viewer on Debian. scripts/cross.sh fills TERRABAKE_CROSS_DIR and passes both.
+# The toolchain for building the Windows programs on Debian. scripts/cross.sh fills TERRABAKE_CROSS_DIR and passes both.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR AMD64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)

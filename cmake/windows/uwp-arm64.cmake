@@ -6,6 +6,9 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=include/c++ OUTPU
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 set(CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES ${cxx_headers} ${cxx_headers}/x86_64-w64-mingw32)
 
+set(TERRABAKE_BAKER OFF CACHE BOOL "")
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # A library is then compiled without those that it links.
+
 set(CMAKE_SYSTEM_PROCESSOR ARM64)
 set(CMAKE_C_COMPILER clang)
 set(CMAKE_CXX_COMPILER clang++)

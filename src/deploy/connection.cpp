@@ -173,7 +173,10 @@ void PortalConnection::set_trust() {
         std::string pem = read_certificate(device_.ca_certificate);
         curl_blob blob{pem.data(), pem.size(), CURL_BLOB_COPY};
         set_option(handle_.get(), CURLOPT_CAINFO_BLOB, &blob);
-        set_option(handle_.get(), CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+        // Windows's TLS has no folder of certificates, and refuses the option.
+        libcurl().easy_setopt(handle_.get(), CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+        // It would also ask whether the certificate is revoked, and a device has nobody to answer that.
+        set_option(handle_.get(), CURLOPT_SSL_OPTIONS, long{CURLSSLOPT_NO_REVOKE});
     } else if (device_.insecure) {
         skip_certificate_check(handle_.get());
     }

@@ -11,6 +11,13 @@
 namespace terrabake {
 namespace {
 
+#ifdef TERRABAKE_LINKS_LIBCURL
+Libcurl load_libcurl() {
+#define TERRABAKE_CURL_ADDRESS(name) &curl_##name,
+    return {TERRABAKE_CURL_FUNCTIONS(TERRABAKE_CURL_ADDRESS)};
+#undef TERRABAKE_CURL_ADDRESS
+}
+#else
 Error libcurl_missing(const std::string& cause) {
     return Error(fmt::format("deploy needs libcurl: {}; install the package libcurl4", cause));
 }
@@ -26,6 +33,7 @@ Libcurl load_libcurl() {
 #undef TERRABAKE_CURL_FIND
     return curl;
 }
+#endif
 
 }  // namespace
 

@@ -1,4 +1,5 @@
 // libcurl, loaded on first use. Linking it would make every command load some thirty libraries before it starts.
+// The program for Windows has its own inside it.
 #pragma once
 
 #include <curl/curl.h>

@@ -1,0 +1,27 @@
+# The libraries for Visual Studio. vcpkg.json pins these, and those that the modules find for themselves.
+foreach(package fmt glm meshoptimizer)
+    find_package(${package} CONFIG REQUIRED)
+endforeach()
+if(WINDOWS_STORE)
+    return()
+endif()
+
+find_package(CLI11 CONFIG REQUIRED)
+find_path(TERRABAKE_STB_HEADERS stb_image_write.h PATH_SUFFIXES stb REQUIRED)
+add_library(stb::stb INTERFACE IMPORTED)
+target_include_directories(stb::stb INTERFACE ${TERRABAKE_STB_HEADERS})
+if(NOT TERRABAKE_BAKER)
+    return()
+endif()
+
+enable_language(C)
+find_package(hwy CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+find_program(PKG_CONFIG_EXECUTABLE pkgconf HINTS ${VCPKG_INSTALLED_DIR}/x64-windows/tools/pkgconf REQUIRED)
+set(PKG_CONFIG_ARGN --static)
+find_package(PkgConfig REQUIRED)
+
+include(${PROJECT_SOURCE_DIR}/cmake/HeaderLibraries.cmake)
+find_path(TERRABAKE_TINYGLTF_HEADERS tiny_gltf.h REQUIRED)
+terrabake_header_libraries(${TERRABAKE_TINYGLTF_HEADERS} ${TERRABAKE_STB_HEADERS})
+file(WRITE ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/tinygltf-config.cmake "")
