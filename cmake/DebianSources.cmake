@@ -42,9 +42,10 @@ set(XXHASH_INCLUDE_DIR ${TERRABAKE_HOST_HEADERS})
 set(STB_INCLUDE_DIR ${TERRABAKE_HOST_HEADERS}/stb)
 
 # terrabake_debian_library(<target> <source package> [UNITY] HEADERS <folder>... SOURCES <pattern>... [EXCEPT <regex>]
-#                          [APART <regex>] [DEFINE <macro>...] [LINK <target>...]); paths start from the package's.
+#                          [APART <regex>...] [DEFINE <macro>...] [LINK <target>...])
+# Paths start from the package's folder. UNITY compiles the sources as one unit, with one more for each of APART.
 function(terrabake_debian_library alias package)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "UNITY" "EXCEPT;APART" "HEADERS;SOURCES;DEFINE;LINK")
+    cmake_parse_arguments(PARSE_ARGV 2 arg "UNITY" "EXCEPT" "HEADERS;SOURCES;APART;DEFINE;LINK")
     list(TRANSFORM arg_HEADERS PREPEND ${sources}/${package}/ REGEX "^[^/]")
     list(TRANSFORM arg_SOURCES PREPEND ${sources}/${package}/)
     file(GLOB files ${arg_SOURCES})
@@ -59,11 +60,13 @@ function(terrabake_debian_library alias package)
     target_include_directories(${name} SYSTEM PUBLIC ${arg_HEADERS})
     target_compile_definitions(${name} PRIVATE ${arg_DEFINE})
     target_link_libraries(${name} PUBLIC ${arg_LINK})
-    set_target_properties(${name} PROPERTIES UNITY_BUILD ${arg_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-    if(arg_APART)
-        list(FILTER files INCLUDE REGEX "${arg_APART}")
-        set_source_files_properties(${files} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-    endif()
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ${arg_UNITY} UNITY_BUILD_MODE GROUP)
+    foreach(pattern ".+" ${arg_APART})
+        set(group ${files})
+        list(FILTER group INCLUDE REGEX "${pattern}")
+        string(MAKE_C_IDENTIFIER "${pattern}" unit)
+        set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${unit})
+    endforeach()
     terrabake_notice(${package} ${sources}/${package}/debian/copyright)
 endfunction()
 
@@ -77,7 +80,7 @@ if(NOT TERRABAKE_BAKER)
     return()
 endif()
 
-terrabake_debian_library(TBB::tbb onetbb UNITY HEADERS include SOURCES src/tbb/*.cpp LINK Threads::Threads
+terrabake_debian_library(TBB::tbb onetbb UNITY HEADERS include SOURCES src/tbb/*.cpp APART pipeline LINK Threads::Threads
                          DEFINE __TBB_BUILD __TBB_DYNAMIC_LOAD_ENABLED=0 __TBB_SOURCE_DIRECTLY_INCLUDED=1)
 target_compile_options(TBB__tbb PRIVATE -flifetime-dse=1 -mrtm -mwaitpkg)
 terrabake_debian_library(hwy::hwy highway HEADERS . SOURCES hwy/aligned_allocator.cc hwy/per_target.cc hwy/targets.cc)
@@ -89,14 +92,20 @@ terrabake_debian_library(PkgConfig::minizip zlib HEADERS contrib contrib/minizip
 terrabake_debian_library(PkgConfig::polyclipping libpolyclipping HEADERS cpp SOURCES cpp/clipper.cpp)
 terrabake_debian_library(tinyobjloader::tinyobjloader_double tinyobjloader HEADERS . SOURCES tiny_obj_loader.cc)
 target_compile_definitions(tinyobjloader__tinyobjloader_double PUBLIC TINYOBJLOADER_USE_DOUBLE)
-terrabake_debian_library(PkgConfig::fribidi fribidi UNITY HEADERS ${TERRABAKE_HOST_HEADERS}/fribidi SOURCES lib/*.c
-                         APART "(arabic|brackets|joining-types|mirroring)\\.c"
+terrabake_debian_library(PkgConfig::fribidi fribidi HEADERS ${TERRABAKE_HOST_HEADERS}/fribidi SOURCES lib/*.c
                          DEFINE HAVE_STDLIB_H HAVE_STRING_H HAVE_STRINGIZE STDC_HEADERS)
+target_include_directories(PkgConfig__fribidi PRIVATE ${sources}/fribidi/lib)
 target_compile_definitions(PkgConfig__fribidi PUBLIC FRIBIDI_LIB_STATIC)
+
+set(TERRABAKE_FONT /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf)
 
 # Nothing that is left out changes how text is shaped or drawn.
 set(unused BITMAP BUFFER_MESSAGE BUFFER_SERIALIZE BUFFER_VERIFY COLOR FACE_COLLECT_UNICODES LAYOUT_COLLECT_GLYPHS
            LAYOUT_FEATURE_PARAMS LAYOUT_UNUSED MATH META NAME OPEN STYLE SUBSET_LAYOUT SUBSET_CFF)
+if(TERRABAKE_QUICK)
+    # These serve kinds of font that no test under Wine has.
+    list(APPEND unused AAT BORING_EXPANSION CFF VAR)
+endif()
 list(TRANSFORM unused PREPEND HB_NO_)
 terrabake_debian_library(PkgConfig::harfbuzz harfbuzz HEADERS src SOURCES src/harfbuzz.cc DEFINE ${unused})
 
@@ -111,7 +120,8 @@ terrabake_debian_library(PkgConfig::OpenEXR openexr UNITY LINK Imath::Imath PkgC
                                  ${generated}
                          SOURCES src/lib/Iex/Iex*Exc.cpp src/lib/IlmThread/*.cpp src/lib/OpenEXR/Imf*.cpp
                          EXCEPT "(Aces|Rgba|Output|Lut|Envmap\\.|MultiView|TestFile|MathFloat|FramesPer)[^/]*$"
-                         APART "(Imf(Deep)?(ScanLine|Tiled)InputFile|DwaCompressor|Huf)\\.cpp")
+                         APART "Attribute.cpp" "DeepScanLineInputFile|Header|Pxr24" "DeepTiledInputFile|Huf"
+                               "ImfTiledInputFile|Dwa")
 
 terrabake_header_libraries(${TERRABAKE_HOST_HEADERS} ${TERRABAKE_HOST_HEADERS}/stb)
 terrabake_implement(PkgConfig::xxhash xxhash.c "#define XXH_STATIC_LINKING_ONLY\n#define XXH_IMPLEMENTATION\n"

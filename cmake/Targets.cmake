@@ -22,6 +22,9 @@ function(terrabake_configure target)
     # A fused multiply-add rounds differently, and a bake must give the same bytes on every processor.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
                            -Wno-missing-field-initializers $<$<BOOL:${TERRABAKE_WERROR}>:-Werror>)
+    if(TERRABAKE_QUICK)
+        target_compile_options(${target} PRIVATE -O1)
+    endif()
     get_target_property(type ${target} TYPE)
     if(type STREQUAL STATIC_LIBRARY AND NOT WIN32)
         # An engine may link the libraries into a plug-in. The flag keeps such code as fast as a program's.

@@ -35,6 +35,12 @@ add_subdirectory(src/viewer)
 if(TERRABAKE_BAKER)
     add_subdirectory(cli)
     terrabake_add_manifest(terrabake_cli)
+    # The viewer compiles a few sources of terrabake_field, and the baker must not have them twice.
+    get_target_property(borrowed terrabake_viewing SOURCES)
+    list(FILTER borrowed INCLUDE REGEX "^\\.\\./field/")
+    list(TRANSFORM borrowed REPLACE "^\\.\\." ${PROJECT_SOURCE_DIR}/src)
+    set_source_files_properties(${borrowed} TARGET_DIRECTORY terrabake_field PROPERTIES HEADER_FILE_ONLY ON)
+    target_link_libraries(terrabake_field PUBLIC terrabake_viewing)
     # As on Linux.
     target_link_options(terrabake_cli PRIVATE $<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)
     if(TERRABAKE_CROSS_DIR)
