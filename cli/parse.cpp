@@ -8,6 +8,8 @@
 #include <array>
 
 #include "core/units.h"
+#include "parse_wildcards.h"
+#include "platform/names.h"
 
 namespace terrabake::cli {
 namespace {
@@ -32,6 +34,13 @@ void refuse_extra_words(const Command& command, const std::vector<std::string>& 
         if (!is_near(bare, nearest)) throw usage_error(command, unknown);
         throw Error(fmt::format("{}; did you mean --{}?", unknown, nearest), Error::Kind::usage);
     }
+}
+
+std::vector<std::string> as_a_shell_expands(const std::vector<std::string>& operands) {
+    if (platform::shell_expands_wildcards()) return operands;
+    std::vector<std::string> expanded;
+    for (const std::string& word : operands) std::ranges::copy(expand_wildcards(word), std::back_inserter(expanded));
+    return expanded;
 }
 
 /// Any other flag may be overridden quietly, but whoever names two files most likely wants both.
@@ -82,7 +91,10 @@ std::optional<Arguments> parse_arguments(const Command& command, std::vector<std
         throw missing_operand(command.name, command.operand);
     }
 
-    Arguments arguments{operand->empty() ? "" : operand->results().front(), operand->results()};
+    const std::vector<std::string> operands = as_a_shell_expands(operand->results());
+    if (!takes_many) refuse_extra_words(command, {operands.begin() + 1, operands.end()});
+
+    Arguments arguments{operands.empty() ? "" : operands.front(), operands};
     for (const Flag& flag : command.flags) {
         const std::vector<std::string>& values = app.get_option("--" + flag.name)->results();
         if (!values.empty()) arguments.flags[flag.name] = values;

@@ -120,7 +120,7 @@ terrabake_debian_library(PkgConfig::OpenEXR openexr UNITY LINK Imath::Imath PkgC
                                  ${generated}
                          SOURCES src/lib/Iex/Iex*Exc.cpp src/lib/IlmThread/*.cpp src/lib/OpenEXR/Imf*.cpp
                          EXCEPT "(Aces|Rgba|Output|Lut|Envmap\\.|MultiView|TestFile|MathFloat|FramesPer)[^/]*$"
-                         APART "Attribute.cpp" "DeepScanLineInputFile|Header|Pxr24" "DeepTiledInputFile|Huf"
+                         APART "Attribute.cpp" "DeepScanLineInputFile|Header|Pxr24" "DeepTiledInputFile|Huf|MultiPart"
                                "ImfTiledInputFile|Dwa")
 
 terrabake_header_libraries(${TERRABAKE_HOST_HEADERS} ${TERRABAKE_HOST_HEADERS}/stb)

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace terrabake::platform {
@@ -14,6 +15,12 @@ public:
     /// system's: the current folder is never searched.
     static std::optional<SharedLibrary> open(const std::vector<std::string>& names, std::string* failure = nullptr);
 
+    /// True on Windows.
+    static bool needs_whole_paths();
+
+    /// The one that opened.
+    const std::string& name() const { return name_; }
+
     /// Of this library or of one that it links. Null if there is none.
     void* symbol(const char* name) const;
 
@@ -25,9 +32,10 @@ public:
     }
 
 private:
-    explicit SharedLibrary(void* handle) : handle_(handle) {}
+    SharedLibrary(void* handle, std::string name) : handle_(handle), name_(std::move(name)) {}
 
     void* handle_;
+    std::string name_;
 };
 
 }  // namespace terrabake::platform

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "platform/shared_library.h"
+#include "read/gdal_library_search.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -34,12 +35,22 @@ constexpr std::array<VectorDriver, 10> local_vector_drivers{{{"GPKG", "GeoPackag
                                                              {"FlatGeobuf", "FlatGeobuf"},
                                                              {"CSV", "CSV"}}};
 
+platform::SharedLibrary open_gdal_on_windows() {
+    std::string failure;
+    if (const auto library = platform::SharedLibrary::open(installed_gdal_libraries(), &failure)) return *library;
+    throw Error(fmt::format(
+        "reading it needs GDAL 3, {}; install QGIS, OSGeo4W or conda-forge's libgdal-core, set TERRABAKE_GDAL to the "
+        "folder of its DLL, or convert the file to a 16-bit PNG",
+        failure.empty() ? "which is not installed" : "and " + failure));
+}
+
 platform::SharedLibrary open_gdal_library() {
     if (!TERRABAKE_GDAL) {
         throw Error(
             "reading it needs GDAL, which this build leaves out; install GDAL 3 (on Debian 12, apt install "
             "libgdal32) and build with -DTERRABAKE_GDAL=ON, or convert the file to a 16-bit PNG");
     }
+    if (platform::SharedLibrary::needs_whole_paths()) return open_gdal_on_windows();
     // From years ahead back to GDAL 3.0, since the development link libgdal.so need not be installed.
     std::vector<std::string> names;
     for (int version = 50; version >= 26; --version) names.push_back(fmt::format("libgdal.so.{}", version));
@@ -48,6 +59,11 @@ platform::SharedLibrary open_gdal_library() {
     throw Error(
         "reading it needs GDAL 3, which is not installed; install it (on Debian 12, apt install libgdal32) or "
         "convert the file to a 16-bit PNG");
+}
+
+const platform::SharedLibrary& gdal_shared_library() {
+    static const platform::SharedLibrary library = open_gdal_library();
+    return library;
 }
 
 // False where this GDAL was built without the driver.
@@ -163,13 +179,13 @@ const GdalLibrary& load_gdal() {
 }
 
 void* find_in_gdal(const char* name) {
-    static const platform::SharedLibrary library = open_gdal_library();
-    return library.symbol(name);
+    return gdal_shared_library().symbol(name);
 }
 
 void* require_of_gdal(const char* name) {
     if (void* function = find_in_gdal(name)) return function;
-    throw Error(fmt::format("the installed GDAL has no {}; install a later GDAL 3", name));
+    throw Error(
+        fmt::format("the installed GDAL, {}, has no {}; install a later GDAL 3", gdal_shared_library().name(), name));
 }
 
 }  // namespace terrabake

@@ -9,6 +9,7 @@
 
 #include "core/file_bytes.h"
 #include "core/units.h"
+#include "platform/file.h"
 #include "read/gdal_library.h"
 
 namespace terrabake {
@@ -118,7 +119,7 @@ std::string GdalView::name_of(const std::filesystem::path& file) const {
 }
 
 std::string name_for_gdal(const std::filesystem::path& path) {
-    const std::string name = path_text(std::filesystem::absolute(path));
+    const std::string name = path_text(platform::absolute_path(path));
     return name.starts_with("/vsi") ? "/." + name : name;
 }
 

@@ -6,10 +6,14 @@ namespace terrabake::platform {
 
 std::optional<SharedLibrary> SharedLibrary::open(const std::vector<std::string>& names, std::string* failure) {
     for (const std::string& name : names) {
-        if (void* handle = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL)) return SharedLibrary(handle);
+        if (void* handle = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL)) return SharedLibrary(handle, name);
         if (failure != nullptr) *failure = ::dlerror();
     }
     return std::nullopt;
+}
+
+bool SharedLibrary::needs_whole_paths() {
+    return false;
 }
 
 void* SharedLibrary::symbol(const char* name) const {

@@ -25,7 +25,7 @@ std::optional<SharedLibrary> SharedLibrary::open(const std::vector<std::string>&
     constexpr DWORD search = LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_SYSTEM32;
     for (const std::string& name : names) {
         const std::filesystem::path path = std::filesystem::path(to_utf16(name)).make_preferred();
-        if (HMODULE library = LoadLibraryExW(path.c_str(), nullptr, search)) return SharedLibrary(library);
+        if (HMODULE library = LoadLibraryExW(path.c_str(), nullptr, search)) return SharedLibrary(library, name);
         const DWORD cause = GetLastError();
         if (failure == nullptr) continue;
         *failure = name + (cause == ERROR_MOD_NOT_FOUND    ? " lacks a library that it needs"
@@ -33,6 +33,10 @@ std::optional<SharedLibrary> SharedLibrary::open(const std::vector<std::string>&
                                                            : " fails with error " + std::to_string(cause));
     }
     return std::nullopt;
+}
+
+bool SharedLibrary::needs_whole_paths() {
+    return true;
 }
 
 void* SharedLibrary::symbol(const char* name) const {

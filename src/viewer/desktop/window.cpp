@@ -1,6 +1,7 @@
 #include "viewer/desktop/window.h"
 
 #include <fmt/format.h>
+#include <shellapi.h>
 #include <windowsx.h>
 
 #include <algorithm>
@@ -27,6 +28,19 @@ glm::ivec2 outer_size(const glm::ivec2& picture) {
     return glm::ivec2(glm::dvec2(picture) * std::min({room.x, room.y, 1.0})) + extent_of(frame);
 }
 
+std::vector<std::filesystem::path> take_dropped_files(HDROP drop) {
+    std::vector<std::filesystem::path> files(DragQueryFileW(drop, 0xFFFFFFFF, nullptr, 0));
+    for (UINT i = 0; i < files.size(); ++i) {
+        std::wstring name(DragQueryFileW(drop, i, nullptr, 0), L'\0');
+        DragQueryFileW(drop, i, name.data(), static_cast<UINT>(name.size() + 1));
+        files[i] = name;
+    }
+    DragFinish(drop);
+    // They come in the order of selecting.
+    std::ranges::sort(files);
+    return files;
+}
+
 }  // namespace
 
 Window::Window(int width, int height) {
@@ -39,8 +53,8 @@ Window::Window(int width, int height) {
                          .lpszClassName = L"terrabake-viewer"};
     RegisterClassW(&kind);
     const glm::ivec2 outer = outer_size({width, height});
-    handle_ = CreateWindowExW(0, kind.lpszClassName, kind.lpszClassName, window_style, CW_USEDEFAULT, CW_USEDEFAULT,
-                              outer.x, outer.y, nullptr, nullptr, kind.hInstance, nullptr);
+    handle_ = CreateWindowExW(WS_EX_ACCEPTFILES, kind.lpszClassName, kind.lpszClassName, window_style, CW_USEDEFAULT,
+                              CW_USEDEFAULT, outer.x, outer.y, nullptr, nullptr, kind.hInstance, nullptr);
     if (!handle_) {
         throw Error(fmt::format("cannot open a window (error {}); check that there is a display", GetLastError()));
     }
@@ -116,6 +130,9 @@ bool Window::receive(UINT message, WPARAM word, LPARAM longer) {
             break;
         case WM_MOUSEWHEEL:
             input_.steering.wheel += static_cast<float>(GET_WHEEL_DELTA_WPARAM(word)) / WHEEL_DELTA;
+            break;
+        case WM_DROPFILES:
+            input_.dropped = take_dropped_files(reinterpret_cast<HDROP>(word));  // NOLINT(performance-no-int-to-ptr)
             break;
         default:
             return false;

@@ -3,6 +3,7 @@
 #include <windows.h>
 
 #include <bitset>
+#include <filesystem>
 #include <glm/vec2.hpp>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@ namespace terrabake::viewer {
 struct Input {
     Steering steering;
     std::vector<int> presses;  ///< Virtual-key codes, without the keyboard's repeats.
+    std::vector<std::filesystem::path> dropped;
     bool closed = false;
 };
 
