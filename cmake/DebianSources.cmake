@@ -75,7 +75,7 @@ terrabake_debian_library(meshoptimizer::meshoptimizer meshoptimizer HEADERS src 
 terrabake_debian_library(zstd::libzstd_static libzstd HEADERS lib SOURCES lib/common/*.c lib/*compress/*.c
                          EXCEPT "zstdmt_" DEFINE ZSTD_DISABLE_ASM $<$<BOOL:${TERRABAKE_QUICK}>:ZSTD_NO_INLINE>)
 terrabake_debian_library(WebP::webp libwebp HEADERS src . SOURCES src/dec/*.c src/dsp/*.c src/enc/*.c src/utils/*.c
-                         EXCEPT "_(mips|msa|neon)[^/]*$")
+                         sharpyuv/*.c EXCEPT "_(mips|msa|neon)[^/]*$")
 if(NOT TERRABAKE_BAKER)
     return()
 endif()

@@ -17,38 +17,12 @@ else()
     find_program(TERRABAKE_FXC fxc HINTS "${kits}/bin/${CMAKE_VS_WINDOWS_TARGET_PLATFORM_VERSION}/x64" REQUIRED)
 endif()
 
-# Gives a desktop program program.manifest.
-function(terrabake_add_manifest target)
-    if(MSVC)
-        target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/program.manifest)
-    else()
-        target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/program.rc)
-    endif()
-endfunction()
-if(TERRABAKE_BAKER AND NOT MSVC)
-    enable_language(RC)
-endif()
-
 # Of these, only what a program links is built.
 add_subdirectory(src EXCLUDE_FROM_ALL)
 add_subdirectory(src/viewer)
 if(TERRABAKE_BAKER)
     add_subdirectory(cli)
-    terrabake_add_manifest(terrabake_cli)
-    # The viewer compiles a few sources of terrabake_field, and the baker must not have them twice.
-    get_target_property(borrowed terrabake_viewing SOURCES)
-    list(FILTER borrowed INCLUDE REGEX "^\\.\\./field/")
-    list(TRANSFORM borrowed REPLACE "^\\.\\." ${PROJECT_SOURCE_DIR}/src)
-    set_source_files_properties(${borrowed} TARGET_DIRECTORY terrabake_field PROPERTIES HEADER_FILE_ONLY ON)
-    target_link_libraries(terrabake_field PUBLIC terrabake_viewing)
-    # As on Linux.
-    target_link_options(terrabake_cli PRIVATE $<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)
-    if(TERRABAKE_CROSS_DIR)
-        # The viewer's scripts build `all`, and need not wait for the baker.
-        set_target_properties(terrabake_cli PROPERTIES EXCLUDE_FROM_ALL ON)
-        # GCC keeps AVX's registers on a stack that Windows does not align for them.
-        target_compile_options(terrabake_mesh PRIVATE -Wa,-muse-unaligned-vector-move)
-    endif()
+    include(${CMAKE_CURRENT_LIST_DIR}/Baker.cmake)
 endif()
 
 if(TERRABAKE_TESTS AND TERRABAKE_CROSS_DIR)

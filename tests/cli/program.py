@@ -1,4 +1,4 @@
-"""Runs the real program, named by $TERRABAKE, in a scratch folder."""
+"""Runs the real program, named by $TERRABAKE, in a scratch folder. One that ends in .exe runs under Wine."""
 
 import json
 import os
@@ -12,9 +12,15 @@ import numpy as np
 from PIL import Image
 
 PROGRAM = os.path.abspath(os.environ["TERRABAKE"])
+UNDER_WINE = PROGRAM.endswith(".exe")
+COMMAND = ["wine", PROGRAM] if UNDER_WINE else [PROGRAM]
 BARE = ["--materials", "plain", "--maps", "off", "--grass", "off"]
 BARE_KEYS = 'materials = "plain"\nmaps = "off"\ngrass = "off"\n'
 PYRAMID = "v -1 0 -1\nv 1 0 -1\nv 1 0 1\nv -1 0 1\nv 0 0.5 0\nf 1 5 2\nf 2 5 3\nf 3 5 4\nf 4 5 1\n"
+
+
+def linux_only(needs):
+    return unittest.skipIf(UNDER_WINE, f"Windows has no {needs}")
 
 
 def hills(columns, rows, seed=0):
@@ -63,13 +69,15 @@ class ProgramTest(unittest.TestCase):
 
     def start(self, *words, **options):
         options = {"cwd": self.folder, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-        process = subprocess.Popen([PROGRAM, *map(str, words)], encoding="utf-8", errors="surrogateescape", **options)
+        process = subprocess.Popen([*COMMAND, *map(str, words)], encoding="utf-8", errors="surrogateescape", **options)
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process
 
     def finish(self, process, status=0):
         out, err = process.communicate(timeout=300)
+        if UNDER_WINE and process.returncode != status and "needs GDAL 3, which is not installed" in out + err:
+            self.skipTest("Wine has no GDAL")
         self.assertEqual(process.returncode, status, f"{process.args[1:]}: {err}")
         return subprocess.CompletedProcess(process.args, status, out, err)
 

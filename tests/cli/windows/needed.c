@@ -1,0 +1,3 @@
+__declspec(dllexport) int needed(void) {
+    return 1;
+}
