@@ -70,6 +70,7 @@ bool takes_file(const Flag& flag) {
 std::optional<Arguments> parse_arguments(const Command& command, std::vector<std::string> words) {
     CLI::App app;
     app.allow_extras();
+    app.allow_windows_style_options(false);  // They would take /maps/a.png for a flag.
     const bool takes_many = command.operand.ends_with("...");
     CLI::Option* operand = app.add_option("operand")->expected(1);
     if (takes_many) operand->expected(1, -1)->allow_extra_args();

@@ -188,3 +188,23 @@ start_wine() {
 with_wine() (
     start_wine && "$@"
 )
+
+# prepare_wine_tests TARGET [ARGUMENT...]: builds it with the arguments that start with -D, leaves the others in
+# test_options, and starts Wine on a virtual display.
+prepare_wine_tests() {
+    local target=$1 argument cmake_options=(-DTERRABAKE_QUICK=ON)
+    shift
+    test_options=()
+    for argument; do
+        if [[ $argument == -D* ]]; then cmake_options+=("$argument"); else test_options+=("$argument"); fi
+    done
+    build_windows "$target" "${cmake_options[@]}" || return
+
+    export TERRABAKE=${TERRABAKE:-$PROJECT_ROOT/build/terrabake} TERRABAKE_CROSS_DIR=$cross_dir
+    export TERRABAKE_WINDOWS_BUILD=$windows_build TERRABAKE_WINDOWS_BIN=$windows_build/bin
+    unset DISPLAY
+    start_wine || return
+    # Started here, Wine's services are not started anew for each test, nor hold a test's pipes open.
+    wineserver --persistent
+    wine cmd /c exit
+}

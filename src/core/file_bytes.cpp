@@ -2,13 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/open_file.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
 
 std::string path_text(const std::filesystem::path& path) {
-    const std::u8string text = path.u8string();
+    std::u8string text = path.u8string();
+    // Not generic_u8string, which with MinGW makes one slash of the two before a server's name.
+    if constexpr (std::filesystem::path::preferred_separator != '/') std::ranges::replace(text, u8'\\', u8'/');
     return {text.begin(), text.end()};
 }
 

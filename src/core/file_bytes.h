@@ -8,7 +8,7 @@
 
 namespace terrabake {
 
-/// A path as UTF-8, for messages and reports.
+/// A path as UTF-8 with forward slashes, so that messages and reports are the same on every system.
 std::string path_text(const std::filesystem::path& path);
 
 /// A whole file. One that is missing, unreadable, empty, a folder or longer than `limit` is an Error that names it.

@@ -127,7 +127,8 @@ void File::lock_shared() {
 
 std::error_code check_writable(const fs::path& path) {
     const DWORD attributes = GetFileAttributesW(long_path(path).c_str());
-    if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY) != 0) {
+    // On a folder the attribute means only that it has an icon of its own.
+    if ((attributes & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_DIRECTORY)) == FILE_ATTRIBUTE_READONLY) {
         return std::make_error_code(std::errc::permission_denied);
     }
     return patiently([&] {

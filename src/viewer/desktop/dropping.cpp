@@ -149,10 +149,14 @@ std::optional<std::filesystem::path> Dropping::poll() {
     try {
         return advance();
     } catch (const std::exception& error) {
-        status_ = error.what();
-        report(status_);
+        refuse(error.what());
         return std::nullopt;
     }
+}
+
+void Dropping::refuse(const std::string& cause) {
+    status_ = cause;
+    report(status_);
 }
 
 std::filesystem::path Dropping::wait_for(const std::filesystem::path& file) {

@@ -26,8 +26,11 @@ public:
     /// The file to show, once, when there is a new one. A failure goes to the console and into `status`.
     std::optional<std::filesystem::path> poll();
 
-    /// For the window's title: empty, or what is being baked, or why that failed.
-    const std::string& status() const { return status_; }
+    /// The same for a file that could not be shown.
+    void refuse(const std::string& cause);
+
+    /// For the window's title: empty, or in brackets what is being baked or why that failed.
+    std::string status() const { return status_.empty() ? "" : " (" + status_ + ")"; }
 
     /// For a file on the command line, which is how one dropped on the program's icon arrives. Throws Error.
     std::filesystem::path wait_for(const std::filesystem::path& file);
