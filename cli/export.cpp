@@ -5,6 +5,7 @@
 #include "bake/recipe.h"
 #include "bake/stopwatch.h"
 #include "bake/threads.h"
+#include "bake/world_outputs.h"
 #include "command.h"
 #include "console.h"
 #include "core/units.h"
@@ -24,18 +25,23 @@ int run_export(const Arguments& arguments) {
     arguments.parsed("water", [](const std::string& text) { return parse_choice(text, {"auto", "off"}); });
     const WriteOptions options = recipe_from_flags(arguments).write;
     check_split(outputs, options);
+    const auto level = arguments.parsed(
+        "level", [](const std::string& text) { return static_cast<std::uint32_t>(parse_count(text, 0, 1000)); });
 
     std::shared_mutex& interrupts = defer_interrupts();
     BakeReport report{.input = arguments.operand, .inputs = {arguments.operand}};
     with_threads(arguments.parsed("threads", parse_thread_count), [&] {
         ProgressLine line(!arguments.is_on("quiet"));
-        OutputFiles files(paths_of(outputs), {arguments.operand});
         Stopwatch clock;
-        const Terrain terrain = read_tbk(arguments.operand, &report.figures.file);
+        const World world{std::filesystem::path(arguments.operand)};
+        report.figures.file = world.summary();
         report.seconds.read = clock.lap();
-        write_outputs(terrain, outputs, options, files, report,
-                      [&](std::string_view activity, double fraction) { line.show(activity, fraction); });
-        if (arguments.is_on("json")) add_figures(terrain, report);
+        OutputFiles files({}, {arguments.operand});
+        add_outputs(outputs, files);
+        write_world_outputs(
+            world, outputs, level, options, files, report,
+            [&](std::string_view activity, double fraction) { line.show(activity, fraction); },
+            arguments.is_on("json"));
         files.publish(&interrupts);
     });
 
@@ -43,7 +49,7 @@ int run_export(const Arguments& arguments) {
     if (arguments.is_on("json")) {
         print_result(to_json_text(report));
     } else if (!arguments.is_on("quiet")) {
-        print_result(printable(report.input) + "\n" + summarise(report.outputs));
+        print_result(printable(report.input) + "\n" + summarise(report.remarks) + summarise(report.outputs));
     }
     return 0;
 }
@@ -55,16 +61,23 @@ Command export_command() {
     std::ranges::move(recipe_flags(output_group), std::back_inserter(flags));
     flags.push_back({"water", "auto|off",
                      "With auto, an STL has the water's level surface. Default: off, the ground under it.", "Output"});
+    flags.push_back({"level", "N",
+                     "The level of a world to write as one mesh, from 0 for the coarsest; of 3D Tiles, the last. "
+                     "Default: the finest within 2M triangles and maps of 4096; of 3D Tiles, all.",
+                     "Output"});
     flags.insert(flags.end(), {threads_flag(), json_flag(), quiet_flag()});
     return {
         "export",
         "FILE.tbk",
-        "Writes a baked file as GLB, OBJ, STL, CSV or PNG",
-        "Writes a baked terrain in other tools' formats, byte for byte as bake would have.",
+        "Writes a baked file as GLB, 3D Tiles, OBJ, STL, CSV or PNG",
+        "Writes a baked terrain in other tools' formats, byte for byte as bake would have, but that a bundle's "
+        "heights come from the mesh.",
         std::move(flags),
         {{"For Blender, three.js or a game engine", "export mountain.tbk -o mountain.glb"},
          {"The mesh, the grass table and the normal map",
-          "export mountain.tbk -o mountain.obj -o grass.csv --normal-map normals.png"}},
+          "export mountain.tbk -o mountain.obj -o grass.csv --normal-map normals.png"},
+         {"One level of a world", "export alps.tbk --level 3 -o alps.glb"},
+         {"All of it, for Cesium", "export alps.tbk -o alps/tileset.json"}},
         run_export,
     };
 }

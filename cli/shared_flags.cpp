@@ -44,8 +44,8 @@ Recipe recipe_from_flags(const Arguments& arguments) {
 std::vector<Flag> output_flags() {
     std::vector<Flag> flags{
         {"output", "FILE",
-         "Its extension picks the format: .tbk, .glb (everything), .obj or .stl (the mesh), .csv (the grass) or .png "
-         "(a picture). May be repeated.",
+         "Its extension picks the format: .tbk, .glb (everything), .obj or .stl (the mesh), .csv (the grass), .png "
+         "(a picture) or .json (3D Tiles). May be repeated.",
          "Output", 'o'},
         {"bundle", "DIR",
          "A folder of all that a game engine needs: meshes, heightmaps, maps, textures, plants, a collider and "

@@ -15,8 +15,8 @@ namespace terrabake {
 namespace {
 
 // In the order of Format.
-constexpr std::string_view format_names[] = {"tbk", "glb",    "obj",        "stl",         "csv",
-                                             "png", "bundle", "normal.png", "weights.png", "upper-weights.png"};
+constexpr std::string_view format_names[] = {
+    "tbk", "glb", "obj", "stl", "csv", "png", "bundle", "json", "normal.png", "weights.png", "upper-weights.png"};
 
 }  // namespace
 
@@ -24,9 +24,9 @@ Format format_of(const std::filesystem::path& path) {
     const std::string extension = lower_case(path_text(path.extension()));
     const std::string_view* name = std::ranges::find(format_names, extension.empty() ? "" : extension.substr(1));
     if (name == std::end(format_names) || *name == name_of(Format::bundle)) {
-        throw Error(
-            fmt::format("\"{}\" names no format; end it in .tbk, .glb, .obj, .stl, .csv or .png", path_text(path)),
-            Error::Kind::usage);
+        throw Error(fmt::format("\"{}\" names no format; end it in .tbk, .glb, .obj, .stl, .csv, .png or .json",
+                                path_text(path)),
+                    Error::Kind::usage);
     }
     return static_cast<Format>(name - format_names);
 }
@@ -37,7 +37,10 @@ std::string_view name_of(Format format) {
 
 Format parse_format(std::string_view name) {
     if (name.starts_with('.')) name.remove_prefix(1);
-    return static_cast<Format>(parse_choice(name, {std::begin(format_names), std::end(format_names)}));
+    // A tileset is a file and a folder, and a batch records one path for each format.
+    std::vector<std::string_view> names(std::begin(format_names), std::end(format_names));
+    std::erase(names, name_of(Format::tileset));
+    return static_cast<Format>(std::ranges::find(format_names, names[parse_choice(name, names)]) - format_names);
 }
 
 std::vector<std::filesystem::path> paths_of(const std::vector<Output>& outputs) {
@@ -65,6 +68,8 @@ void write_format(std::ostream& out, Format format, const Terrain& terrain, cons
             return write_png(out, render_preview(terrain, {}));
         case Format::bundle:
             throw Error("a bundle is a folder; ask for it with --bundle", Error::Kind::usage);
+        case Format::tileset:
+            throw Error("3D Tiles are many files; write them with terrabake export", Error::Kind::usage);
         case Format::normal_map:
             return write_png(out, normal_map_image(terrain));
         case Format::weight_map:

@@ -16,7 +16,7 @@
 namespace terrabake {
 
 /// The baked maps come last.
-enum class Format { tbk, glb, obj, stl, csv, png, bundle, normal_map, weight_map, upper_weight_map };
+enum class Format { tbk, glb, obj, stl, csv, png, bundle, tileset, normal_map, weight_map, upper_weight_map };
 
 struct Output {
     std::filesystem::path path;  ///< A bundle's is its folder.
@@ -43,7 +43,7 @@ Format parse_format(std::string_view name);
 
 std::vector<std::filesystem::path> paths_of(const std::vector<Output>& outputs);
 
-/// Any but a bundle, which is many files.
+/// Any but a bundle or a tileset, which are many files.
 void write_format(std::ostream& out, Format format, const Terrain& terrain, const WriteOptions& options,
                   Remarks& remarks);
 

@@ -7,6 +7,7 @@
 #include "bake/output_folder.h"
 #include "bake/printing.h"
 #include "bake/stopwatch.h"
+#include "bake/tileset_output.h"
 #include "bundle/bundle.h"
 #include "core/file_bytes.h"
 #include "core/naming_file.h"
@@ -111,7 +112,11 @@ void add_outputs(const std::vector<Output>& outputs, OutputFiles& files) {
         if (const FolderKind* kind = folder_kind(output.format)) files.add_folder(output.path, *kind);
     }
     for (const Output& output : outputs) {
-        if (folder_kind(output.format) == nullptr) files.add(output.path);
+        if (output.format == Format::tileset) {
+            add_tileset(output.path, files);
+        } else if (folder_kind(output.format) == nullptr) {
+            files.add(output.path);
+        }
     }
 }
 
@@ -129,6 +134,10 @@ void write_outputs(const Terrain& terrain, const std::vector<Output>& outputs, c
         if (progress) progress("Writing " + path_text(output.path.filename()), 0);
         if (output.format == Format::stl && options.bed) {
             write_pieces(terrain, output.path, *options.bed, files, report);
+            continue;
+        }
+        if (output.format == Format::tileset) {
+            write_tileset_output(World(terrain), output.path, std::nullopt, options, files, report, progress);
             continue;
         }
         if (output.format == Format::bundle) {

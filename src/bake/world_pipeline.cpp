@@ -8,6 +8,7 @@
 
 #include "bake/outputs.h"
 #include "bake/stopwatch.h"
+#include "bake/world_outputs.h"
 #include "bake/world_tiles.h"
 #include "core/file_bytes.h"
 #include "world/bake/assemble.h"
@@ -53,7 +54,7 @@ Terrain write_world_files(std::deque<world::Journal>& journals, const WriteOptio
         copy.publish();
         report.seconds.write += clock.lap();
         const World finished(target.folder.world());
-        write_outputs(finished.root(), others, options, target.files, report, progress);
+        write_world_outputs(finished, others, std::nullopt, options, target.files, report, progress);
     } else {
         report.seconds.write += clock.lap();
     }

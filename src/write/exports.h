@@ -1,6 +1,7 @@
 // A baked terrain in other tools' formats. The caller opens the stream and checks it.
 #pragma once
 
+#include <cstddef>
 #include <ostream>
 
 #include "core/image.h"
@@ -21,7 +22,14 @@ void write_stl(std::ostream& out, const Terrain& terrain);
 /// Everything. A `plain` file has no extensions and its grass merged in, for HoloLens's built-in 3D Viewer.
 void write_glb(std::ostream& out, const Terrain& terrain, bool plain, Remarks& remarks);
 
-/// As one that is not plain, with its meshes quantised and compressed. The terrain's points do not move.
+/// Says so, if a GLB of the terrain lacks plants that a viewer grows from a density.
+void remark_on_grown_plants(const Terrain& terrain, Remarks& remarks);
+
+/// One plant at the origin, at scale 1 and white, for an instance's colour to multiply.
+void write_tuft_glb(std::ostream& out, const Grass& grass);
+void write_plant_glb(std::ostream& out, const Species& species, std::size_t level);
+
+/// A GLB of everything, with its meshes quantised and compressed. The terrain's points do not move.
 void write_small_glb(std::ostream& out, const Terrain& terrain, Remarks& remarks);
 
 void write_png(std::ostream& out, const Image& image);

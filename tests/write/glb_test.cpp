@@ -131,7 +131,7 @@ TEST(GlbExport, InstancesAndMergedGrassAgreeWithTheTable) {
     const tinygltf::Primitive& tuft = instanced.meshes.at(1).primitives.at(0);
     const tinygltf::Primitive& merged = plain.meshes.at(1).primitives.at(0);
     const auto merged_positions = plain.read<glm::vec3>(merged.attributes.at("POSITION"));
-    ASSERT_EQ(merged_positions.size(), 20 * grass.vertices.size());
+    ASSERT_EQ(merged_positions.size(), 2 * 20 * grass.vertices.size());
     EXPECT_EQ(plain.materials[merged.material].alphaMode, "MASK");
 
     const glm::vec3 corner = instanced.read<glm::vec3>(tuft.attributes.at("POSITION")).at(1);
@@ -150,6 +150,65 @@ TEST(GlbExport, InstancesAndMergedGrassAgreeWithTheTable) {
         EXPECT_NEAR(plain.read<glm::vec3>(merged.attributes.at("COLOR_0")).at(i * grass.vertices.size()).g, green,
                     1e-4);
     }
+}
+
+TEST(GlbExport, GrassGivesOffNoLightAndItsBacksAreLitAsItsFronts) {
+    const Terrain terrain = grassy_strip(20);
+    for (const bool plain : {false, true}) {
+        const LoadedGlb glb(terrain, plain);
+        const tinygltf::Primitive& tuft = glb.part("grass").at(0);
+        const tinygltf::Material& material = glb.materials.at(tuft.material);
+        EXPECT_EQ(std::ranges::count(material.emissiveFactor, 0.0), std::ssize(material.emissiveFactor));
+        EXPECT_FALSE(material.doubleSided);
+        EXPECT_EQ(glb.accessors.at(tuft.indices).count, (plain ? 40 : 2) * terrain.grass.indices.size());
+        for (const glm::vec3& normal : glb.read<glm::vec3>(tuft.attributes.at("NORMAL"))) ASSERT_GT(normal.y, 0.5);
+    }
+}
+
+Species one_leaf_species(const std::string& name, std::size_t instances) {
+    const SpeciesPart leaf{{{.position{0, 0, 0}}, {.position{1, 0, 0}}, {.position{0, 1, 0}}}, {0, 1, 2}};
+    return {.name = name, .levels{{leaf}}, .instances = std::vector<GrassInstance>(instances)};
+}
+
+TEST(GlbExport, EverySpeciesIsInstancedAndAPlainFileCountsThoseThatItLacks) {
+    Terrain terrain = grassy_strip(0);
+    terrain.scatter = {one_leaf_species("firs", 30), one_leaf_species("stones", 10)};
+    const LoadedGlb glb(terrain, false);
+    for (std::size_t i = 0; i < 2; ++i) {
+        const tinygltf::Node& node = glb.nodes.at(i + 1);
+        const tinygltf::Value& table = node.extensions.at("EXT_mesh_gpu_instancing").Get("attributes");
+        EXPECT_EQ(node.name, terrain.scatter[i].name);
+        EXPECT_EQ(glb.accessors.at(table.Get("TRANSLATION").GetNumberAsInt()).count,
+                  terrain.scatter[i].instances.size());
+    }
+    const LoadedGlb roomy(terrain, true);
+    EXPECT_EQ(roomy.triangles(), 256 + 2 * 40);
+    EXPECT_TRUE(roomy.remarks.warnings.empty());
+
+    terrain.scatter = {one_leaf_species("firs", 6000), one_leaf_species("stones", 2000)};
+    const LoadedGlb full(terrain, true);
+    EXPECT_EQ(full.triangles(), 10'000);
+    EXPECT_NE(full.remarks.warnings.at(0).find("3,654 of 6,000 firs, 1,218 of 2,000 stones"), std::string::npos);
+}
+
+TEST(GlbExport, RainOnAKeptMeshIsAPictureThatStandsUprightOnWalls) {
+    Terrain terrain = test::terrain_of({{}, {{0, 0, 0}, {4, 0, 0}, {0, 2, 0}}, {{0, 1, 2}}}, MeshKind::keep);
+    terrain.layers[0] = {.kind = LayerKind::rain, .tint{0, 1, 0}, .tile_size = 1};
+    const LoadedGlb glb(terrain, false);
+    const tinygltf::Primitive& wall = glb.part("terrain").at(0);
+    EXPECT_FALSE(wall.attributes.contains("COLOR_0"));
+    const auto positions = glb.read<glm::vec3>(wall.attributes.at("POSITION"));
+    const auto coordinates = glb.read<glm::vec2>(wall.attributes.at("TEXCOORD_0"));
+    for (std::size_t i = 0; i < 3; ++i) {
+        // Eight glyphs to a tile, on a picture of 32 by 26.
+        EXPECT_FLOAT_EQ(coordinates[i].x, positions[i].x * 8 / 32);
+        EXPECT_FLOAT_EQ(coordinates[i].y, positions[i].y * -8 / 26);
+    }
+    std::vector<float> trail;
+    for (int row = 0; row < 26; ++row)
+        trail.push_back(glb.texel(glb.colour_texture(wall), {0.015, (row + 0.5) / 26}).g);
+    EXPECT_GT(std::ranges::max(trail), 0.9);
+    EXPECT_LT(std::ranges::min(trail), 0.3);
 }
 
 TEST(GlbExport, PlainWarnsPastTenThousandTriangles) {

@@ -18,6 +18,9 @@ const variants = [
     [...small, ...overlaid, "--drape", "picture.png"],
     [...small, ...overlaid, "--glb-plain"],
     [...small, "--size", "200x50m", "--look", "life"],
+    [...small, "--size", "200x50m", "--glb-plain", "--max-triangles", "2k"],
+    [...small, ...overlaid, "--size", "200x50m", "--contours", "2m", "--base", "1m", "--glb-small"],
+    ["--mesh", "keep", "--grass", "200", "--materials", "rain", "--glb-small"],
 ];
 
 async function countFaults(folder) {

@@ -26,7 +26,7 @@ bool is_open_sheet(const Terrain& terrain) {
 void check_glb_size(const Terrain& terrain, bool plain) {
     constexpr std::uint64_t limit = 4'000'000'000;
     const Grass& grass = terrain.grass;
-    const std::uint64_t instance_bytes = plain ? 44 * grass.vertices.size() + 8 * grass.indices.size() : 52;
+    const std::uint64_t instance_bytes = plain ? 88 * grass.vertices.size() + 8 * grass.indices.size() : 52;
     const std::uint64_t bytes = 48 * terrain.geometry.vertices.size() + 6 * triangle_count(terrain.geometry) +
                                 instance_bytes * grass.instances.size();
     if (bytes <= limit) return;
@@ -73,15 +73,9 @@ void add_all_parts(GltfBuilder& gltf, const Terrain& terrain, const SurfaceOptio
     add_marking_faces(gltf, terrain, false, options.stretch.x / options.stretch.y);
 }
 
-void remark_on_meadow(const Terrain& terrain, Remarks& remarks) {
-    if (terrain.grass_cover.density.levels.empty()) return;
-    remarks.inferences.push_back(
-        {"meadow", "off", "a GLB has the listed tufts, and not the meadow that a viewer grows"});
-}
-
 void write_full_glb(std::ostream& out, const Terrain& terrain, bool is_compact, Remarks& remarks) {
     check_glb_size(terrain, false);
-    remark_on_meadow(terrain, remarks);
+    remark_on_grown_plants(terrain, remarks);
     GltfBuilder gltf(is_compact);
     add_all_parts(gltf, terrain, {most_texture_side, !contours_fit_as_lines(terrain)}, is_open_sheet(terrain),
                   species_triangles);
@@ -90,10 +84,17 @@ void write_full_glb(std::ostream& out, const Terrain& terrain, bool is_compact, 
 
 }  // namespace
 
+void remark_on_grown_plants(const Terrain& terrain, Remarks& remarks) {
+    const auto is_grown = [](const Species& species) { return !species.cover.growth.density.levels.empty(); };
+    if (terrain.grass_cover.density.levels.empty() && std::ranges::none_of(terrain.scatter, is_grown)) return;
+    remarks.inferences.push_back(
+        {"plants", "listed", "glTF has the plants that the file lists, and not all those that a viewer grows"});
+}
+
 void write_glb(std::ostream& out, const Terrain& terrain, bool plain, Remarks& remarks) {
     if (!plain) return write_full_glb(out, terrain, false, remarks);
     check_glb_size(terrain, true);
-    remark_on_meadow(terrain, remarks);
+    remark_on_grown_plants(terrain, remarks);
     GltfBuilder gltf;
     // The 3D Viewer draws nothing but triangles.
     add_ground(gltf, terrain, {.longest_side = plain_texture_limit, .paints_contours = true}, false);
@@ -110,9 +111,22 @@ void write_small_glb(std::ostream& out, const Terrain& terrain, Remarks& remarks
 void write_glb_tile(std::ostream& out, const Terrain& terrain, const GltfSite& site, const GlbTileOptions& options) {
     check_glb_size(terrain, false);
     GltfBuilder gltf(options.is_compact, &site);
-    const bool is_alone = !options.has_neighbours;
-    add_all_parts(gltf, terrain, {most_texture_side, !(is_alone && contours_fit_as_lines(terrain)), options.stretch},
+    const bool is_alone = options.root == nullptr;
+    const bool paints_contours = !is_alone || !contours_fit_as_lines(terrain);
+    add_all_parts(gltf, terrain, {most_texture_side, paints_contours, options.stretch, options.root},
                   is_alone && is_open_sheet(terrain), is_alone ? species_triangles : tile_species_triangles);
+    gltf.write(out);
+}
+
+void write_tuft_glb(std::ostream& out, const Grass& grass) {
+    GltfBuilder gltf;
+    add_one_tuft(gltf, grass);
+    gltf.write(out);
+}
+
+void write_plant_glb(std::ostream& out, const Species& species, std::size_t level) {
+    GltfBuilder gltf;
+    add_one_plant(gltf, species, level);
     gltf.write(out);
 }
 

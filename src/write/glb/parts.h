@@ -19,6 +19,9 @@ inline constexpr float water_roughness = 0.22F;
 /// The mesh, with its base.
 void add_ground(GltfBuilder& gltf, const Terrain& terrain, const SurfaceOptions& options, bool is_double_sided);
 
+void add_one_tuft(GltfBuilder& gltf, const Grass& grass);
+void add_one_plant(GltfBuilder& gltf, const Species& species, std::size_t level);
+
 void add_instanced_grass(GltfBuilder& gltf, const Terrain& terrain);
 
 /// Each at the finest level of detail that keeps all its instances within `most_triangles`.

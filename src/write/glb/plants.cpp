@@ -20,28 +20,41 @@
 namespace terrabake {
 namespace {
 
+/// Between a leaf and its back.
+double leaf_gap(const GltfMesh& plant) {
+    double reach = 0;
+    for (const glm::dvec3& position : plant.positions) reach = std::max(reach, glm::length(position));
+    return 1e-3 * reach;
+}
+
+glm::dvec3 front_of_face(const GltfMesh& mesh, std::size_t first_index) {
+    const auto corner = [&](std::size_t i) { return mesh.positions[mesh.indices[first_index + i]]; };
+    return glm::cross(corner(1) - corner(0), corner(2) - corner(0));
+}
+
 /// A double-sided material would turn the normals of a leaf's back towards the ground, and make it black. So a back is
 /// a face of its own with the front's normals, and a hair behind it, since a path tracer draws both.
-void add_leaf_backs(GltfMesh& mesh) {
+void add_leaf_backs(GltfMesh& mesh, std::size_t index_count, double gap) {
+    if (index_count == 0) return;
     const std::size_t count = mesh.positions.size();
-    std::vector<glm::dvec3> fronts(count);
-    const std::vector<std::uint32_t> faces = mesh.indices;
-    for (std::size_t i = 0; i + 2 < faces.size(); i += 3) {
-        const glm::dvec3& first = mesh.positions[faces[i]];
-        const glm::dvec3 front = glm::cross(mesh.positions[faces[i + 1]] - first, mesh.positions[faces[i + 2]] - first);
-        for (const std::size_t corner : {i, i + 2, i + 1}) {
-            fronts[faces[corner]] += front;
-            mesh.indices.push_back(static_cast<std::uint32_t>(count) + faces[corner]);
+    std::vector<glm::dvec3> fronts(std::ranges::max(std::span(mesh.indices).first(index_count)) + 1);
+    for (std::size_t i = 0; i + 2 < index_count; i += 3) {
+        const glm::dvec3 front = front_of_face(mesh, i);
+        for (const std::uint32_t vertex : {mesh.indices[i], mesh.indices[i + 2], mesh.indices[i + 1]}) {
+            fronts[vertex] += front;
+            mesh.indices.push_back(static_cast<std::uint32_t>(count) + vertex);
         }
     }
     mesh.for_each_attribute([&](auto& values) {
-        values.resize(2 * count);
-        std::copy_n(values.data(), count, values.data() + count);
+        values.resize(count + fronts.size());
+        std::copy_n(values.data(), fronts.size(), values.data() + count);
     });
-    double reach = 0;
-    for (const glm::dvec3& position : mesh.positions) reach = std::max(reach, glm::length(position));
-    for (std::size_t i = 0; i < count; ++i)
-        mesh.positions[count + i] -= 1e-3 * reach * glm::dvec3(unit_or_up(fronts[i]));
+    for (std::size_t i = 0; i < fronts.size(); ++i)
+        mesh.positions[count + i] -= gap * glm::dvec3(unit_or_up(fronts[i]));
+}
+
+void add_leaf_backs(GltfMesh& plant) {
+    add_leaf_backs(plant, plant.indices.size(), leaf_gap(plant));
 }
 
 /// Copies of a mesh as one, with their colours on their vertices.
@@ -133,13 +146,12 @@ const std::vector<SpeciesPart>& exported_level(const Species& species, std::size
     return species.levels[level];
 }
 
-/// Adds their materials, which in a plain file are all single-sided.
-std::vector<GltfMesh> species_meshes(GltfBuilder& gltf, const Terrain& terrain, std::size_t number,
-                                     std::size_t most_triangles, const glm::vec3& colour, bool is_plain) {
-    const Species& species = terrain.scatter[number];
+/// Adds their materials, which in a plain file are all single-sided. `number` is the species' in its terrain.
+std::vector<GltfMesh> species_meshes(GltfBuilder& gltf, const Species& species, std::size_t number,
+                                     const std::vector<SpeciesPart>& parts, const glm::vec3& colour, bool is_plain) {
     std::map<int, int> textures;
     std::vector<GltfMesh> meshes;
-    for (const SpeciesPart& part : exported_level(species, most_triangles)) {
+    for (const SpeciesPart& part : parts) {
         if (part.indices.empty()) continue;
         GltfMesh& mesh = meshes.emplace_back(GltfMesh{.indices = part.indices});
         for (const SpeciesVertex& vertex : part.vertices) {
@@ -173,6 +185,21 @@ std::vector<GltfInstance> species_instances(const Species& species, std::size_t 
 
 }  // namespace
 
+void add_one_tuft(GltfBuilder& gltf, const Grass& grass) {
+    if (grass.indices.empty()) return;
+    GltfMesh tuft = tuft_mesh(gltf, grass, glm::vec3(1));
+    add_leaf_backs(tuft);
+    gltf.start_node("grass");
+    gltf.add_mesh(std::move(tuft));
+}
+
+void add_one_plant(GltfBuilder& gltf, const Species& species, std::size_t level) {
+    gltf.start_node(species.name);
+    for (GltfMesh& mesh : species_meshes(gltf, species, 0, species.levels.at(level), glm::vec3(1), false)) {
+        gltf.add_mesh(std::move(mesh));
+    }
+}
+
 void add_instanced_grass(GltfBuilder& gltf, const Terrain& terrain) {
     const Grass& grass = terrain.grass;
     if (grass.instances.empty() || grass.indices.empty()) return;
@@ -187,8 +214,8 @@ void add_instanced_species(GltfBuilder& gltf, const Terrain& terrain, std::size_
         const Species& species = terrain.scatter[number];
         if (species.instances.empty()) continue;
         std::vector<GltfInstance> plants = species_instances(species, species.instances.size());
-        std::vector<GltfMesh> meshes =
-            species_meshes(gltf, terrain, number, most_triangles, take_mean_colour(plants), false);
+        std::vector<GltfMesh> meshes = species_meshes(gltf, species, number, exported_level(species, most_triangles),
+                                                      take_mean_colour(plants), false);
         gltf.add_instanced(species.name, std::move(meshes), std::move(plants));
     }
 }
@@ -196,17 +223,13 @@ void add_instanced_species(GltfBuilder& gltf, const Terrain& terrain, std::size_
 void add_merged_grass(GltfBuilder& gltf, const Terrain& terrain, std::size_t tufts, std::size_t backed) {
     const Grass& grass = terrain.grass;
     if (tufts == 0 || grass.indices.empty()) return;
-    GltfMesh mesh = merge_instances(tuft_mesh(gltf, grass, glm::vec3(1)), tuft_instances(terrain, tufts));
+    const GltfMesh tuft = tuft_mesh(gltf, grass, glm::vec3(1));
+    GltfMesh mesh = merge_instances(tuft, tuft_instances(terrain, tufts));
     // A model on a table is seen from above, so that is where the faces look.
-    std::vector<std::uint32_t>& indices = mesh.indices;
-    for (std::size_t i = 0; i < tufts * grass.indices.size(); i += 3) {
-        const glm::dvec3& first = mesh.positions[indices[i]];
-        const glm::dvec3 front =
-            glm::cross(mesh.positions[indices[i + 1]] - first, mesh.positions[indices[i + 2]] - first);
-        if (front.y < 0) std::swap(indices[i + 1], indices[i + 2]);
-        if (i < backed * grass.indices.size())
-            indices.insert(indices.end(), {indices[i], indices[i + 2], indices[i + 1]});
+    for (std::size_t i = 0; i + 2 < mesh.indices.size(); i += 3) {
+        if (front_of_face(mesh, i).y < 0) std::swap(mesh.indices[i + 1], mesh.indices[i + 2]);
     }
+    add_leaf_backs(mesh, backed * grass.indices.size(), leaf_gap(tuft) * grass.scale_range[1]);
     gltf.start_node("grass");
     gltf.add_mesh(std::move(mesh));
 }
@@ -231,7 +254,8 @@ std::size_t add_merged_species(GltfBuilder& gltf, const Terrain& terrain, std::s
         if (count == 0) continue;
         const std::vector<GltfInstance> plants = species_instances(species, count);
         gltf.start_node(species.name);
-        for (const GltfMesh& mesh : species_meshes(gltf, terrain, number, 0, glm::vec3(1), true)) {
+        for (const GltfMesh& mesh :
+             species_meshes(gltf, species, number, exported_level(species, 0), glm::vec3(1), true)) {
             gltf.add_mesh(merge_instances(mesh, plants));
         }
         room -= count * triangles_of(species);

@@ -168,7 +168,7 @@ SurfaceTextures bake_surface_textures(const Terrain& terrain, const SurfaceOptio
     const glm::ivec2 usual = usual_size(terrain, options.longest_side);
     const glm::ivec2 size = colour_size(terrain.drape, usual, options.longest_side);
     const Ground ground(terrain.geometry);
-    const Shader shader(terrain, 0,
+    const Shader shader(terrain, options.root != nullptr ? *options.root : terrain, 0,
                         options.paints_contours ? Shader::Contouring::painted : Shader::Contouring::left_out);
     const bool copies_drape = size == glm::ivec2(terrain.drape.width, terrain.drape.height) &&
                               !(options.paints_contours && terrain.contours.spacing > 0);

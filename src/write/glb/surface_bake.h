@@ -21,7 +21,8 @@ inline constexpr int most_texture_side = 16384;
 struct SurfaceOptions {
     int longest_side;  ///< The limit, in pixels.
     bool paints_contours;
-    glm::vec3 stretch{1};  ///< The normal texture is for the mesh once its axes have been scaled by this.
+    glm::vec3 stretch{1};           ///< The normal texture is for the mesh once its axes have been scaled by this.
+    const Terrain* root = nullptr;  ///< Of the world, if the terrain is a tile.
 };
 
 /// Beyond an outline they carry the colours of its edge on.

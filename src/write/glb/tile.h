@@ -10,12 +10,12 @@
 namespace terrabake {
 
 struct GlbTileOptions {
+    const Terrain* root = nullptr;  ///< Of its world, whose tiles must all look alike. None for a terrain on its own.
     bool is_compact = false;
-    bool has_neighbours = false;  ///< It is one tile of a world, and must look as the others do.
-    glm::vec3 stretch{1};         ///< About how the site scales each axis.
+    glm::vec3 stretch{1};  ///< About how the site scales each axis.
 };
 
-/// The terrain must have its own layers' textures, tuft and species' meshes. With no chunks, it has only its markings.
+/// The terrain must have its own tuft and species' meshes. With no chunks, it has only its markings.
 void write_glb_tile(std::ostream& out, const Terrain& terrain, const GltfSite& site, const GlbTileOptions& options);
 
 }  // namespace terrabake
