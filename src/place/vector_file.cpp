@@ -16,6 +16,7 @@
 #include "place/map_box.h"
 #include "read/coordinate_system.h"
 #include "read/gdal_dataset.h"
+#include "read/path_screen.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -110,6 +111,7 @@ private:
         ogr_.CPLErrorReset();
         const GdalSession session;
         const GdalOwner feature(ogr_.OGR_L_GetNextFeature(layer), ogr_.OGR_F_Destroy);
+        screen_.check();
         if (ogr_.CPLGetLastErrorType() > GdalLibrary::warning) refuse_damaged(session.complaint);
         if (!feature) return false;
         const OgrHandle geometry = ogr_.OGR_F_GetGeometryRef(feature.get());
@@ -177,6 +179,7 @@ private:
 
     const OgrFunctions& ogr_ = ogr_functions();
     GdalSession session_;
+    ReadScreen screen_;  ///< A feature may have a coordinate system of its own.
     GdalDataset dataset_;
     NamedColours kml_colours_;
     Features features_;

@@ -16,6 +16,7 @@
 #include "core/maths.h"
 #include "core/units.h"
 #include "read/gdal_dataset.h"
+#include "read/path_screen.h"
 #include "read/text.h"
 #include "terrabake/error.h"
 
@@ -197,7 +198,9 @@ bool names_a_path(std::string_view text) {
     };
     constexpr std::array keys{
         "init=", "grids=", "+file=", "+model=", "parameterfile[", "parameterfile(", "proj4_grids"};
-    return std::ranges::any_of(keys, has_path_after);
+    PathScreen screen;
+    screen.feed(text);
+    return screen.has_found() || std::ranges::any_of(keys, has_path_after);
 }
 
 // OSRSetFromUserInput would also take the text for a file's name or an address.
@@ -240,9 +243,7 @@ std::optional<CoordinateSystem> coordinate_system_of(void* reference) {
     }
     system.crs = text_of_reference(horizontal.get());
     if (system.crs.empty()) return std::nullopt;
-    if (names_a_path(system.crs)) {
-        throw Error("its coordinate system names another file; assign a plain one, as with gdal_edit -a_srs EPSG:N");
-    }
+    if (names_a_path(system.crs)) refuse_named_path();
     if (!gdal.OSRIsGeographic(horizontal.get())) {
         system.is_local = !gdal.OSRIsProjected(horizontal.get());
         system.ground_unit = gdal.OSRGetLinearUnits(horizontal.get(), nullptr);

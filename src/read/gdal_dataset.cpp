@@ -13,7 +13,9 @@
 #include "read/companions.h"
 #include "read/coordinate_system.h"
 #include "read/formats.h"
+#include "read/geopackage.h"
 #include "read/netcdf.h"
+#include "read/path_screen.h"
 #include "read/text.h"
 #include "terrabake/error.h"
 
@@ -117,12 +119,17 @@ GdalDataset::GdalDataset(const std::filesystem::path& given, Kind kind) {
     // Only its log could hold more of a database, and without one SQLite need not look for locks.
     std::error_code ignored;
     has_log_ = std::filesystem::exists(std::filesystem::path(path) += "-wal", ignored);
+    check_geopackage(path);
+    ReadScreen screen;
     if (kind == Kind::vector) {
         open(view_->name_of(path), GdalLibrary::open_vector, gdal_.vector_drivers.data(),
              {"@X_POSSIBLE_NAMES=lon*,lng,x,east*", "@Y_POSSIBLE_NAMES=lat*,y,north*"});
     } else {
         open_raster(path);
+        // Some drivers leave it unread until it is asked for.
+        if (handle_) gdal_.GDALGetSpatialRef(get());
     }
+    screen.check();
     complaint = session.complaint;
     if (!handle_ && !complaint.empty()) refuse_damaged(complaint);
 }

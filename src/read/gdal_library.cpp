@@ -8,6 +8,7 @@
 
 #include "platform/shared_library.h"
 #include "read/gdal_library_search.h"
+#include "read/path_screen.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -158,6 +159,7 @@ GdalLibrary bind_gdal_library() {
     bind_if_present("OSRDemoteTo2D", gdal.OSRDemoteTo2D);
     bind_if_present("CPLHTTPPushFetchCallback", gdal.CPLHTTPPushFetchCallback);
     bind_if_present("CPLHTTPPopFetchCallback", gdal.CPLHTTPPopFetchCallback);
+    keep_proj_to_its_folders();
     // PROJ would fetch datum grids if its settings or the environment said so.
     if (void (*enable_network)(int) = nullptr; bind_if_present("OSRSetPROJEnableNetwork", enable_network)) {
         enable_network(0);

@@ -11,6 +11,7 @@
 #include "core/units.h"
 #include "platform/file.h"
 #include "read/gdal_library.h"
+#include "read/path_screen.h"
 
 namespace terrabake {
 namespace {
@@ -67,7 +68,8 @@ private:
         callbacks->tell = require_of_gdal("VSIFTellL");
         callbacks->seek = require_of_gdal("VSIFSeekL");
         callbacks->read = [](void* file, void* buffer, std::size_t size, std::size_t count) {
-            return instance().gdal_.VSIFReadL(buffer, size, count, file);
+            const std::size_t items = instance().gdal_.VSIFReadL(buffer, size, count, file);
+            return ReadScreen::lets_pass(buffer, items * size) ? items : 0;
         };
         callbacks->eof = require_of_gdal("VSIFEofL");
         callbacks->close = require_of_gdal("VSIFCloseL");

@@ -11,6 +11,8 @@
 #include "read/coordinate_system.h"
 #include "read/formats.h"
 #include "read/gdal_dataset.h"
+#include "read/hdf5.h"
+#include "read/path_screen.h"
 
 namespace terrabake {
 namespace {
@@ -56,6 +58,9 @@ public:
         return records == 0 || is_streamed ? end : std::max(end, end_of_first_record + (records - 1) * record_bytes);
     }
 
+    /// Of the header itself, once `file_bytes` has read it.
+    std::uint64_t length() const { return offset_; }
+
 private:
     std::uint64_t number(int bytes) {
         std::uint64_t value = 0;
@@ -88,65 +93,6 @@ private:
     std::uint32_t version_;
     std::uint64_t offset_ = 4;
 };
-
-// The HDF5 library, 1.10 or later, that GDAL has loaded.
-struct Hdf5Library {
-    using Id = std::int64_t;
-    using Visitor = int (*)(Id group, const char* name, const int* link_type, void* context);
-
-    Hdf5Library() {
-        TERRABAKE_BIND_GDAL(*this, H5Eset_auto2);
-        TERRABAKE_BIND_GDAL(*this, H5Fopen);
-        TERRABAKE_BIND_GDAL(*this, H5Dopen2);
-        TERRABAKE_BIND_GDAL(*this, H5Dget_create_plist);
-        TERRABAKE_BIND_GDAL(*this, H5Pget_external_count);
-        TERRABAKE_BIND_GDAL(*this, H5Pget_layout);
-        TERRABAKE_BIND_GDAL(*this, H5Idec_ref);
-        void* visit = find_in_gdal("H5Lvisit2");
-        H5Lvisit = reinterpret_cast<decltype(H5Lvisit)>(visit ? visit : require_of_gdal("H5Lvisit"));
-    }
-
-    int (*H5Eset_auto2)(Id stack, void* printer, void* context){};
-    Id (*H5Fopen)(const char* name, unsigned flags, Id access){};
-    Id (*H5Dopen2)(Id group, const char* name, Id access){};
-    Id (*H5Dget_create_plist)(Id dataset){};
-    int (*H5Pget_external_count)(Id properties){};
-    int (*H5Pget_layout)(Id properties){};
-    int (*H5Idec_ref)(Id any){};
-    int (*H5Lvisit)(Id group, int index, int order, Visitor visitor, void* context){};
-};
-
-// 1 for an external link, external storage or a virtual dataset, each of which can name any file.
-int leads_elsewhere(Hdf5Library::Id group, const char* name, const int* link_type, void* context) {
-    constexpr int hard_link = 0;
-    constexpr int soft_link = 1;
-    constexpr int virtual_layout = 3;
-    if (*link_type != hard_link) return *link_type == soft_link ? 0 : 1;
-    const Hdf5Library& hdf5 = *static_cast<const Hdf5Library*>(context);
-    const Hdf5Library::Id dataset = hdf5.H5Dopen2(group, name, 0);
-    if (dataset < 0) return 0;
-    const Hdf5Library::Id properties = hdf5.H5Dget_create_plist(dataset);
-    const bool is_inside =
-        hdf5.H5Pget_external_count(properties) == 0 && hdf5.H5Pget_layout(properties) != virtual_layout;
-    hdf5.H5Idec_ref(properties);
-    hdf5.H5Idec_ref(dataset);
-    return is_inside ? 0 : 1;
-}
-
-void check_hdf5(const std::filesystem::path& path) {
-    Hdf5Library hdf5;
-    // It would print its errors, on each thread that has not said otherwise.
-    hdf5.H5Eset_auto2(0, nullptr, nullptr);
-    const Hdf5Library::Id file = hdf5.H5Fopen(name_for_gdal(path).c_str(), 0, 0);
-    if (file < 0) refuse_damaged("HDF5 cannot open it");
-    const int verdict = hdf5.H5Lvisit(file, 0, 0, leads_elsewhere, &hdf5);
-    hdf5.H5Idec_ref(file);
-    if (verdict < 0) refuse_damaged("HDF5 cannot list it");
-    if (verdict > 0) {
-        throw Error(
-            "it keeps data in other files, which are not followed; if you trust it, convert it with gdal_translate");
-    }
-}
 
 // GDAL's interface to arrays of any rank.
 struct ArrayLibrary {
@@ -205,7 +151,11 @@ void check_netcdf(const std::filesystem::path& path) {
     // The library reads zeros past the end.
     const std::string head = head_of(path, longest_netcdf_header);
     const auto bytes = static_cast<double>(std::filesystem::file_size(path));
-    if (!(classic_netcdf_bytes(std::as_bytes(std::span(head))) <= bytes)) refuse_cut_file();
+    ClassicHeader header(std::as_bytes(std::span(head)));
+    if (!(header.file_bytes() <= bytes)) refuse_cut_file();
+    PathScreen screen;
+    screen.feed(std::string_view(head).substr(0, header.length()));
+    screen.check();
 }
 
 NetcdfAxes netcdf_axes(const std::filesystem::path& path, const std::string& variable) {

@@ -17,7 +17,8 @@ inline constexpr std::array<const char*, 2> netcdf_driver{"netCDF", nullptr};
 /// By a file's first bytes. Version 4 is HDF5.
 bool is_netcdf(std::string_view head);
 
-/// Throws Error for a file that is cut short, or that keeps any of its data in other files.
+/// Throws Error for a file that is cut short, keeps any of its data in other files, or names one in a
+/// coordinate system.
 void check_netcdf(const std::filesystem::path& path);
 
 /// What a grid's own dimensions say, of which GDAL takes the last for x whatever it is.

@@ -4,8 +4,10 @@ import os
 import socket
 import threading
 import zipfile
+from contextlib import suppress
 
 import numpy as np
+from embedded_systems import WRITERS, geopackage, system_with
 from PIL import Image
 from program import ProgramTest
 
@@ -30,8 +32,10 @@ class Confinement(ProgramTest):
     def watch(self, name, wait_for_visitor):
         """A visitor is noted before it is let go, and so before the program can end."""
         def note():
-            with wait_for_visitor():
-                self.visits.append(name)
+            with suppress(OSError):
+                while self.pipe.exists():
+                    with wait_for_visitor():
+                        self.visits.append(name)
 
         threading.Thread(target=note, daemon=True).start()
 
@@ -41,10 +45,15 @@ class Confinement(ProgramTest):
         return path
 
     def assert_stays_home(self, name):
-        process = self.start("info", name, env={**os.environ, "PROJ_NETWORK": "ON", "no_proxy": "127.0.0.1"})
-        process.communicate(timeout=60)
+        """Returns what the program said of errors."""
+        is_vector = str(name).endswith(".geojson")
+        words = ["bake", "maps/probe.tif", "--outline", name, "-o", "a.stl"] if is_vector else ["info", name]
+        self.visits.clear()
+        process = self.start(*words, env={**os.environ, "PROJ_NETWORK": "ON", "no_proxy": "127.0.0.1"})
+        errors = process.communicate(timeout=60)[1]
         self.assertIn(process.returncode, (0, 1))
         self.assertEqual(self.visits, [], name)
+        return errors
 
     def test_names_of_rasters_are_not_followed(self):
         for number, target in enumerate([self.pipe, f"/vsicurl/{self.address}"]):
@@ -65,11 +74,31 @@ class Confinement(ProgramTest):
     def test_names_in_coordinate_systems_are_not_followed(self):
         self.write("maps/a.bil", "abcdef")
         self.write("maps/a.hdr", "NROWS 2\nNCOLS 3\nXDIM 9\nYDIM 9\nULXMAP 0\nULYMAP 0\n")
-        for text in [self.address,
-                     'PROJCS["a",GEOGCS["b",DATUM["c",SPHEROID["d",6378137,298]],PRIMEM["e",0],UNIT["degree",0.01745]],'
-                     f'PROJECTION["f"],UNIT["m",1],EXTENSION["PROJ4","+proj=utm +zone=32 +init={self.pipe}:1"]]']:
+        # PROJ would seek a bare name in the current folder.
+        for text in [self.address, system_with(f"+init={self.pipe}:1"), system_with("+init=private:1")]:
             self.write("maps/a.prj", text)
             self.assert_stays_home("maps/a.bil")
+
+    def test_names_in_embedded_coordinate_systems_are_not_followed(self):
+        for name, write in WRITERS.items():
+            with self.subTest(name):
+                write(self.folder / "maps" / name, system_with(f"+init={self.pipe}:1"))
+                self.assertIn("names another file", self.assert_stays_home(f"maps/{name}"))
+        geopackage(self.folder / "view.gpkg", system_with(f"+init={self.pipe}:1"), as_view=True)
+        self.assertIn("no plain table", self.assert_stays_home("view.gpkg"))
+
+    def test_no_way_of_writing_a_name_is_followed(self):
+        for parameters in ["+init=private:1", "+init=maps/../private:1", "+init=./private:1", f"init = {self.pipe}:1",
+                           f'+init=""{self.pipe}:1""', f"+nadgrids=@a],{self.pipe}", f"+geoidgrids={self.pipe}"]:
+            with self.subTest(parameters):
+                WRITERS["a.tif"](self.folder / "maps/a.tif", system_with(parameters))
+                self.assert_stays_home("maps/a.tif")
+
+    def test_an_embedded_system_that_names_no_file_is_read(self):
+        for name in ["classic.nc", "string.nc", "a.tif", "a.gpkg"]:
+            with self.subTest(name):
+                WRITERS[name](self.folder / "maps" / name, system_with("+title=file=/a +nadgrids=@null"))
+                self.terrabake("info", f"maps/{name}")
 
     def test_an_archive_leaves_no_temporary_file(self):
         (self.folder / "temporary").mkdir()
