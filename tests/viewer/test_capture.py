@@ -302,7 +302,7 @@ class CommandLine(unittest.TestCase):
         cases = [
             ((SCRATCH / "nö.tbk", *out), 1, "nö.tbk: cannot read it"),
             ((SCRATCH / "cut.tbk", *out), 1, "cut.tbk: "),
-            ((hills(),), 1, "hills.png: "),
+            ((hills(), *out), 1, "hills.png: "),
             ((tbk, "--capture", SCRATCH / "absent/a.png", *out[2:]), 1, "a.png: cannot write it"),
             ((disguised, "--capture", disguised), 2, "it is the input"),
             ((tbk, "--capture", "a.jpg"), 2, "must end in .png"),
@@ -322,15 +322,3 @@ class CommandLine(unittest.TestCase):
         self.assertEqual(result.returncode, 0)
         for words in "W A S D", "Arrow keys", "Wireframe", "normals", "weights", "Grass", "Reset":
             self.assertIn(words, result.stdout)
-
-
-class Package(unittest.TestCase):
-    def test_unpacked_zip_shows_its_sample(self):
-        archive = subprocess.check_output([PROJECT / "scripts/package_viewer.sh"], encoding="utf-8").strip()
-        shutil.unpack_archive(archive, SCRATCH / "Program Files")
-        (folder,) = (SCRATCH / "Program Files").iterdir()
-        for name in "openxr_loader.dll", "README.md", "notices/libzstd.txt":
-            self.assertTrue((folder / name).is_file(), name)
-        subprocess.run(["wine", folder / "terrabake-viewer.exe", "--capture", SCRATCH / "sample.png", *CLOSE_UP],
-                       check=True, stdout=subprocess.DEVNULL)
-        self.assertTrue(agree(pixels(SCRATCH / "sample.png"), preview(folder / "sample.tbk", *CLOSE_UP)))

@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <thread>
 #include <utility>
 
 #include "core/file_bytes.h"
 #include "core/geometry.h"
 #include "core/units.h"
+#include "viewer/desktop/dropping.h"
 #include "viewer/desktop/scene.h"
 #include "viewer/desktop/swap_chain.h"
 #include "viewer/desktop/window.h"
@@ -45,8 +47,8 @@ class Interactive {
 public:
     explicit Interactive(const Options& options)
         : options_(options),
-          feed_(TerrainWatch(options.file)),
-          world_(feed_.wait_for_first()),
+          feed_(std::make_unique<TerrainFeed>(TerrainWatch(file_))),
+          world_(feed_->wait_for_first()),
           window_(options.view.width, options.view.height),
           navigator_(world_.root(), options.view, options.eye_height, std::bind_front(&Interactive::height_at, this)) {
         reset();
@@ -59,7 +61,8 @@ public:
             draw();
             const Clock::time_point now = Clock::now();
             respond(window_.poll(), std::min(Seconds(now - std::exchange(last_frame, now)).count(), longest_step));
-            if (std::optional<TerrainNews> news = feed_.advance()) follow_file(std::move(*news));
+            if (std::optional<TerrainNews> news = feed_->advance()) follow_file(std::move(*news));
+            if (const auto file = dropping_.poll()) show_dropped(*file);
             if (now - last_title < title_period) continue;
             window_.set_title(title(Seconds(now - std::exchange(last_title, now)) / std::exchange(frames, 0)));
         }
@@ -81,6 +84,7 @@ private:
 
     void respond(const Input& input, double seconds) {
         closed_ = input.closed;
+        dropping_.take(input.dropped);
         for (const int key : input.presses) press(key);
         navigator_.steer(input.steering, static_cast<float>(seconds));
         frame_.elapsed = seconds;
@@ -135,6 +139,18 @@ private:
         }
     }
 
+    void show_dropped(const std::filesystem::path& file) {
+        try {
+            auto feed = std::make_unique<TerrainFeed>(TerrainWatch(file));
+            follow_file({.world = feed->wait_for_first(), .file = file});
+            feed_ = std::move(feed);
+            file_ = file;
+            reset();
+        } catch (const std::exception& error) {
+            dropping_.refuse(error.what());
+        }
+    }
+
     void renew_renderer(const World& world) {
         try {
             graphics_->renderer = Renderer(graphics_->device.Get(), world, options_.view);
@@ -148,14 +164,16 @@ private:
         const std::size_t triangles = has_tiles() ? counts_.triangles : triangle_count(world_.root().geometry);
         return fmt::format(
             "{}{} | {} triangles, {} tufts | {:.1f} ms | {} at {:.3f}, {:.3f}, {:.3f} m, heading {:.0f}, pitch {:.0f}",
-            path_text(options_.file.filename()), is_stale_ ? " (cannot reload; showing the last good one)" : "",
-            format_count(triangles), format_count(counts_.tufts), frame_time.count() * 1000,
-            navigator_.walking() ? "walking" : "orbiting", pose.position.x, pose.position.y, pose.position.z,
-            pose.heading, pose.pitch);
+            path_text(file_.filename()) + dropping_.status(),
+            is_stale_ ? " (cannot reload; showing the last good one)" : "", format_count(triangles),
+            format_count(counts_.tufts), frame_time.count() * 1000, navigator_.walking() ? "walking" : "orbiting",
+            pose.position.x, pose.position.y, pose.position.z, pose.heading, pose.pitch);
     }
 
     const Options& options_;
-    TerrainFeed feed_;
+    Dropping dropping_;  ///< Before all that hold its files open.
+    std::filesystem::path file_ = options_.file;
+    std::unique_ptr<TerrainFeed> feed_;
     World world_;
     Window window_;
     Navigator navigator_;

@@ -9,6 +9,7 @@
 
 #include "core/file_bytes.h"
 #include "viewer/desktop/capture.h"
+#include "viewer/desktop/dropping.h"
 #include "viewer/desktop/interactive.h"
 #include "viewer/desktop/scene.h"
 #include "viewer/xr/host/host.h"
@@ -35,12 +36,6 @@ private:
     UINT before_;
 };
 
-std::filesystem::path beside_program(const char* name) {
-    std::wstring program(32768, L'\0');
-    program.resize(GetModuleFileNameW(nullptr, program.data(), static_cast<DWORD>(program.size())));
-    return std::filesystem::path(program).replace_filename(name);
-}
-
 /// Before the first OpenXR call. Without Microsoft's files beside the program, the user's own choice of runtime stands.
 void prepare_for_remoting() {
     const std::filesystem::path manifest = beside_program("RemotingXR.json");
@@ -63,6 +58,8 @@ void run(const std::vector<std::string>& arguments) {
         if (!std::filesystem::exists(options->file)) throw Error("name a .tbk file; see --help", Error::Kind::usage);
     }
     if (options->capture.empty()) {
+        Dropping on_icon;
+        options->file = on_icon.wait_for(options->file);
         run_window(*options);
     } else {
         run_capture(*options);
