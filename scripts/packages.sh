@@ -24,7 +24,7 @@ NODE_PACKAGES=(gltf-validator@2.0.0-dev.3.10 three@0.188.0 3d-tiles-renderer@0.5
 VIEWER_PACKAGES=(
     cmake ninja-build gcc libc6-dev libcli11-dev libglm-dev libstb-dev libxxhash-dev
     g++-mingw-w64-x86-64-posix mingw-w64-tools dpkg-dev flex bison spirv-headers libvulkan-dev
-    libopenxr-dev python3-jinja2
+    libopenxr-dev python3-jinja2 lld fonts-dejavu-core
     wine wine64 xvfb xauth xdotool libgl1 libgl1-mesa-dri libglx-mesa0
 )
 
@@ -81,10 +81,6 @@ install_node_packages() {
     command -v npm >/dev/null || install_packages npm
     as_caller npm install --prefix "$PROJECT_ROOT/build" --no-save --no-audit --no-fund --ignore-scripts \
         --legacy-peer-deps --loglevel error "${NODE_PACKAGES[@]}"
-}
-
-install_gltf_validator() {
-    install_node_packages
 }
 
 # configure FOLDER [CMAKE OPTION...]: a folder that is already configured keeps its generator.
