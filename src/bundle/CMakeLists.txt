@@ -17,5 +17,3 @@ add_custom_command(OUTPUT ${OUTPUT}
 target_sources(terrabake_bundle PRIVATE ${OUTPUT})
 target_include_directories(terrabake_bundle PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
-target_link_libraries(terrabake_bake PUBLIC terrabake_bundle)
