@@ -79,8 +79,6 @@ void refuse_contradictions(const Recipe& recipe, const SettingsTable& table) {
                   "the levels of --lod are adaptive meshes; leave it out, and give --max-error 0mm for every detail");
         refuse_if(true, "max-triangles",
                   "a viewer chooses the triangles of a world as it draws; with --lod, give --max-error instead");
-        refuse_if(recipe.dress.map_size.has_value(), "maps",
-                  "the maps of --lod have a texel for each cell; leave it out, or set the cells with --resolution");
         constexpr std::string_view not_printed = "it is for printing, and --lod for viewing; leave one of them out";
         refuse_if(recipe.emboss.has_value(), "emboss", not_printed);
         refuse_if(recipe.write.bed.has_value(), "split", not_printed);

@@ -18,6 +18,7 @@
 #include "core/file_bytes.h"
 #include "core/naming_file.h"
 #include "field/mesh_occlusion.h"
+#include "material/border.h"
 #include "mesh/base.h"
 #include "mesh/keep.h"
 #include "mesh/pack.h"
@@ -111,6 +112,10 @@ private:
             terrain_.size = {field.width, shaped_.height, field.depth};
             terrain_.grid = {static_cast<std::uint32_t>(field.columns), static_cast<std::uint32_t>(field.rows)};
             terrain_.place = shaped_.place;
+        }
+        if (stages_ != Stages::mesh && recipe_.shape.border > 0) {
+            framed_set_ = with_border_layer(material_set(), shaped_.frame,
+                                            recipe_.write.tbk_version == 1 ? max_layers : max_set_layers);
         }
         if (stages_ == Stages::all) terrain_.look = choose_look(recipe_, terrain_, remarks_);
     }
@@ -217,7 +222,10 @@ private:
         return options;
     }
 
-    const MaterialSet& material_set() const { return materials_.get(choose_materials(recipe_, shaped_)); }
+    const MaterialSet& material_set() const {
+        return framed_set_ ? *framed_set_ : materials_.get(choose_materials(recipe_, shaped_));
+    }
+
     bool is_kept() const { return recipe_.mesh == MeshKind::keep; }
     const Heightfield* field() const { return is_kept() ? nullptr : &shaped_.field; }
     const Outline* outline() const { return outline_ ? &*outline_ : nullptr; }
@@ -235,6 +243,7 @@ private:
     Source source_;
     SourceMesh kept_;
     ShapedField shaped_;  ///< Of a kept mesh, only the frame.
+    std::optional<MaterialSet> framed_set_;
     std::optional<Outline> outline_;
     Overlays overlays_;
     WaterOptions water_;

@@ -24,6 +24,7 @@
 #include "core/file_bytes.h"
 #include "core/naming_file.h"
 #include "core/units.h"
+#include "material/border.h"
 #include "overlay/contours.h"
 #include "world/bake/baker.h"
 #include "world/bake/data_edge.h"
@@ -123,11 +124,17 @@ private:
                 choose_contours(recipe_.contour_interval, {.size = whole.size, .place = overview.elevations},
                                 recipe_.shape.range ? nullptr : &overview.field, remarks_);
         }
-        const MaterialSet& set = materials_.get(choose_materials(recipe_, overview));
+        const MaterialSet& chosen = materials_.get(choose_materials(recipe_, overview));
+        framed_set_ = with_border_layer(chosen, overview.frame, max_set_layers);
+        const MaterialSet& set = framed_set_ ? *framed_set_ : chosen;
         options_.shape = recipe_.shape;
         options_.water = recipe_.water;
         options_.dress = recipe_.dress;
         options_.dress.elevations = overview.elevations;
+        if (std::exchange(options_.dress.map_size, std::nullopt)) {
+            remarks_.warnings.emplace_back(
+                "a world's maps have a texel for each cell, whatever --maps says; set the cells with --resolution");
+        }
         options_.drape = recipe_.drape;
         options_.grass = recipe_.grass;
         options_.grass.count = tuft_count(recipe_, tuft_triangle_count(options_.grass_assets), whole, set, remarks_);
@@ -189,6 +196,7 @@ private:
     Stopwatch clock_;
     WorldDressOptions options_;
     std::optional<ShapedSource> source_;
+    std::optional<MaterialSet> framed_set_;
     std::optional<Outline> outline_;
 };
 

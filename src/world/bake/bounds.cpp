@@ -96,7 +96,9 @@ std::vector<double> Forecast::bounds(double finest_bound, double finest_density)
         // No denser than the finest level, so that together they add a third to it, unless a level costs next to
         // nothing. Above a very dense one they thin out by steps.
         const double cells_a_tile = std::min(tile_cells, cells_on(level));
-        const double affordable = std::max(0.9 * finest_density, finest_triangles / 100 / cells_on(level));
+        const double next_to_nothing =
+            std::max(finest_triangles / 100, std::min(finest_triangles / 16, coarse_tile_triangles));
+        const double affordable = std::max(0.9 * finest_density, next_to_nothing / cells_on(level));
         stepping_down /= 4;
         const double target = std::max(stepping_down, std::clamp(affordable, fewest_tile_triangles / cells_a_tile,
                                                                  coarse_tile_triangles / cells_a_tile));
