@@ -8,6 +8,7 @@
 #include "core/base64.h"
 #include "core/file_bytes.h"
 #include "deploy/libcurl.h"
+#include "platform/certificates.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -40,6 +41,15 @@ EasyHandle open_handle(const Device& device) {
 void skip_certificate_check(CURL* handle) {
     set_option(handle, CURLOPT_SSL_VERIFYPEER, 0L);
     set_option(handle, CURLOPT_SSL_VERIFYHOST, 0L);
+}
+
+void trust_only(CURL* handle, std::string pem) {
+    curl_blob blob{pem.data(), pem.size(), CURL_BLOB_COPY};
+    set_option(handle, CURLOPT_CAINFO_BLOB, &blob);
+    // Windows's TLS has no folder of certificates, and refuses the option.
+    libcurl().easy_setopt(handle, CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+    // It would also ask whether the certificate is revoked, and a device has nobody to answer that.
+    set_option(handle, CURLOPT_SSL_OPTIONS, long{CURLSSLOPT_NO_REVOKE});
 }
 
 /// The hash of the key that the device shows, or nothing. libcurl tells it only in its log, when a pin does not match;
@@ -170,15 +180,14 @@ void PortalConnection::set_trust() {
         set_option(handle_.get(), CURLOPT_PINNEDPUBLICKEY, device_.pinned_key.c_str());
         skip_certificate_check(handle_.get());
     } else if (!device_.ca_certificate.empty()) {
-        std::string pem = read_certificate(device_.ca_certificate);
-        curl_blob blob{pem.data(), pem.size(), CURL_BLOB_COPY};
-        set_option(handle_.get(), CURLOPT_CAINFO_BLOB, &blob);
-        // Windows's TLS has no folder of certificates, and refuses the option.
-        libcurl().easy_setopt(handle_.get(), CURLOPT_CAPATH, static_cast<const char*>(nullptr));
-        // It would also ask whether the certificate is revoked, and a device has nobody to answer that.
-        set_option(handle_.get(), CURLOPT_SSL_OPTIONS, long{CURLSSLOPT_NO_REVOKE});
+        trust_only(handle_.get(), read_certificate(device_.ca_certificate));
     } else if (device_.insecure) {
         skip_certificate_check(handle_.get());
+    } else if (const auto roots = platform::trusted_certificates()) {
+        // Otherwise libcurl would leave the check to the system's TLS, and Wine's accepts any certificate.
+        std::string pem = "\n";
+        for (const std::string& root : *roots) pem += certificate_as_pem(root);
+        trust_only(handle_.get(), pem);
     }
 }
 

@@ -16,6 +16,8 @@
 namespace terrabake {
 namespace {
 
+constexpr std::string_view pem_start = "-----BEGIN CERTIFICATE-----";
+
 std::optional<std::string> url_part(CURLU* url, CURLUPart part) {
     char* text = nullptr;
     if (libcurl().url_get(url, part, &text, 0) != CURLUE_OK) return std::nullopt;
@@ -73,7 +75,6 @@ std::string checked_pinned_key(std::string_view key) {
 std::string read_certificate(const std::filesystem::path& path) {
     const std::vector<std::byte> bytes = read_file_bytes(path, 4 << 20);
     const std::string_view content(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    constexpr std::string_view pem_start = "-----BEGIN CERTIFICATE-----";
     if (content.find(pem_start) != std::string_view::npos) return std::string(content);
 
     constexpr std::string_view der_start = "\x30\x82";  // A sequence with a length of two bytes.
@@ -81,10 +82,13 @@ std::string read_certificate(const std::filesystem::path& path) {
         throw Error(fmt::format("{}: not a certificate in DER or PEM form; download it from the Device Portal again",
                                 path_text(path)));
     }
+    return certificate_as_pem(content);
+}
+
+std::string certificate_as_pem(std::string_view der) {
     constexpr std::size_t bytes_a_line = 48;
     std::string pem = fmt::format("{}\n", pem_start);
-    for (std::size_t i = 0; i < content.size(); i += bytes_a_line)
-        pem += base64(content.substr(i, bytes_a_line)) + '\n';
+    for (std::size_t i = 0; i < der.size(); i += bytes_a_line) pem += base64(der.substr(i, bytes_a_line)) + '\n';
     return pem + "-----END CERTIFICATE-----\n";
 }
 

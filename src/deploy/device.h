@@ -31,5 +31,6 @@ std::string checked_pinned_key(std::string_view key);
 
 /// A certificate file as PEM, which is all that libcurl takes. The Device Portal hands out DER.
 std::string read_certificate(const std::filesystem::path& path);
+std::string certificate_as_pem(std::string_view der);
 
 }  // namespace terrabake

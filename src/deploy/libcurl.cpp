@@ -24,7 +24,8 @@ Error libcurl_missing(const std::string& cause) {
 
 Libcurl load_libcurl() {
     std::string failure;
-    const std::optional<platform::SharedLibrary> library = platform::SharedLibrary::open({"libcurl.so.4"}, &failure);
+    // Git needs the second, so most CI images have it.
+    const auto library = platform::SharedLibrary::open({"libcurl.so.4", "libcurl-gnutls.so.4"}, &failure);
     if (!library) throw libcurl_missing(failure);
     Libcurl curl{};
 #define TERRABAKE_CURL_FIND(name) \

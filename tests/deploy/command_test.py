@@ -16,6 +16,8 @@ from PIL import Image
 from portal import PASSWORD, USER, VIEWER, Portal
 
 PROGRAM = os.environ["TERRABAKE"]
+UNDER_WINE = PROGRAM.endswith(".exe")
+COMMAND = ["wine", PROGRAM] if UNDER_WINE else [PROGRAM]
 SCRATCH = tempfile.TemporaryDirectory()
 FOLDER = pathlib.Path(SCRATCH.name)
 TERRAIN = FOLDER / "höhe 1&2.tbk"
@@ -46,7 +48,7 @@ def tearDownModule():
 
 
 def bake(output, *flags):
-    subprocess.run([PROGRAM, "bake", FOLDER / "hill.png", "-o", output, "--maps", "off", "--quiet", *flags],
+    subprocess.run([*COMMAND, "bake", FOLDER / "hill.png", "-o", output, "--maps", "off", "--quiet", *flags],
                    check=True, capture_output=True)
 
 
@@ -81,7 +83,7 @@ class DeployTest(unittest.TestCase):
         return portal
 
     def deploy(self, device, *flags, terrain=TERRAIN, password=PASSWORD, variables=None):
-        result = subprocess.run([PROGRAM, "deploy", terrain, "--device", device, "--user", USER, *flags],
+        result = subprocess.run([*COMMAND, "deploy", terrain, "--device", device, "--user", USER, *flags],
                                 env={**environment(password), **(variables or {})}, stdin=subprocess.DEVNULL,
                                 capture_output=True, text=True, timeout=60)
         self.assertNotIn(password or PASSWORD, result.stdout + result.stderr)
@@ -135,7 +137,7 @@ class Delivering(DeployTest):
         portal = self.portal()
         keyboard, terminal = pty.openpty()
         self.addCleanup(os.close, keyboard)
-        command = [PROGRAM, "deploy", TERRAIN, "--device", portal.url, "--user", USER]
+        command = [*COMMAND, "deploy", TERRAIN, "--device", portal.url, "--user", USER]
         with subprocess.Popen(command, env={**environment(None), "TERM": "xterm"}, stdin=terminal, stdout=terminal,
                               stderr=terminal) as program:
             os.close(terminal)
@@ -149,8 +151,9 @@ class Delivering(DeployTest):
         self.assertNotIn(PASSWORD.encode(), shown)
         self.assertRegex(shown, rb"upload [^\r]*\d%")
 
+    @unittest.skipIf(UNDER_WINE, "terrabake.exe has libcurl inside it")
     def test_other_commands_do_not_load_libcurl(self):
-        loaded = subprocess.run([PROGRAM, "info", TERRAIN], env={**os.environ, "LD_DEBUG": "libs"},
+        loaded = subprocess.run([*COMMAND, "info", TERRAIN], env={**os.environ, "LD_DEBUG": "libs"},
                                 capture_output=True, text=True, check=True).stderr
         self.assertIn("libc.so", loaded)
         self.assertNotIn("libcurl", loaded)
@@ -300,7 +303,7 @@ class Failing(DeployTest):
         for flags in (["--insecure", "--ca-cert", DEVICE_PEM], ["--pin", "abc"], ["--timeout", "0"]):
             with self.subTest(flags):
                 self.assert_refused(self.deploy(portal.url, *flags), flags[0], status=2)
-        self.assertEqual(subprocess.run([PROGRAM, "deploy", TERRAIN], capture_output=True).returncode, 2)
+        self.assertEqual(subprocess.run([*COMMAND, "deploy", TERRAIN], capture_output=True).returncode, 2)
         self.assertEqual(portal.requests, [])
 
 
