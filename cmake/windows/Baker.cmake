@@ -10,6 +10,13 @@ endif()
 enable_language(RC)
 target_sources(terrabake_cli PRIVATE ${CMAKE_CURRENT_LIST_DIR}/program.rc)
 target_link_options(terrabake_cli PRIVATE LINKER:--stack=${stack_bytes})
+set(widening _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+set(utf8_paths ${CMAKE_CURRENT_LIST_DIR}/mingw_utf8_paths.cpp)
+target_sources(terrabake_cli PRIVATE ${utf8_paths})
+set_source_files_properties(${utf8_paths} TARGET_DIRECTORY terrabake_cli
+                            PROPERTIES COMPILE_DEFINITIONS widen_utf8=__wrap_${widening})
+target_link_options(terrabake_cli PRIVATE LINKER:--wrap=${widening})
+
 # GNU's linker takes half a minute over this program. Debian's MinGW ignores -fuse-ld, so LLVM's stands in for collect2.
 find_program(TERRABAKE_LLD ld.lld)
 if(TERRABAKE_LLD)

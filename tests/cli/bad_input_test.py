@@ -4,7 +4,7 @@ import os
 import signal
 import time
 
-from program import BARE, PYRAMID, ProgramTest, limit_files_to
+from program import BARE, PYRAMID, ProgramTest, limit_files_to, linux_only
 
 BAD_FLAGS = [
     ("--size 100", "100cm"), ("--size 100x60", "100x60cm"), ("--size 0m", "too small"), ("--size -1m", "too small"),
@@ -103,11 +103,13 @@ class BadInput(ProgramTest):
             with self.subTest(name):
                 self.assert_refused(["bake", "missing.png", "-o", "hills.tbk", "-o", name], 1, name, "cannot write")
 
+    @linux_only("limit on file size")
     def test_a_failed_write_leaves_every_output_as_it_was(self):
         words = ["bake", "hills.png", *BARE, "--mesh", "grid", "--resolution", "1"]
         room = self.report(*words, "-o", "fits.tbk")["bytes"]["total"]
         self.assert_refused([*words, "-o", "hills.tbk", "-o", "big.stl"], 1, "big.stl", preexec_fn=limit_files_to(room))
 
+    @linux_only("such descriptors")
     def test_a_result_that_cannot_be_printed_is_an_error(self):
         reader, writer = os.pipe()
         os.close(reader)
@@ -116,6 +118,7 @@ class BadInput(ProgramTest):
             self.assertIn("standard output", self.terrabake("bake", "hills.png", *BARE, status=1, **options).stderr)
             self.terrabake("info", "hills.tbk")
 
+    @linux_only("signals")
     def test_an_interrupted_bake_leaves_nothing(self):
         before = self.snapshot()
         for number in [signal.SIGINT, signal.SIGTERM, signal.SIGKILL]:

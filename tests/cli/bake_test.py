@@ -8,7 +8,7 @@ import subprocess
 import numpy as np
 from PIL import Image
 
-from program import BARE, BARE_KEYS, PROGRAM, PYRAMID, ProgramTest, read_obj
+from program import BARE, BARE_KEYS, PROGRAM, PYRAMID, ProgramTest, linux_only, read_obj
 
 FIGURES = ["format_version", "size", "grid", "vertices", "triangles", "strip_indices", "chunks", "max_error",
            "rms_error", "height_step", "layers", "grass_instances", "bytes"]
@@ -218,6 +218,7 @@ class Bake(ProgramTest):
         np.testing.assert_array_equal(weights.sum(axis=2), 255)
         self.assertEqual(set(weights.argmax(axis=2).flat), set(range(8)))
 
+    @linux_only("escape codes to erase a line")
     def test_a_terminal_shows_progress_and_is_left_clean(self):
         screen, terminal = pty.openpty()
         self.terrabake("bake", "hills.png", *BARE, stderr=terminal, env={**os.environ, "TERM": "xterm"})
@@ -229,12 +230,14 @@ class Bake(ProgramTest):
         self.assertIn(b"Meshing", shown)
         self.assertTrue(shown.endswith(b"\r\x1b[K"))
 
+    @linux_only("such names")
     def test_any_name_stays_text_in_json(self):
         for name, shown in [('é "q"\\\n', 'é "q"\\\n'), (os.fsdecode(b"caf\xe9s"), "caf\ufffds")]:
             self.heightmap(f"{name}.png")
             self.assertEqual(self.report("bake", f"{name}.png", *BARE)["input"], f"{shown}.png")
             self.assertTrue((self.folder / f"{name}.tbk").exists())
 
+    @linux_only("modes")
     def test_an_output_keeps_its_link_and_its_mode(self):
         self.write("store/real.tbk", "old").chmod(0o640)
         (self.folder / "link.tbk").symlink_to("store/real.tbk")
@@ -243,6 +246,7 @@ class Bake(ProgramTest):
         self.assertEqual((self.folder / "store/real.tbk").stat().st_mode & 0o777, 0o640)
         self.terrabake("info", "store/real.tbk")
 
+    @linux_only("colon in a name")
     def test_make_and_ninja_follow_the_depfile(self):
         mask = "art #1/$5: mask.png"
         self.heightmap(mask)

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import time
 
-from program import PROGRAM, BatchTest, limit_files_to
+from program import PROGRAM, BatchTest, limit_files_to, linux_only
 
 NAMES = "abcdefgh"
 
@@ -58,11 +58,13 @@ class Faults(BatchTest):
         self.assertEqual(self.names(self.report("batch", "old.toml", "--dry-run"), "out_of_date"), ["a"])
         self.assertEqual(self.assert_recovers(), len(NAMES))
 
+    @linux_only("limit on file size")
     def test_a_limit_on_file_size(self):
         self.assertEqual(self.batch(status=1, preexec_fn=limit_files_to(20_000))["failed"], len(NAMES))
         self.assertEqual(self.snapshot("baked"), self.old)
         self.assert_recovers()
 
+    @linux_only("private mounts")
     def test_a_full_disk(self):
         shutil.rmtree(self.folder / "baked")
         (self.folder / "baked").mkdir()

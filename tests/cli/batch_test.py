@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from PIL import Image
 
-from program import BARE, PYRAMID, BatchTest
+from program import BARE, PYRAMID, BatchTest, linux_only
 
 
 class Page(HTMLParser):
@@ -194,6 +194,7 @@ class Batch(BatchTest):
         self.heightmap("maps/aa.png")
         self.assertEqual([self.names(self.batch("--shard", f"{index}/3"), "skipped") for index in [1, 2, 3]], parts)
 
+    @linux_only("such names")
     def test_reports_keep_names_as_text(self):
         shutil.rmtree(self.folder / "maps")
         odd = "<img src=x> & \"it's\" ]]>"
@@ -215,6 +216,7 @@ class Batch(BatchTest):
             darkest, lightest = picture.convert("L").getextrema()
         self.assertGreater(lightest - darkest, 50)
 
+    @linux_only("such names")
     def test_a_name_that_is_not_utf8_is_cached(self):
         self.heightmap(os.fsdecode(b"maps/caf\xe9.png"))
         self.assertEqual([self.batch()["baked"], self.batch()["baked"]], [4, 0])
