@@ -85,17 +85,22 @@ struct ShadingConstants {
     float flood_edge = 0.47F;     ///< The water map's red at which its triangles end, half a texel into the land.
     float ripple_span = 1;        ///< The terrain's own: the metres that `ripple_cells` and `ripple_speed` count along.
 
-    glm::vec3 sky_low{0.62F, 0.72F, 0.86F};  ///< At life size: the horizon and the haze.
-    float haze_distance = 7000;              ///< Over which half of the light is lost.
+    glm::vec3 sky_low{0.64F, 0.75F, 0.88F};  ///< At life size: the horizon and the haze.
+    float haze_distance = 9000;              ///< Over which half of the green light is lost.
 
-    glm::vec3 sky_high{0.11F, 0.27F, 0.68F};
+    glm::vec3 sky_scatter{0.13F, 0.33F, 0.95F};  ///< Of the air straight overhead, in halvings of the light.
     float tile_pixels = 56;  ///< At life size, a repeat that is smaller on the screen gives way to a larger one.
 
-    float pattern_period =
-        2048;  ///< The repeats after which a layer is truly the same, so that a tile's uv stays small.
-    float cloud_shadow = 0.62F;  ///< The share of the sun that a cloud takes.
-    float mottle = 1;            ///< How much the land's colour varies from place to place at life size.
-    float cloud_cover = 0;       ///< Added to the clouds' noise.
+    float pattern_period = 2048;  ///< The repeats after which a layer is truly the same: it keeps a tile's uv small.
+    float cloud_shadow = 0.68F;   ///< The share of the sun that a cloud takes.
+    float mottle = 1;             ///< How much the land's colour varies from place to place at life size.
+    float cloud_cover = 0;        ///< From about -1 for a clear sky to 1 for an overcast one.
+
+    glm::vec3 under_leaves{0.09F, 0.11F, 0.05F};  ///< The share of the sun that gets into the shade of plants.
+    float bounce = 0;  ///< The light that is left where no sky shows, as a share of the sky's.
+
+    glm::vec3 beyond{};  ///< The terrain's own: the albedo of the plain round it, at life size.
+    float padding = 0;
 };
 
 static_assert(sizeof(ShadingConstants) % 16 == 0);
@@ -110,7 +115,15 @@ inline ShadingConstants shading_constants(const Terrain& terrain) {
     }
     const auto side = static_cast<float>(std::max({terrain.size[0], terrain.size[2], 1e-15}));
     constants.ripple_span = terrain.look == Look::life ? 250 : side;
-    constants.haze_distance = std::max(constants.haze_distance, 2 * side);
+    constants.haze_distance = std::max(constants.haze_distance, 2.5F * side);
+    if (terrain.look == Look::life) {
+        // An eye in the open adapts to the shade, which a model's picture may leave dark.
+        constants.sun_light = {2.75F, 2.42F, 1.9F};
+        constants.sky_light = {0.56F, 0.7F, 0.96F};
+        constants.ground_light = {0.42F, 0.42F, 0.32F};
+        constants.bounce = 0.4F;
+        constants.beyond = terrain.water.share > 0.03F ? constants.water_deep : 0.7F * constants.turf;
+    }
     if (terrain.mesh_kind == MeshKind::keep) {
         // Welding rounds the normals of real corners, and the outline may be any shape.
         constants.crease = {0.95F, 0.995F};
@@ -122,7 +135,7 @@ inline ShadingConstants shading_constants(const Terrain& terrain) {
         constants.backdrop_centre = {0.014F, 0.018F, 0.018F};
         constants.backdrop_edge = {0.002F, 0.003F, 0.003F};
         constants.sky_low = constants.backdrop_centre;
-        constants.sky_high = constants.backdrop_edge;
+        constants.beyond = constants.backdrop_edge;
     }
     return constants;
 }

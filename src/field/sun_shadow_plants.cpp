@@ -9,6 +9,7 @@
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/vec2.hpp>
+#include <numbers>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -17,6 +18,8 @@
 #include "core/colour.h"
 #include "core/grass_pose.h"
 #include "core/ground.h"
+#include "core/map_frame.h"
+#include "tbk/picture/block_codec.h"
 
 namespace terrabake {
 namespace {
@@ -138,19 +141,20 @@ Image enlarged_shadow(const Image& image, int times) {
         return std::clamp((static_cast<float>(texel) + 0.5F) / static_cast<float>(times) - 0.5F, 0.0F,
                           static_cast<float>(side - 1));
     };
-    std::vector<float> row(image.width + 1);
+    std::vector<glm::vec4> row(image.width + 1, glm::vec4(0));
+    const auto texel = [&](int x, int y) { return glm::vec4(glm::make_vec4(image.at(x, y).data())); };
     for (int y = 0; y < large.height; ++y) {
         const float down = source_of(y, image.height);
         const int upper = static_cast<int>(down);
         for (int x = 0; x < image.width; ++x) {
-            row[x] = glm::mix<float>(image.at(x, upper)[0], image.at(x, std::min(upper + 1, image.height - 1))[0],
-                                     glm::fract(down));
+            row[x] = glm::mix(texel(x, upper), texel(x, std::min(upper + 1, image.height - 1)), glm::fract(down));
         }
         for (int x = 0; x < large.width; ++x) {
             const float across = source_of(x, image.width);
             const int left = static_cast<int>(across);
-            const float red = row[left] + (row[left + 1] - row[left]) * (across - static_cast<float>(left));
-            large.pixels.push_back({static_cast<std::uint8_t>(red + 0.5F), 255, 255, 255});
+            const glm::vec<4, std::uint8_t> mixed =
+                row[left] + (row[left + 1] - row[left]) * (across - static_cast<float>(left)) + 0.5F;
+            large.pixels.push_back({mixed.r, mixed.g, mixed.b, mixed.a});
         }
     }
     return large;
@@ -184,6 +188,7 @@ std::vector<PlantShade> plant_shades(const Terrain& root, const Terrain& tile, c
     std::vector<PlantShade> shades;
     for (std::uint32_t i = 0; i < std::min(root.scatter.size(), tile.scatter.size()); ++i) {
         const Species& species = tile.scatter[i];
+        if (!species.cover.growth.density.levels.empty()) continue;
         const float height = height_of_species(root.scatter[i]);
         for (const GrassInstance& instance : species.instances) {
             const glm::vec3 place = root_of(species.roots, instance);
@@ -236,10 +241,73 @@ void add_plant_shadows(Image& shadow, const glm::vec2& size, const Terrain& root
     }
 }
 
+CoverShade cover_shade(const Terrain& root, const Terrain& tile, const glm::vec3& towards_sun) {
+    const float tallest = tallest_plant(root);
+    const float run = shadow_fall(towards_sun).second;
+    const MapFrame frame = map_frame(tile);
+    CoverShade cover{{}, frame.corner, frame.size};
+    Image& shadow = cover.picture;
+    for (std::size_t i = 0; i < std::min(root.scatter.size(), tile.scatter.size()); ++i) {
+        const Species& kind = root.scatter[i];
+        const Texture& texture = tile.scatter[i].cover.growth.density;
+        if (texture.levels.empty()) continue;
+        const PlantProfile profile = profile_of(kind);
+        const float scale = std::midpoint(kind.scale_range[0], kind.scale_range[1]);
+        // Undergrowth shades little but itself.
+        if (!(profile.height * scale > tallest / 8)) continue;
+        const float crowding =
+            kind.cover.growth.tufts_per_square_metre * scale * scale * (1 - 0.6F * kind.cover.clumping) / 255;
+        const float widest = std::ranges::max(profile.radii);
+        const float from_above = crowding * std::numbers::pi_v<float> * widest * widest;
+        const float from_aside =
+            crowding * 4 * profile.height_of(0) * std::accumulate(profile.radii.begin(), profile.radii.end(), 0.0F);
+        const Image density = decompress_level(texture, 0);
+        if (shadow.pixels.empty())
+            shadow = {density.width, density.height, std::vector<Rgba8>(density.pixels.size(), {255, 255, 255, 255})};
+        for (int y = 0; y < shadow.height; ++y) {
+            for (int x = 0; x < shadow.width; ++x) {
+                const float here = density.at(x * density.width / shadow.width, y * density.height / shadow.height)[0];
+                const auto covered = [&](float layers) { return here * layers / (1 + here * layers); };
+                Rgba8& pixel = shadow.at(x, y);
+                dim_channel(pixel[1], least_sun, covered(from_above + run * from_aside));
+                dim_channel(pixel[2], least_sky, covered(from_above));
+                pixel[3] = std::min(pixel[3],
+                                    to_byte(1 - 0.7F * covered(run * from_aside) * profile.height * scale / tallest));
+            }
+        }
+    }
+    return cover;
+}
+
+void add_cover_shade(Image& shadow, const glm::vec2& size, const CoverShade& cover) {
+    const Image& picture = cover.picture;
+    if (picture.pixels.empty()) return;
+    const glm::vec2 texels(picture.width, picture.height);
+    const auto texel = [&](int x, int y) { return glm::vec4(glm::make_vec4(picture.at(x, y).data())); };
+    for (int y = 0; y < shadow.height; ++y) {
+        for (int x = 0; x < shadow.width; ++x) {
+            const glm::vec2 place = ((glm::vec2(x, y) + 0.5F) / glm::vec2(shadow.width, shadow.height) - 0.5F) * size;
+            const glm::vec2 at =
+                glm::clamp((place - cover.corner) / cover.size * texels - 0.5F, glm::vec2(0), texels - 1.0F);
+            const glm::ivec2 low = at;
+            const glm::ivec2 high = glm::min(at + 1.0F, texels - 1.0F);
+            const auto along = [&](int row) {
+                return glm::mix(texel(low.x, row), texel(high.x, row), glm::fract(at.x));
+            };
+            const glm::vec4 shade = glm::mix(along(low.y), along(high.y), glm::fract(at.y)) / 255.0F;
+            Rgba8& pixel = shadow.at(x, y);
+            dim_channel(pixel[1], least_sun, (1 - shade.g) / (1 - least_sun));
+            dim_channel(pixel[2], least_sky, (1 - shade.b) / (1 - least_sky));
+            pixel[3] = std::min(pixel[3], to_byte(shade.a));
+        }
+    }
+}
+
 void shade_with_plants(Image& shadow, const Terrain& terrain, const glm::vec3& towards_sun) {
+    const glm::vec2 size(terrain.size[0], terrain.size[2]);
+    add_cover_shade(shadow, size, cover_shade(terrain, terrain, towards_sun));
     const std::vector<PlantShade> shades = plant_shades(terrain, terrain, towards_sun);
     if (shades.empty()) return;
-    const glm::vec2 size(terrain.size[0], terrain.size[2]);
     const float wanted = size.x / static_cast<float>(shadow.width) * texels_along_tallest / tallest_plant(terrain);
     const int most = most_shadow_texels / std::max(shadow.width, shadow.height);
     const auto times = static_cast<int>(std::min(wanted + 1, static_cast<float>(most)));

@@ -24,7 +24,7 @@ struct PlantShade {
     std::uint32_t species;
 };
 
-/// In the tile's space.
+/// In the tile's space. Species that are grown from a density have none.
 std::vector<PlantShade> plant_shades(const Terrain& root, const Terrain& tile, const glm::vec3& towards_sun);
 
 /// For a picture from above of `size` metres, centred on the origin. Green becomes the share of the sun that plants let
@@ -33,7 +33,20 @@ std::vector<PlantShade> plant_shades(const Terrain& root, const Terrain& tile, c
 void add_plant_shadows(Image& shadow, const glm::vec2& size, const Terrain& root, std::span<const PlantShade> shades,
                        const glm::vec3& towards_sun);
 
-/// The same for all of a terrain's plants. The picture, of which only red counts, is enlarged if they need it.
+/// The shade of the species that are grown from a density, as the mean over their plants.
+struct CoverShade {
+    Image picture;  ///< With those channels. Empty where there is none.
+    glm::vec2 corner{0};
+    glm::vec2 size{1};
+};
+
+/// In the tile's space.
+CoverShade cover_shade(const Terrain& root, const Terrain& tile, const glm::vec3& towards_sun);
+
+/// As `add_plant_shadows`.
+void add_cover_shade(Image& shadow, const glm::vec2& size, const CoverShade& cover);
+
+/// Both, for all of a terrain's plants. The picture is enlarged if they need it.
 void shade_with_plants(Image& shadow, const Terrain& terrain, const glm::vec3& towards_sun);
 
 /// The green alone, for a kept mesh's picture of the depths into a sphere.

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/limits.h"
+#include "core/plant_kinds.h"
 #include "material/set_keys.h"
 
 namespace terrabake {
@@ -31,7 +32,7 @@ SpeciesRules read_species_keys(const SettingsTable& table, std::span<const Mater
     if (mesh->second.path().has_extension()) {
         species.file = mesh->second.path();
     } else {
-        const std::vector<std::string_view> plants{"conifer", "broadleaf", "bush", "boulder"};
+        const std::vector<std::string_view> plants(plant_kind_names.begin(), plant_kind_names.end());
         species.plant = plants[parse_setting("mesh", mesh->second,
                                              [&](const std::string& text) { return parse_choice(text, plants); })];
     }

@@ -1,4 +1,5 @@
-// Broadleaf trees and bushes: a crown of round boughs, each a shell of leafy cards on a limb of its own.
+// Broadleaf trees, birches, pines and bushes: a crown of round boughs, each a shell of leafy cards on a limb of its
+// own.
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
@@ -22,6 +23,7 @@ struct Bough {
 struct Crown {
     glm::vec3 centre;
     std::vector<Bough> boughs;
+    float squash = 0.8F;  ///< A bough's height over its width.
 };
 
 /// The boughs' centres lie near an ellipsoid of `radii`, from its top down to `lowest` times its height.
@@ -31,10 +33,10 @@ Crown make_crown(const glm::vec3& centre, const glm::vec3& radii, float lowest, 
     glm::vec2 way(1, 0);
     for (int i = 0; i < count; ++i, way = turned(way, golden_angle)) {
         const float y = std::lerp(1.0F, lowest, (static_cast<float>(i) + 0.3F) / static_cast<float>(count));
-        const glm::vec2 out = way * std::sqrt(1 - y * y) * dice.between(0.8F, 1.15F);
-        const glm::vec3 shift = 0.14F * dice.in_ball();
+        const glm::vec2 out = way * std::sqrt(1 - y * y) * dice.between(0.65F, 1.25F);
+        const glm::vec3 shift = 0.2F * dice.in_ball();
         crown.boughs.push_back({centre + radii * (glm::vec3(out.x, y, out.y) + shift),
-                                bough_radius * dice.between(0.75F, 1.2F),
+                                bough_radius * dice.between(0.65F, 1.25F),
                                 glm::mix(glm::vec3(0.72F, 0.82F, 0.8F), glm::vec3(1), dice.between(0, 1))});
     }
     return crown;
@@ -69,8 +71,8 @@ SpeciesPart leaf_cards(const Crown& crown, int cards_a_bough, float size, Dice d
             const float y = 1 - 1.8F * (static_cast<float>(card) + 0.5F) / static_cast<float>(cards_a_bough);
             const glm::vec3 out = std::sqrt(1 - y * y) * glm::vec3(way.x, 0, way.y) + y * upward;
             const float depth = (1.25F - 0.75F * size) * dice.between(0.7F, 1.1F);
-            const glm::vec3 middle = bough.centre + depth * bough.radius * out * glm::vec3(1, 0.8F, 1);
-            const glm::vec3 facing = glm::normalize(out + 0.9F * dice.in_ball());
+            const glm::vec3 middle = bough.centre + depth * bough.radius * out * glm::vec3(1, crown.squash, 1);
+            const glm::vec3 facing = glm::normalize(out * glm::vec3(1, 1 / crown.squash, 1) + 0.9F * dice.in_ball());
             const glm::vec3 right = glm::normalize(glm::cross(facing, dice.in_ball()));
             for (const glm::vec2& corner : {glm::vec2(-1, -1), {1, -1}, {-1, 1}, {1, 1}}) {
                 const glm::vec3 offset =
@@ -87,20 +89,21 @@ SpeciesPart leaf_cards(const Crown& crown, int cards_a_bough, float size, Dice d
     return part;
 }
 
-/// A trunk up to the crown's middle, and limbs that curve out from it to the boughs.
-SpeciesPart tree_wood(const Crown& crown, bool is_near, Dice dice) {
+/// A trunk up to the crown's middle, and limbs that curve out from it to the boughs. `stoutness` is an oak's 1.
+SpeciesPart tree_wood(const Crown& crown, float fork_height, float stoutness, bool is_near, Dice dice) {
     SpeciesPart part{.texture = 1};
     const auto ring = [&](const glm::vec3& centre, float radius) {
-        return LimbRing{centre, radius, sky_through(crown, centre)};
+        return LimbRing{centre, stoutness * radius, sky_through(crown, centre)};
     };
-    const glm::vec3 fork = 3.0F * upward + 0.25F * dice.in_ball();
+    const glm::vec3 fork = fork_height * upward + 0.25F * dice.in_ball();
     std::vector<LimbRing> trunk{ring(-upward, 0.62F), ring(0.5F * upward, 0.38F), ring(fork, 0.31F),
                                 ring(crown.centre, 0.15F), ring(crown.boughs[1].centre, 0.03F)};
     if (!is_near) trunk = {trunk[0], trunk[2], trunk[4]};
     add_limb(part, trunk, is_near ? 12 : 4);
     for (std::size_t i = 2; i < crown.boughs.size(); ++i) {
         const glm::vec3& end = crown.boughs[i].centre;
-        const glm::vec3 start = glm::mix(fork, crown.centre, std::clamp((end.y - fork.y - 3) / 7, 0.0F, 0.9F));
+        const glm::vec3 start = glm::mix(
+            fork, crown.centre, std::clamp(0.6F * (end.y - fork.y) / (crown.centre.y - fork.y) - 0.4F, 0.0F, 0.9F));
         const glm::vec3 bend = glm::mix(start, end, 0.5F) + 0.5F * dice.in_ball() + 0.3F * upward;
         if (is_near) {
             add_limb(part, std::vector{ring(start, 0.15F), ring(bend, 0.085F), ring(end, 0.025F)}, 4);
@@ -111,22 +114,45 @@ SpeciesPart tree_wood(const Crown& crown, bool is_near, Dice dice) {
     return part;
 }
 
+std::vector<std::vector<SpeciesPart>> tree_levels(const Crown& crown, float fork_height, float stoutness, Dice dice) {
+    return {{tree_wood(crown, fork_height, stoutness, true, dice), leaf_cards(crown, 22, 0.58F, dice)},
+            {tree_wood(crown, fork_height, stoutness, false, dice), leaf_cards(crown, 7, 0.95F, dice)}};
+}
+
 }  // namespace
 
 Species grow_broadleaf(std::uint64_t seed) {
     Dice dice(seed, 4);
-    const Crown crown = make_crown(7.2F * upward, {3.9F, 4.0F, 3.9F}, -0.7F, 22, 1.6F, dice);
-    return {.levels = {{tree_wood(crown, true, dice), leaf_cards(crown, 22, 0.58F, dice)},
-                       {tree_wood(crown, false, dice), leaf_cards(crown, 7, 1.0F, dice)}},
-            .textures = {leaf_cluster(512, 0.062F, {0.04F, 0.08F, 0.018F}, {0.165F, 0.235F, 0.05F}),
-                         bark({0.15F, 0.125F, 0.095F})}};
+    const glm::vec3 radii{dice.between(3.2F, 4.6F), 4.3F, dice.between(3.2F, 4.2F)};
+    const Crown crown = make_crown(6.9F * upward, radii, -0.8F, 24, 1.55F, dice);
+    return {.levels = tree_levels(crown, 2.6F, 1, dice),
+            .textures = {leaf_cluster(512, 0.062F, 1, {0.045F, 0.09F, 0.02F}, {0.165F, 0.24F, 0.055F}),
+                         bark({0.19F, 0.16F, 0.125F})}};
+}
+
+Species grow_birch(std::uint64_t seed) {
+    Dice dice(seed, 10);
+    Crown crown = make_crown(8.3F * upward, {1.9F, 4.6F, 1.9F}, -0.9F, 20, 1.1F, dice);
+    crown.squash = 1.25F;
+    return {.levels = tree_levels(crown, 3.4F, 0.42F, dice),
+            .textures = {leaf_cluster(256, 0.07F, 0.9F, {0.1F, 0.165F, 0.03F}, {0.25F, 0.33F, 0.07F}),
+                         banded_bark({0.62F, 0.6F, 0.54F}, 0.9F)}};
+}
+
+Species grow_pine(std::uint64_t seed) {
+    Dice dice(seed, 11);
+    Crown crown = make_crown(12.4F * upward, {2.6F, 3.9F, 2.6F}, -0.9F, 15, 1.5F, dice);
+    crown.squash = 0.4F;
+    return {.levels = tree_levels(crown, 8, 0.62F, dice),
+            .textures = {leaf_cluster(256, 0.052F, 0.4F, {0.035F, 0.07F, 0.035F}, {0.11F, 0.17F, 0.07F}),
+                         bark({0.27F, 0.16F, 0.1F})}};
 }
 
 Species grow_bush(std::uint64_t seed) {
     Dice dice(seed, 5);
     const Crown crown = make_crown(0.3F * upward, {0.7F, 0.7F, 0.7F}, -0.1F, 8, 0.48F, dice);
     return {.levels = {{leaf_cards(crown, 14, 0.72F, dice)}, {leaf_cards(crown, 4, 1.1F, dice)}},
-            .textures = {leaf_cluster(256, 0.085F, {0.035F, 0.07F, 0.022F}, {0.16F, 0.215F, 0.065F})}};
+            .textures = {leaf_cluster(256, 0.085F, 1, {0.05F, 0.09F, 0.028F}, {0.17F, 0.23F, 0.07F})}};
 }
 
 }  // namespace terrabake::plants

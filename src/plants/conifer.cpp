@@ -14,7 +14,7 @@ namespace terrabake::plants {
 namespace {
 
 constexpr float conifer_height = 16;
-constexpr float lowest_branch = 4;  // So that a walker sees under most of them.
+constexpr float lowest_branch = 3.4F;  // So that a walker sees under most of them.
 constexpr float longest_branch = 3.3F;
 
 struct ConiferDetail {
@@ -87,7 +87,7 @@ std::vector<SpeciesPart> conifer_level(const ConiferDetail& detail, std::uint64_
 
 Species grow_conifer(std::uint64_t seed) {
     return {.levels = {conifer_level({170, 2, 0.68F, 12}, seed), conifer_level({84, 1, 1.0F, 4}, seed)},
-            .textures = {needle_spray(), bark({0.13F, 0.092F, 0.068F})}};
+            .textures = {needle_spray(), bark({0.17F, 0.13F, 0.1F})}};
 }
 
 }  // namespace terrabake::plants

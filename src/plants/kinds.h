@@ -11,5 +11,10 @@ Species grow_conifer(std::uint64_t seed);
 Species grow_broadleaf(std::uint64_t seed);
 Species grow_bush(std::uint64_t seed);
 Species grow_boulder(std::uint64_t seed);
+Species grow_pine(std::uint64_t seed);
+Species grow_birch(std::uint64_t seed);
+Species grow_palm(std::uint64_t seed);
+Species grow_fern(std::uint64_t seed);
+Species grow_flowers(std::uint64_t seed);
 
 }  // namespace terrabake::plants

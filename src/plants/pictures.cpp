@@ -66,8 +66,8 @@ void paint_stroke(Image& image, const glm::vec2& from, const glm::vec2& to, cons
 
 /// A twig in needles. The year's new growth, at its tip, is lighter.
 void paint_shoot(Image& image, const glm::vec2& from, const glm::vec2& to, float shade, Dice& dice) {
-    constexpr glm::vec3 old_needles(0.03F, 0.062F, 0.028F);
-    constexpr glm::vec3 new_needles(0.095F, 0.155F, 0.048F);
+    constexpr glm::vec3 old_needles(0.04F, 0.075F, 0.034F);
+    constexpr glm::vec3 new_needles(0.115F, 0.175F, 0.055F);
     const glm::vec2 way = glm::normalize(to - from);
     paint_stroke(image, from, to, {2.2F, 1.6F}, old_needles * shade);
     const int needles = static_cast<int>(glm::distance(from, to) / 1.5F) + 2;
@@ -117,7 +117,7 @@ Texture needle_spray() {
     return mipmapped_texture(cutout_levels(image), TextureFormat::bc3_srgb);
 }
 
-Texture leaf_cluster(int side, float leaf_length, const glm::vec3& dark, const glm::vec3& light) {
+Texture leaf_cluster(int side, float leaf_length, float breadth, const glm::vec3& dark, const glm::vec3& light) {
     Image image = clear_image(side, side);
     Dice dice(0, 2);
     const auto pixels = static_cast<float>(side);
@@ -139,7 +139,7 @@ Texture leaf_cluster(int side, float leaf_length, const glm::vec3& dark, const g
             const float spread = leaf == 5 ? 0.1F : dice.between(0.7F, 1.9F);
             const glm::vec2 out = turned(heading, {1, leaf % 2 == 0 ? spread : -spread});
             const float length = leaf_length * pixels * dice.between(0.7F, 1.05F);
-            const float widest = length * dice.between(0.2F, 0.33F);
+            const float widest = breadth * length * dice.between(0.2F, 0.33F);
             const glm::vec3 colour = glm::mix(dark, light, tone + dice.between(0, 0.4F));
             paint_shape(
                 image, foot, foot + length * out, widest,
@@ -148,6 +148,59 @@ Texture leaf_cluster(int side, float leaf_length, const glm::vec3& dark, const g
         }
     }
     return mipmapped_texture(cutout_levels(image), TextureFormat::bc3_srgb);
+}
+
+Texture frond(int pairs, float sweep, const glm::vec3& dark, const glm::vec3& light) {
+    Image image = clear_image(128, 256);
+    Dice dice(0, 12);
+    const glm::vec2 foot(64, 255);
+    const glm::vec2 tip(64, 12);
+    const float widest = 100.0F / static_cast<float>(pairs);
+    for (int leaflet = 0; leaflet < 2 * pairs; ++leaflet) {
+        const float along = 0.13F + 0.87F * static_cast<float>(leaflet) / static_cast<float>(2 * pairs);
+        const float outline = std::min(0.3F + 2.2F * along, std::min(1.0F, 1.6F * (1 - along) + 0.1F));
+        const glm::vec2 way(leaflet % 2 == 0 ? 1 : -1, -sweep * dice.between(0.85F, 1.15F));
+        const glm::vec2 start = glm::mix(foot, tip, along);
+        const glm::vec3 colour = glm::mix(dark, light, 0.3F * along + dice.between(0, 0.35F));
+        paint_shape(
+            image, start, start + way * (61 * outline * dice.between(0.88F, 1)), widest,
+            [&](float out) {
+                return widest * std::sqrt(outline * (1 - out)) * (1 - 0.3F * glm::fract(9 * out * outline));
+            },
+            [&](float out, float aside) { return colour * (aside > 0 ? 0.85F : 1) * (0.9F + 0.45F * out); });
+    }
+    paint_stroke(image, foot, tip, {1.8F, 0.6F}, light);
+    return mipmapped_texture(cutout_levels(image), TextureFormat::bc3_srgb);
+}
+
+Texture flower_stalks() {
+    constexpr glm::vec3 stalk_green(0.13F, 0.2F, 0.045F);
+    constexpr int stalks = 8;
+    Image image = clear_image(128, 128);
+    Dice dice(0, 13);
+    for (int stalk = 0; stalk < stalks; ++stalk) {
+        const float across = 12 + 104 * (static_cast<float>(stalk) + dice.between(0.2F, 0.8F)) / stalks;
+        const glm::vec2 head(across, dice.between(7, 60));
+        paint_stroke(image, {std::lerp(across, 64.0F, 0.45F), 127}, head, {0.7F, 0.5F}, stalk_green);
+        const float radius = dice.between(2.8F, 4.6F);
+        glm::vec2 way(1, 0);
+        for (int petal = 0; petal < 13; ++petal, way = turned(way, golden_angle)) {
+            paint_stroke(image, head, head + radius * way * glm::vec2(1, 0.8F), {0.7F, 1.0F},
+                         glm::vec3(dice.between(0.4F, 0.55F)));
+        }
+        paint_stroke(image, head - glm::vec2(1, 0), head + glm::vec2(1, 0), {1, 1}, {0.55F, 0.36F, 0.03F});
+    }
+    return mipmapped_texture(cutout_levels(image), TextureFormat::bc3_srgb);
+}
+
+Texture banded_bark(const glm::vec3& colour, float contrast) {
+    const std::vector<float> marks = fractal_noise(2, 32, 0.8F, 16);
+    const std::vector<float> tones = fractal_noise(2, 16, 0.7F, 17);
+    return tile_of([&](int x, int y) {
+        const float tone = tones[tile_index(x, y)];
+        const float mark = glm::smoothstep(0.7F, 1.3F, marks[tile_index(x, 4 * y)] + 0.4F * tone);
+        return colour * (1 - contrast * mark) * (1 - 0.08F * tone);
+    });
 }
 
 Texture bark(const glm::vec3& colour) {
@@ -166,7 +219,7 @@ Texture stone() {
     const std::vector<float> lichen = fractal_noise(8, 64, 0.7F, 15);
     return tile_of([&](int x, int y) {
         const int i = tile_index(x, y);
-        const glm::vec3 rock = glm::vec3(0.2F, 0.19F, 0.175F) * std::max(1 + 0.2F * mottle[i], 0.3F) *
+        const glm::vec3 rock = glm::vec3(0.23F, 0.215F, 0.185F) * std::max(1 + 0.2F * mottle[i], 0.3F) *
                                std::min(0.72F + 5 * std::abs(cracks[i]), 1.0F);
         return glm::mix(rock, {0.27F, 0.28F, 0.22F}, 0.6F * glm::smoothstep(1.0F, 1.4F, lichen[i]));
     });

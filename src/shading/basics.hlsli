@@ -59,6 +59,19 @@ float2 noise_pair(float2 at) {
     return repeating_noise_pair(at, 0xFFFFFFFFU);
 }
 
+/// By about 37 degrees, so that the lattices of two noises do not line up.
+float2 turned(float2 at) {
+    return float2(0.8F * at.x + 0.6F * at.y, 0.8F * at.y - 0.6F * at.x);
+}
+
+/// A noise of this size in metres, which fades out before a cell is as small as a pixel.
+float2 visible_noise(float2 at, float size, float pixel) {
+    const float strength = 1.0F - smoothstep(0.25F, 0.9F, pixel / size);
+    float2 noise = float2(0.0F, 0.0F);
+    BRANCH if (strength > 0.0F) noise = strength * noise_pair(at / size);
+    return noise;
+}
+
 float longest_side() {
     return terrain.longest_side;
 }
@@ -83,6 +96,11 @@ Footprint map_footprint(Fragment fragment) {
     at.dx = xz(fragment.dx) * terrain.map_scale;
     at.dy = xz(fragment.dy) * terrain.map_scale;
     return at;
+}
+
+/// The shorter of a pixel's sides, in metres.
+float pixel_size(Fragment fragment) {
+    return max(min(length(fragment.dx), length(fragment.dy)), 1e-12F);
 }
 
 /// The mean of a pixel's sides on the map, in metres.

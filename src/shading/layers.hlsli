@@ -9,6 +9,16 @@ struct Blend {
     float total;
 };
 
+Blend no_blend() {
+    Blend blend;
+    blend.albedo = grey(0.0F);
+    blend.glow = grey(0.0F);
+    blend.bump = grey(0.0F);
+    blend.gloss = 0.0F;
+    blend.total = 0.0F;
+    return blend;
+}
+
 /// Moves the footprint to the glyph that its cell shows now, and returns the light of that glyph's ink.
 float3 rain(float3 tint, INOUT(Footprint) at) {
     const float2 cell = floor(at.uv * 8.0F);
@@ -27,30 +37,42 @@ float3 rain(float3 tint, INOUT(Footprint) at) {
     return lerp(tint * trail, tuning.rain_head, head) * tuning.rain_glow;
 }
 
-/// One reading of a layer's textures, whose right and bottom point as given.
-void add_reading(INOUT(Blend) blend, int index, Footprint at, float3 right, float3 down, float share) {
+/// One reading of a layer's textures, whose right and bottom point as given. Its total is the weight of its relief, and
+/// the rest is not yet multiplied by that.
+Blend read_layer(int index, Footprint at, float3 right, float3 down) {
     const LayerConstants layer = terrain.layers[index];
-    float3 ink = grey(0.0F);
-    BRANCH if (layer.is_rain != 0U) ink = rain(layer.tint, at);
+    Blend texel = no_blend();
+    BRANCH if (layer.is_rain != 0U) texel.glow = rain(layer.tint, at);
     float4 colour = float4(1.0F, 1.0F, 1.0F, 0.5F);
     BRANCH if (layer.colour_octaves >= 0.0F) colour = read_layer_colour(index, at);
 
     BRANCH if (layer.is_rain != 0U) {
-        blend.albedo += share * layer.tint * tuning.rain_ground;
-        blend.glow += share * ink * colour.x;
+        texel.albedo = layer.tint * tuning.rain_ground;
+        texel.glow *= colour.x;
+        texel.total = 1.0F;
     } else {
-        share *= exp2(tuning.relief_contrast * (colour.w - 0.5F));
-        blend.albedo += share * layer.tint * rgb(colour);
+        texel.total = exp2(tuning.relief_contrast * (colour.w - 0.5F));
+        texel.albedo = layer.tint * rgb(colour);
         BRANCH if (layer.normal_octaves >= 0.0F) {
             const float2 tilt = signed_pair(read_layer_normal(index, at));
-            blend.bump += share * (tilt.x * right - tilt.y * down);
+            texel.bump = tilt.x * right - tilt.y * down;
         }
 #ifndef PLAIN_LAYERS
         float roughness = layer.roughness;
         BRANCH if (layer.roughness_octaves >= 0.0F) roughness *= read_layer_roughness(index, at).x;
-        blend.gloss += share * (1.0F - roughness);
+        texel.gloss = 1.0F - roughness;
 #endif
     }
+    return texel;
+}
+
+/// `gain` multiplies the reading's colour, and `tilt` is added to its bump.
+void add_reading(INOUT(Blend) blend, Blend texel, float share, float gain, float3 tilt) {
+    share *= texel.total;
+    blend.albedo += (share * gain) * texel.albedo;
+    blend.glow += share * texel.glow;
+    blend.bump += share * (texel.bump + tilt);
+    blend.gloss += share * texel.gloss;
     blend.total += share;
 }
 
@@ -68,7 +90,7 @@ void add_projection(INOUT(Blend) blend, Fragment fragment, int index, float3 axi
     at.dy = float2(dot(fragment.dy, right), dot(fragment.dy, down)) / layer.tile_size;
 
 #ifdef PLAIN_LAYERS
-    add_reading(blend, index, at, right, down, share);
+    add_reading(blend, read_layer(index, at, right, down), share, 1.0F, grey(0.0F));
 #else
     // At life size a texture is never seen to repeat. It is moved by an amount that changes along the level lines of a
     // noise (after Quilez, "Texture repetition"), and further off it is drawn larger. Both changes are cross-faded.
@@ -76,25 +98,36 @@ void add_projection(INOUT(Blend) blend, Fragment fragment, int index, float3 axi
     const float area = max(length(at.dx) * length(at.dy), 1e-20F) * tuning.tile_pixels * tuning.tile_pixels;
     const float growth = varies ? clamp(0.25F * log2(area), 0.0F, 3.0F) : 0.0F;
     const float larger = smoothstep(0.15F, 0.85F, frac(growth));
-    LOOP for (int reading = 0; reading < (varies ? 4 : 1); ++reading) {
-        float part = reading < 2 ? 1.0F - larger : larger;
+    // A mesh is too coarse for the ledges of a steep face, so a first reading, far larger, is taken for its relief.
+    const float steepness = 1.0F - smoothstep(0.72F, 0.9F, normalize(fragment.normal).y);
+    const float crags = varies && layer.normal_octaves >= 0.0F ? steepness * saturate(2.75F - growth) : 0.0F;
+    float gain = 1.0F;
+    float3 tilt = grey(0.0F);
+    LOOP for (int reading = crags > 0.0F ? -1 : 0; reading < (varies ? 4 : 1); ++reading) {
+        float part = reading < 0 ? 1.0F : reading < 2 ? 1.0F - larger : larger;
         Footprint moved = at;
         BRANCH if (varies && part > 0.0F) {
-            const float size = floor(growth) + (reading < 2 ? 0.0F : 1.0F);
+            const float size = reading < 0 ? 2.0F : floor(growth) + (reading < 2 ? 0.0F : 1.0F);
             const float shrink = exp2(-2.0F * size);
             const uint cells = uint(0.5F * shrink * tuning.pattern_period + 0.5F);
-            const float band = 3.0F * repeating_noise_pair(at.uv * (0.5F * shrink), cells - 1U).x;
-            const float next = smoothstep(0.25F, 0.75F, frac(band));
+            const float2 noise = repeating_noise_pair(at.uv * (0.5F * shrink), cells - 1U);
+            const float next = smoothstep(0.25F, 0.75F, frac(3.0F * noise.x));
             const bool is_next = reading == 1 || reading == 3;
-            part *= is_next ? next : 1.0F - next;
-            moved.uv = at.uv * shrink + random_pair(cell_key(floor(band) + (is_next ? 1.0F : 0.0F)), uint(size));
+            const uint band = cell_key(floor(3.0F * noise.x) + (is_next ? 1.0F : 0.0F));
+            part *= reading < 0 ? 1.0F : is_next ? next : 1.0F - next;
+            moved.uv = at.uv * shrink + (reading < 0 ? 0.3F * noise : random_pair(band, uint(size)));
             moved.dx = at.dx * shrink;
             moved.dy = at.dy * shrink;
         }
-        // Cubed, so that relief does not bring a faint reading in all at once.
-        const float eased = part * part * part;
-        const float rest = (1.0F - part) * (1.0F - part) * (1.0F - part);
-        BRANCH if (part > 0.0F) add_reading(blend, index, moved, right, down, share * eased / (eased + rest));
+        BRANCH if (part > 0.0F) {
+            const Blend texel = read_layer(index, moved, right, down);
+            // Cubed, so that relief does not bring a faint reading in all at once.
+            const float eased = part * part * part;
+            const float rest = (1.0F - part) * (1.0F - part) * (1.0F - part);
+            add_reading(blend, texel, reading < 0 ? 0.0F : share * eased / (eased + rest), gain, tilt);
+            gain += reading < 0 ? 0.7F * crags * log2(texel.total) / tuning.relief_contrast : 0.0F;
+            tilt += texel.bump * (reading < 0 ? 1.3F * crags : 0.0F);
+        }
     }
 #endif
 }
@@ -120,12 +153,7 @@ void add_layers(INOUT(Surface) surface, Fragment fragment) {
     lean = max(lean / max(lean.x, max(lean.y, lean.z)), 1e-4F);
     const float uncovered = saturate(1.0F - dot(surface.upper_weights, float4(1.0F, 1.0F, 1.0F, 1.0F)));
     const float4 weights = surface.weights * terrain.layer_mask * uncovered;
-    Blend blend;
-    blend.albedo = grey(0.0F);
-    blend.glow = grey(0.0F);
-    blend.bump = grey(0.0F);
-    blend.gloss = 0.0F;
-    blend.total = 0.0F;
+    Blend blend = no_blend();
     // A GPU has to know each texture when the shader is compiled.
     add_layer(blend, fragment, lean, 0, weights.x);
     add_layer(blend, fragment, lean, 1, weights.y);

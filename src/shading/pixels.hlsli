@@ -1,10 +1,30 @@
 // The colour of a pixel of each thing that is drawn, from 0 to 1.
 
+/// At life size no land is of one colour for long. It is lighter and darker in patches, and what is green is also
+/// lusher and drier. The ground, the grass and the trees share the patches.
+float3 mottled(float3 albedo, float3 position, float pixel) {
+    BRANCH if (terrain.is_life != 0U) {
+        const float2 at = xz(in_world(position)) + position.y * float2(0.7F, -0.5F);
+        const float2 broad = visible_noise(at, 150.0F, pixel);
+        const float2 middle = visible_noise(turned(at) + 25.0F * broad, 33.0F, pixel);
+        const float2 fine = visible_noise(at + 7.0F * middle, 6.5F, pixel);
+        const float2 patches = tuning.mottle * (0.55F * broad + 0.5F * middle + 0.42F * fine);
+        const float green = saturate(7.0F * (albedo.y - max(albedo.x, albedo.z)) / max(albedo.y, 1e-4F));
+        albedo *= 1.0F + 0.2F * patches.x * saturate(1.0F - albedo.y) + green * patches.y * float3(0.42F, 0.17F, 0.1F);
+    }
+    return albedo;
+}
+
 float3 lit_colour(Fragment fragment, Surface surface) {
     const float4 shadows = shadows_at(fragment.position, surface.facing);
-    const float sun = shadows.x * shadows.y;
-    surface.occlusion *= shadows.z;
-    float3 lit = light(surface.normal, surface.occlusion, sun);
+    float sun = shadows.x * shadows.y;
+#ifndef PLAIN_LAYERS
+    const float pixel = pixel_size(fragment);
+    sun = shadows.x * dappled(shadows.y, fragment.position, pixel);
+    surface.albedo = lerp(mottled(surface.albedo, fragment.position, pixel), surface.albedo, surface.draped);
+#endif
+    surface.occlusion = lerp(tuning.bounce, 1.0F, surface.occlusion) * shadows.z;
+    float3 lit = light(surface.normal, surface.occlusion, sun) + leaf_light(shadows);
     BRANCH if (surface.draped > 0.0F) {
         lit = lerp(lit, picture_light(surface.normal, surface.occlusion, sun), surface.draped);
     }
@@ -58,29 +78,48 @@ float3 tuft_albedo(float3 turf, float3 own, float nearness) {
     return lerp(turf, own, lerp(tuning.tuft_colour.x, tuning.tuft_colour.y, nearness));
 }
 
+/// Leaves pass the sun on, most of all towards an eye that looks into it.
+float3 through_leaf(float3 position) {
+    const float against = saturate(-dot(normalize(towards_eye(position)), terrain.towards_sun));
+    return tuning.sun_light * float3(1.0F, 0.95F, 0.35F) * (0.07F + 0.33F * against * against);
+}
+
 /// `tint` is the instance's colour, and `mean` the mean of the texture. Both sides of a blade share its normal.
 float3 grass_colour(Fragment fragment, float3 tint, float3 texel, float3 mean) {
-    const float pixels = tuning.tuft_height / max(min(length(fragment.dx), length(fragment.dy)), 1e-12F);
-    const float nearness = smoothstep(tuning.tuft_pixels.x, tuning.tuft_pixels.y, pixels);
+    const float pixel = pixel_size(fragment);
+    const float nearness = smoothstep(tuning.tuft_pixels.x, tuning.tuft_pixels.y, tuning.tuft_height / pixel);
     // The texel's brightness keeps blades apart in the turf's colour too.
     const float shade = (texel.x + texel.y + texel.z) / max(mean.x + mean.y + mean.z, 1e-3F);
-    const float3 albedo = tuft_albedo(tuning.turf * shade, tint * texel, nearness);
+    const float3 albedo = mottled(tuft_albedo(tuning.turf * shade, tint * texel, nearness), fragment.position, pixel);
     const float3 normal = normalize(fragment.normal);
     const float4 shadows = shadows_at(fragment.position, normal);
-    return as_seen(albedo * light(normal, shadows.z, shadows.x * shadows.y), fragment.position);
+    const float sun = shadows.x * dappled(shadows.y, fragment.position, pixel);
+    float3 lit = light(normal, shadows.z, sun) + leaf_light(shadows);
+    // In a meadow only the pale tips show, and the sun shines through them.
+    BRANCH if (terrain.is_life != 0U) {
+        lit = 0.86F * lit + nearness * saturate(shade - 0.6F) * sun * through_leaf(fragment.position);
+    }
+    return as_seen(albedo * lit, fragment.position);
 }
 
 /// A tree, a bush or a boulder, `rise` above its root. The fragment's shade stands for its own shadow too.
 float3 plant_colour(Fragment fragment, float3 albedo, float rise, bool is_foliage) {
     const float sky = 1.0F - fragment.shade;
+    const float pixel = pixel_size(fragment);
     const float3 normal = normalize(fragment.normal);
-    const float4 shadows = shadows_at(fragment.position, normal);
-    const float sun = shadows.x * lerp(0.25F, 1.0F, sky) * (is_foliage && rise > 0.3F * shadows.w ? 1.0F : lerp(0.3F, 1.0F, shadows.y));
-    float3 lit = light(normal, sky, sun);
-    if (is_foliage) {
-        // Leaves pass light on, most of all towards an eye that looks into the sun.
-        const float against = saturate(-dot(normalize(towards_eye(fragment.position)), terrain.towards_sun));
-        lit += tuning.sun_light * float3(1.0F, 1.0F, 0.5F) * (sun * (0.1F + 0.3F * against * against));
+    // Taken from a little towards the sun, clear of the plant's own shadow.
+    const float3 sunward = float3(terrain.towards_sun.x, 0.0F, terrain.towards_sun.z);
+    const float step_aside = terrain.shadow_radius > 0.0F ? 0.0F : 0.14F * terrain.tallest_plant;
+    float4 shadows = shadows_at(fragment.position + step_aside * sunward, normal);
+    const float above = rise + step_aside * terrain.towards_sun.y - shadows.w;
+    const float tallest = max(terrain.tallest_plant, 1e-12F);
+    shadows.y = lerp(shadows.y, 1.0F, smoothstep(-0.2F, 0.04F, above / tallest) * saturate(8.0F * rise / tallest));
+    const float sun = shadows.x * lerp(0.2F, 1.0F, sky) * dappled(shadows.y, fragment.position, pixel);
+    const float open = lerp(0.5F * tuning.bounce, 1.0F, sky) * lerp(shadows.z, 1.0F, shadows.y);
+    float3 lit = light(normal, open, sun) + leaf_light(shadows) * sky;
+    BRANCH if (is_foliage) {
+        albedo = mottled(albedo, fragment.position, pixel);
+        lit += sun * through_leaf(fragment.position);
     }
     return as_seen(albedo * lit, fragment.position);
 }
@@ -139,6 +178,16 @@ float4 marking_colour(float3 position, float3 normal, float4 ink, float4 paper, 
     return float4(colour, cover);
 }
 
+/// At life size the land ends over a misty plain, or over the sea, which runs on to the horizon.
+float3 plain_colour(float3 position, float shadow) {
+    const float3 ray = towards_eye(position);
+    const float3 albedo = mottled(tuning.beyond, position * 0.2F, 0.0004F * dot(ray, ray) / max(ray.y, 1.0F));
+    // The clouds' shadows fade out before the horizon crowds them.
+    const float sun = (1.0F - shadow) * lerp(1.0F, cloud_light(position), saturate(4.0F * normalize(ray).y));
+    const float3 mist = clear_sky(normalize(float3(-ray.x, 0.2F * length(ray), -ray.z)));
+    return as_seen(lerp(albedo * light(float3(0.0F, 1.0F, 0.0F), 1.0F, sun), mist, 0.15F), position);
+}
+
 /// `screen` runs from -1 to 1, with Y up. The pixel's ray leaves `eye` along `ray`.
 float3 backdrop_colour(float2 screen, float3 eye, float3 ray) {
     float3 colour = lerp(tuning.backdrop_centre, tuning.backdrop_edge, smoothstep(0.0F, 1.6F, length(screen)));
@@ -152,6 +201,10 @@ float3 backdrop_colour(float2 screen, float3 eye, float3 ray) {
         const float outside = length(max(abs(at) - float2(terrain.width, terrain.depth) / 2.0F + 0.3F * width, 0.0F));
         shadow = exp2(-3.0F * outside * outside / (width * width));
         BRANCH if (terrain.floor_side > 0.0F) shadow = read_floor_shadow(at / terrain.floor_side + 0.5F).x;
+        BRANCH if (frame.haze > 0.0F) {
+            colour = plain_colour(on_floor, shadow);
+            shadow = 0.0F;
+        }
     }
     return colour * (1.0F - tuning.floor_shadow * shadow);
 }

@@ -27,9 +27,8 @@ void add_water(INOUT(Surface) surface, Fragment fragment) {
     surface.water_albedo = mapped_water_albedo(texel);
 }
 
-/// They fade out before a cell is as small as a pixel.
 float2 ripples(float2 at, float pixel, float cells) {
-    return noise_pair(at * cells) * (1.0F - smoothstep(0.25F, 0.9F, pixel * cells));
+    return visible_noise(at, 1.0F / cells, pixel);
 }
 
 float3 water_normal(Fragment fragment) {
@@ -56,7 +55,9 @@ float3 water_light(Fragment fragment, Surface surface, float sun) {
     // Schlick's term, with a lower power than water has: a model is seen from higher up than a sea is.
     const float grazing = 1.0F - saturate(dot(normal, view));
     const float fresnel = 0.02F + 0.7F * grazing * grazing * grazing * grazing;
-    const float3 sky = lerp(tuning.horizon, tuning.zenith, sqrt(saturate(mirrored.y)));
+    float3 sky = lerp(tuning.horizon, tuning.zenith, sqrt(saturate(mirrored.y)));
+    // Waves too small to see lean towards the eye, and mirror the sky from higher up.
+    BRANCH if (frame.haze > 0.0F) sky = clear_sky(normalize(float3(mirrored.x, abs(mirrored.y) + 0.1F, mirrored.z)));
     const float off_sun = 1.0F - dot(mirrored, terrain.towards_sun);
     const float glint = tuning.glint * exp2(-260.0F * off_sun) + tuning.sheen * exp2(-9.0F * off_sun);
     return lerp(body, sky, fresnel) + tuning.sun_light * (glint * sun);

@@ -46,7 +46,7 @@ std::size_t choose_within(std::size_t budget, Estimate estimate, Choose choose) 
 
 Vegetation::Vegetation(const Terrain& root, const Terrain& tile) : meadow_(root, tile) {
     for (std::size_t i = 0; i < std::min(root.scatter.size(), tile.scatter.size()); ++i) {
-        stands_.emplace_back(root.scatter[i], tile.scatter[i]);
+        stands_.emplace_back(root.scatter[i], tile.scatter[i], tile);
     }
 }
 

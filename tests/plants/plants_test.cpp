@@ -48,7 +48,12 @@ TEST(Plants, HaveTheirRealSizeAtEveryLevelAndGetCheaper) {
     for (const auto& [kind, height] : {std::pair{PlantKind::conifer, 16.0F},
                                        {PlantKind::broadleaf, 13.0F},
                                        {PlantKind::bush, 1.5F},
-                                       {PlantKind::boulder, 0.8F}}) {
+                                       {PlantKind::boulder, 0.8F},
+                                       {PlantKind::pine, 17.0F},
+                                       {PlantKind::birch, 14.0F},
+                                       {PlantKind::palm, 12.0F},
+                                       {PlantKind::fern, 0.7F},
+                                       {PlantKind::flowers, 0.55F}}) {
         const Species species = grow_plant(kind, 7);
         for (std::size_t level = 0; level < species.levels.size(); ++level) {
             const auto [low, high] = heights_in(species.levels[level]);

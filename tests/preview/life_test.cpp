@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 
 #include "core/random.h"
+#include "core/shading_constants.h"
 #include "field/sun_shadow.h"
 #include "preview/overlaid.h"
 #include "write/preview/preview.h"
@@ -85,6 +86,60 @@ TEST(LifeLook, APlantStandsUnderASkyAndShadesTheGroundAwayFromTheSun) {
     EXPECT_LT(sun_at(5), 80);
     EXPECT_EQ(sun_at(-5), 255);
     EXPECT_EQ(sun_at(13), 255);
+    // It has the card's outline, which narrows towards the top.
+    const auto beside = [&](double x) {
+        return shadow.at(static_cast<int>((x / 100 + 0.5) * shadow.width), static_cast<int>(0.517 * shadow.height))[1];
+    };
+    EXPECT_LT(beside(2), 80);
+    EXPECT_EQ(beside(9), 255);
+}
+
+TEST(LifeLook, TexturesRunOnFromTileToTileFarFromTheOrigin) {
+    Terrain root = life_plain();
+    const auto speckle = [](int x, int y) { return test::grey(random_unit(x, y) < 0.5F ? 0 : 255); };
+    root.layers[0].colour = mipmapped_texture(test::painted(16, 16, speckle), TextureFormat::bc3_srgb);
+    // The repeats that are left out of a tile's uv change between these two.
+    const double border = 48.5 * ShadingConstants{}.pattern_period * root.layers[0].tile_size;
+    Terrain west = root;
+    Terrain east = root;
+    west.tile = {1, {border - 50, 7e4}};
+    east.tile = {1, {border + 50, 7e4}};
+    const Shader left(west, root);
+    const Shader right(east, root);
+    float darkest = 1;
+    float lightest = 0;
+    for (int i = 0; i < 200; ++i) {
+        const float z = 100 * random_unit(i) - 50;
+        const float pixel = 0.001F * static_cast<float>(1 << i % 10);
+        const auto red_at = [&](const Shader& shader, float x) {
+            return shader.surface_at({{x, 0, z}, {pixel, 0, 0}, {0, 0, pixel}, {0, 1, 0}, {1, 0, 0, 0}}).albedo.r;
+        };
+        const float red = red_at(left, 50);
+        ASSERT_NEAR(red_at(right, -50), red, 0.01) << z;
+        darkest = std::min(darkest, red);
+        lightest = std::max(lightest, red);
+    }
+    EXPECT_GT(lightest - darkest, 0.25);
+}
+
+TEST(LifeLook, OnlyTheSmoothPartsOfARoughnessTextureShine) {
+    Terrain terrain = life_plain();
+    terrain.layers[0].tile_size = 20;
+    terrain.layers[0].roughness_texture =
+        coarse_texture(test::painted(16, 16, [](int x, int) { return test::grey(x < 8 ? 60 : 255); }));
+    // The sun's mirror image is in the middle of the picture.
+    const auto blue_at = [&](float x) {
+        return render_preview(terrain, {.width = 3,
+                                        .height = 3,
+                                        .azimuth = 0,
+                                        .elevation = 40,
+                                        .distance = 3,
+                                        .target = glm::vec3(x, 0, 0),
+                                        .sun_azimuth = 180,
+                                        .sun_elevation = 40})
+            .at(1, 1)[2];
+    };
+    EXPECT_GT(blue_at(5), blue_at(15) + 100);
 }
 
 TEST(LifeLook, AKeptMeshWithOcclusionCastsAShadow) {
@@ -105,6 +160,11 @@ TEST(LifeLook, AKeptMeshWithOcclusionCastsAShadow) {
     EXPECT_LT(brightness(0.3F), lit - 50);
     terrain.vertex_occlusion.clear();
     EXPECT_EQ(brightness(0.3F), lit);
+
+    terrain.vertex_occlusion.assign(terrain.geometry.vertices.size(), 255);
+    const SpeciesPart post{{{{0, 0, -0.1F}}, {{0, 0, 0.1F}}, {{0, 0.1F, 0.1F}}}, {0, 1, 2}};
+    terrain.scatter = {{.levels = {{post}}, .roots = {{-0.36F, 0, 0}, {-0.36F, 0, 0}}, .instances = {{}}}};
+    EXPECT_LT(brightness(-0.3F), lit - 30);
 }
 
 }  // namespace

@@ -91,6 +91,38 @@ TEST_F(Hillside, TheyStandOnTheGroundWhereTheirRulesAndLayersSayAndNotInWater) {
     }
 }
 
+TEST_F(Hillside, TheyKeepOffARoute) {
+    const auto on_route = [](const Species& species) {
+        return std::ranges::count_if(
+            species.instances, [&](const GrassInstance& one) { return std::abs(root_of(species.roots, one).z) < 5; });
+    };
+    const Species without = place(bushes("2m"))[0];
+    ASSERT_GT(on_route(without), 100);
+    for (const auto& [x, z] : {std::pair{-100.0F, -5.0F}, {-100, 5}, {100, 5}, {100, -5}}) {
+        terrain.markings.vertices.push_back({.position = {x, 20 + x / 5, z}, .ink = {255, 0, 0, 255}});
+    }
+    terrain.markings.indices = {0, 1, 2, 0, 2, 3};
+    const Species with = place(bushes("2m"))[0];
+    EXPECT_EQ(on_route(with), 0);
+    EXPECT_GT(with.instances.size(), without.instances.size() * 85 / 100);
+}
+
+TEST_F(Hillside, OnAKeptMeshTheyStandOnItsTop) {
+    // A metre's square, with a roof 30 cm above its middle.
+    terrain = test::slab_terrain({{500, 0}, {100, 300}});
+    const MaterialSet set = test::set_from("[[layer]]\n" + bushes("2cm"), folder);
+    const Species species = place_species(terrain, nullptr, set, {}, remarks).at(0);
+    int on_roof = 0;
+    for (const GrassInstance& instance : species.instances) {
+        const glm::vec3 root = root_of(species.roots, instance);
+        const bool is_on_roof = std::max(std::abs(root.x), std::abs(root.z)) < 0.1F;
+        ASSERT_NEAR(root.y, is_on_roof ? 0.3 : 0, 1e-3);
+        on_roof += is_on_roof ? 1 : 0;
+    }
+    EXPECT_NEAR(on_roof, 36, 12);
+    EXPECT_NEAR(static_cast<double>(species.instances.size()), 900, 80);
+}
+
 TEST_F(Hillside, StrengthThinsInProportionAndAnyLeadingPartIsSpread) {
     const std::vector<GrassInstance> full = place(bushes("2m"))[0].instances;
     EXPECT_NEAR(static_cast<double>(place(bushes("2m", "strength = 0.25"))[0].instances.size()) /

@@ -3,6 +3,9 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <deque>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 #include <map>
@@ -125,6 +128,76 @@ TEST(Vegetation, GrassIsTheSameOnEveryVisitAndDoesNotPop) {
         if (glm::distance(glm::vec2(root.first, root.second), glm::vec2(-300, -35)) > 19) continue;
         ASSERT_NEAR(scale, before.contains(root) ? before.at(root) : 0, 0.03);
     }
+}
+
+TEST(Vegetation, APlantFadesFromOneLevelToTheNextWithNoGapAndNoOverlap) {
+    Terrain terrain = wooded_slope();
+    terrain.scatter[0].instances = {{{32768, 32768, 32768}}};
+    Vegetation vegetation(terrain);
+    std::array<float, 3> last{1, 0, 0};
+    for (float distance = 10; distance < 1000; distance *= 1.01F) {
+        const VisiblePlants plants =
+            vegetation.select({.eye = {0, 50, distance}, .focal_pixels = 600, .grass = false}, 10'000);
+        std::array<float, 3> shown{};
+        for (int i = 0; i < 100; ++i) {
+            const auto shows = [&](const PlantBatch& batch) {
+                return batch.plants.at(0).shows_at((static_cast<float>(i) + 0.5F) / 100);
+            };
+            ASSERT_EQ(std::ranges::count_if(plants.batches, shows), 1) << distance;
+            shown[std::ranges::find_if(plants.batches, shows)->level] += 0.01F;
+        }
+        for (std::size_t level = 0; level < 3; ++level) ASSERT_NEAR(shown[level], last[level], 0.07) << distance;
+        last = shown;
+    }
+    EXPECT_NEAR(last[2], 1, 1e-3);
+}
+
+/// A level square of a world, with grass all over, and trees that are grown at one to 50 square metres.
+Terrain level_tile(double side, const glm::dvec2& centre) {
+    Terrain tile = wooded_slope();
+    tile.size = {side, 1, side};
+    tile.tile = {1, {centre.x, centre.y}};
+    tile.geometry = pack_geometry(mesh_grid({2, 2, side, side, {0, 0, 0, 0}}, 1, {}).mesh);
+    tile.grass_cover.density = coarse_texture({4, 4, std::vector<Rgba8>(16, {255, 0, 0, 255})});
+    tile.scatter[0].cover.growth = {tile.grass_cover.density, 0.02F};
+    return tile;
+}
+
+TEST(Vegetation, TilesFarOutGrowWhatOneTileWouldAndShareOneBudget) {
+    const glm::dvec2 centre(100'000, -70'000);
+    const Terrain whole = level_tile(400, centre);
+    std::deque<Terrain> tiles;
+    std::deque<Vegetation> vegetation;
+    std::vector<VegetationInSight> sights;
+    for (const glm::dvec2& offset : {glm::dvec2(-100, -100), {100, -100}, {-100, 100}, {100, 100}}) {
+        tiles.push_back(level_tile(200, centre + offset));
+        sights.push_back(
+            {&vegetation.emplace_back(whole, tiles.back()), {.eye = {-offset.x, 1.7, -offset.y}, .focal_pixels = 200}});
+    }
+    // The tufts and the trees, and for each the sum of a pattern of half a metre over their roots.
+    const auto tally = [](glm::dvec4& sums, const VisiblePlants& plants, const glm::vec3& eye) {
+        const auto mark = [&](const PlantPose& plant) {
+            const glm::dvec3 root = plant.pose.position - eye;
+            return glm::dvec2(1, std::sin(12 * root.x + 7 * root.z) * plant.pose.scale);
+        };
+        for (const PlantPose& tuft : plants.tufts) sums += glm::dvec4(mark(tuft), 0, 0);
+        for (const PlantBatch& batch : plants.batches) {
+            for (const PlantPose& tree : batch.plants)
+                sums += glm::dvec4(0, 0, tree.fade > 0 ? mark(tree) : glm::dvec2(0));
+        }
+    };
+    glm::dvec4 alone(0);
+    glm::dvec4 together(0);
+    tally(alone, Vegetation(whole).select({.eye = {0, 1.7, 0}, .focal_pixels = 200}, 10'000'000), {0, 1.7, 0});
+    const std::vector<VisiblePlants> visible = select_plants(sights, 10'000'000);
+    for (std::size_t i = 0; i < 4; ++i) tally(together, visible[i], sights[i].sight.eye);
+    EXPECT_GT(alone.x, 1000);
+    EXPECT_NEAR(alone.z, 0.02 * 400 * 400, 60);
+    for (int i = 0; i < 4; ++i) EXPECT_NEAR(together[i], alone[i], 0.1) << i;
+
+    std::size_t triangles = 0;
+    for (const VisiblePlants& plants : select_plants(sights, 4000)) triangles += plants.triangles;
+    EXPECT_TRUE(triangles > 3000 && triangles <= 4000) << triangles;
 }
 
 }  // namespace

@@ -33,6 +33,7 @@ constexpr double life_tuft_height = 0.4;
 constexpr double tufts_per_square_height = 4.5;  // At which they close into a meadow.
 
 constexpr std::size_t hololens_triangle_budget = 100'000;
+constexpr double widest_table_top = 20;
 
 Habitat habitat_of(const Terrain& terrain, const GrassSuitability& suitability, const GrassOptions& options,
                    const GrassAssets& assets) {
@@ -148,7 +149,7 @@ Grass plant_meadow(const Terrain& terrain, const GrassSuitability& suitability, 
     }
     if (instances.empty()) return {};
 
-    Grass grass = make_tuft(assets, tuft_height_for(terrain, options), remarks);
+    Grass grass = make_tuft(assets, tuft_height_for(terrain, options), remarks, terrain.look);
     vary_instances(instances, options, colours_for(terrain, grass, options, assets));
     const auto [least_scale, greatest_scale] = std::minmax(options.scale.first, options.scale.second);
     grass.scale_range = {static_cast<float>(least_scale), static_cast<float>(greatest_scale)};
@@ -175,7 +176,9 @@ Grass grow_grass(const Terrain& terrain, const GrassSuitability& suitability, co
                     Error::Kind::usage);
     }
     Grass grass = options.count > 0 ? plant_meadow(terrain, suitability, options, assets, remarks) : Grass{};
-    if (terrain.look == Look::model) warn_past_budget(terrain, grass, remarks);
+    const bool is_table_top =
+        terrain.look == Look::model && std::max(terrain.size[0], terrain.size[2]) < widest_table_top;
+    if (is_table_top) warn_past_budget(terrain, grass, remarks);
     return grass;
 }
 

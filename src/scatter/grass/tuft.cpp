@@ -65,6 +65,19 @@ Grass choose_tuft_mesh(const GrassAssets& assets) {
     return assets.texture ? crossed_cards(*assets.texture) : fan_cards();
 }
 
+void paint_blade_row(Image& picture, int y, float centre, float half_width, const glm::vec3& middle) {
+    for (int x = std::max(0, static_cast<int>(centre - half_width)); x < picture.width; ++x) {
+        const auto left = static_cast<float>(x);
+        const float cover = std::min(left + 1, centre + half_width) - std::max(left, centre - half_width);
+        if (cover <= 0) break;
+        // The two halves of a folded blade catch the light differently.
+        const glm::vec3 colour = middle * (left + 0.5F < centre ? 1.08F : 0.92F);
+        Rgba8& pixel = picture.at(x, y);
+        if (cover < 0.5F && pixel[3] > to_byte(cover)) continue;
+        pixel = {srgb_byte(colour.r), srgb_byte(colour.g), srgb_byte(colour.b), to_byte(cover + pixel[3] / 255.0F)};
+    }
+}
+
 // One tapering blade that bows outward, within the card's triangle. `spread` runs from -1 at the left to 1.
 void paint_blade(Image& picture, int blade, float spread) {
     // The default instance colours are pure greens. A straw-coloured blade brings them to the olive of real grass.
@@ -82,18 +95,36 @@ void paint_blade(Image& picture, int blade, float spread) {
         const float along = std::max(0.0F, (up - buried_share) / (top - buried_share));
         const float centre = width * (0.5F + std::lerp(foot_x, tip_x, along * (0.45F + 0.55F * along)));
         const float half_width = width * 0.0085F * (1 - along * along * along);
-        for (int x = std::max(0, static_cast<int>(centre - half_width)); x < picture.width; ++x) {
-            const auto left = static_cast<float>(x);
-            const float cover = std::min(left + 1, centre + half_width) - std::max(left, centre - half_width);
-            if (cover <= 0) break;
-            // The two halves of a folded blade catch the light differently.
-            const float fold = left + 0.5F < centre ? 1.08F : 0.92F;
-            const glm::vec3 colour = glm::mix(root_colour, tip_colour, along) * shade * fold;
-            Rgba8& pixel = picture.at(x, y);
-            if (cover < 0.5F && pixel[3] > to_byte(cover)) continue;
-            pixel = {srgb_byte(colour.r), srgb_byte(colour.g), srgb_byte(colour.b), to_byte(cover + pixel[3] / 255.0F)};
-        }
+        paint_blade_row(picture, y, centre, half_width, glm::mix(root_colour, tip_colour, along) * shade);
     }
+}
+
+// As one who stands in a meadow sees it: many thin blades, dark low down, with some straw among them.
+void paint_near_blade(Image& picture, int blade) {
+    const auto random = [&](int draw) { return random_unit(blade, draw, 1); };
+    const bool is_stalk = blade % 13 == 12;
+    const float top = is_stalk ? std::lerp(0.9F, 0.99F, random(0)) : std::lerp(0.5F, 0.9F, random(0));
+    const float foot_x = (2 * random(1) - 1) * 0.42F * buried_share;
+    const float tip_x = std::clamp(2.2F * foot_x + 0.5F * (random(2) - 0.5F), -0.47F * top, 0.47F * top);
+    const glm::vec3 green = glm::mix(glm::vec3(0.42F, 0.5F, 0.36F), {0.68F, 0.68F, 0.5F}, random(3));
+    const glm::vec3 own = is_stalk || random(4) < 0.06F ? glm::vec3(1, 0.75F, 0.95F) : green;
+    const auto width = static_cast<float>(picture.width);
+    for (int y = 0; y < picture.height; ++y) {
+        const float up = 1 - (static_cast<float>(y) + 0.5F) / static_cast<float>(picture.height);
+        if (up > top || up < 0.7F * buried_share) continue;
+        const float along = std::max(0.0F, (up - buried_share) / (top - buried_share));
+        const float centre = width * (0.5F + std::lerp(foot_x, tip_x, along * (0.3F + 0.7F * along * along)));
+        const float ear = std::max(1 - 11 * std::abs(along - 0.91F), 0.0F) * (y % 3 == 0 ? 0.5F : 1);
+        const float half_width = width * (is_stalk ? 0.0014F + 0.004F * ear : 0.0046F * (1 - along * along * along));
+        const float height = std::max(up - buried_share, 0.0F) / (1 - buried_share);
+        paint_blade_row(picture, y, centre, half_width, own * std::min(0.16F + 1.35F * height, 0.92F));
+    }
+}
+
+Image paint_near_blades() {
+    Image picture{512, 128, std::vector<Rgba8>(std::size_t{512} * 128)};
+    for (int blade = 0; blade < 40; ++blade) paint_near_blade(picture, blade);
+    return picture;
 }
 
 Image paint_blades() {
@@ -153,7 +184,7 @@ std::size_t tuft_triangle_count(const GrassAssets& assets) {
     return choose_tuft_mesh(assets).indices.size() / 3;
 }
 
-Grass make_tuft(const GrassAssets& assets, double height, Remarks& remarks) {
+Grass make_tuft(const GrassAssets& assets, double height, Remarks& remarks, Look look) {
     Grass tuft = choose_tuft_mesh(assets);
     fit_to_height(tuft, height);
 
@@ -170,8 +201,9 @@ Grass make_tuft(const GrassAssets& assets, double height, Remarks& remarks) {
 
     // The built-in blades would cut holes in a mesh that was not made for them.
     const Image white{1, 1, {{255, 255, 255, 255}}};
+    const auto paint = look == Look::life ? paint_near_blades : paint_blades;
     std::vector<Image> levels =
-        assets.texture ? cutout_levels(*assets.texture) : cutout_levels(assets.tuft ? white : paint_blades());
+        assets.texture ? cutout_levels(*assets.texture) : cutout_levels(assets.tuft ? white : paint());
     tuft.texture = mipmapped_texture(std::move(levels), TextureFormat::bc3_srgb);
     return tuft;
 }

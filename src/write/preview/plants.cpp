@@ -21,8 +21,6 @@
 namespace terrabake {
 namespace {
 
-constexpr std::size_t plant_triangles = 2'000'000;
-
 constexpr int tile_side = band_rows;
 constexpr int cell_side = 4;
 constexpr int cells_along = tile_side / cell_side;
@@ -75,7 +73,7 @@ struct PlantPainter::Tile {
     std::vector<std::pair<float, std::uint32_t>> cards;  ///< Each with its least depth here.
 };
 
-PlantPainter::PlantPainter(const Terrain& root, std::span<const PlantedTile> tiles)
+PlantPainter::PlantPainter(const Terrain& root, std::span<const PlantedTile> tiles, std::size_t triangles)
     : tiles_(tiles.begin(), tiles.end()), tuft_(tuft_part(root.grass)) {
     const Skin* blades = add_skin(root.grass.texture, Sampler::Edge::clamp);
     mean_texel_ = blades->sampler.sample({}, {1, 0}, {0, 1});
@@ -90,7 +88,7 @@ PlantPainter::PlantPainter(const Terrain& root, std::span<const PlantedTile> til
     std::vector<VegetationInSight> in_sight;
     for (const PlantedTile& tile : tiles_)
         in_sight.push_back({&vegetation.emplace_back(root, *tile.terrain), tile.sight});
-    std::vector<VisiblePlants> visible = select_plants(in_sight, plant_triangles);
+    std::vector<VisiblePlants> visible = select_plants(in_sight, triangles);
     for (std::size_t i = 0; i < tiles_.size(); ++i) {
         const Grass& table = tiles_[i].terrain->grass;
         if (tiles_[i].sight.grass && root.grass_cover.density.levels.empty()) {

@@ -29,8 +29,8 @@ struct PlantedTile {
 /// it.
 class PlantPainter {
 public:
-    /// `root` has the meshes.
-    PlantPainter(const Terrain& root, std::span<const PlantedTile> tiles);
+    /// `root` has the meshes. `triangles` is the budget of the meadow and the species.
+    PlantPainter(const Terrain& root, std::span<const PlantedTile> tiles, std::size_t triangles = 2'000'000);
     PlantPainter(const Terrain& terrain, const Sight& sight, const Screen& screen, const Shader& shader)
         : PlantPainter(terrain, std::array{PlantedTile{&terrain, sight, &screen, &shader}}) {}
 
