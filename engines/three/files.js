@@ -93,7 +93,7 @@ export class BundleFiles {
     async manifest() {
         const manifest = await (await this.#fetch("")).json();
         if (manifest.format !== "terrabake-bundle" || manifest.version !== 1) {
-            throw new Error(`${this.#manifestUrl}: it is no bundle of version 1; use the module in its own three/ folder`);
+            throw new Error(`${this.#manifestUrl}: it is no bundle of version 1; use the module that came with it`);
         }
         return manifest;
     }

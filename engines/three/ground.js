@@ -51,9 +51,8 @@ export class Ground {
             const [u, v, w] = [area(b, c), area(c, a), area(a, b)];
             const total = u + v + w;
             if (!(total > 0) || Math.min(u, v, w) < -1e-6 * total) continue;
-            const mean = (values, axis) =>
-                (u * values.getComponent(a, axis) + v * values.getComponent(b, axis) + w * values.getComponent(c, axis)) /
-                total;
+            const mean = (of, axis) =>
+                (u * of.getComponent(a, axis) + v * of.getComponent(b, axis) + w * of.getComponent(c, axis)) / total;
             if (highest && highest.height >= mean(position, 1)) continue;
             highest = { height: mean(position, 1), normal: [0, 1, 2].map((axis) => mean(normal, axis)) };
         }

@@ -53,7 +53,7 @@ export class Shading {
         this.uniforms = uniformsOf({ ...values, target_is_multisampled: false, target_takes_srgb: true });
     }
 
-    /** `part` is one of those in the shaders, in lower case, and `own` holds the uniforms that are this mesh's alone. */
+    /** `part` is one of those in the shaders, in lower case, and `own` holds this mesh's own uniforms. */
     mesh(part, geometry, own = {}) {
         const material = new THREE.RawShaderMaterial({
             ...this.#sources,

@@ -41,7 +41,8 @@ export class Terrain extends THREE.LOD {
 
     update(camera) {
         const view = camera.matrixWorld.clone().invert().multiply(this.matrixWorld);
-        this.#shading.setFrame(view, !camera.isOrthographicCamera, this.time ?? (performance.now() - this.#start) / 1000);
+        const seconds = this.time ?? (performance.now() - this.#start) / 1000;
+        this.#shading.setFrame(view, !camera.isOrthographicCamera, seconds);
         this.#vegetation.update(view, camera.projectionMatrix, this.screenHeight, this.plantTriangles);
     }
 

@@ -1,7 +1,7 @@
 // Grass and species as instances. For each view, a plant takes the level of detail that its size on the screen calls
 // for, and far ones are thinned while the rest grow to cover for them.
 import * as THREE from "three";
-import { Meadow } from "./meadow.js";
+import { Cover } from "./cover.js";
 
 /** The columns of an instance table. */
 const ROW = 11;
@@ -93,7 +93,7 @@ class Stand {
         this.height = points.reduce((most, point) => Math.max(most, point.y), 1e-9);
         this.usualScale = (entry.scale_range[0] + entry.scale_range[1]) / 2;
 
-        const isGrass = entry.kind === "grass";
+        const isGrass = (this.isGrass = entry.kind === "grass");
         const meshOf = ({ node, texture, is_foliage, faces_eye }) => {
             const geometry = new THREE.InstancedBufferGeometry().setIndex(geometries[node].index);
             Object.assign(geometry.attributes, geometries[node].attributes);
@@ -109,7 +109,8 @@ class Stand {
 
     #consider(sight, thinning, table, row, rank) {
         const { eye } = sight;
-        const distance = Math.sqrt((table[row] - eye.x) ** 2 + (table[row + 1] - eye.y) ** 2 + (table[row + 2] - eye.z) ** 2);
+        const square = (table[row] - eye.x) ** 2 + (table[row + 1] - eye.y) ** 2 + (table[row + 2] - eye.z) ** 2;
+        const distance = Math.sqrt(square);
         const growth = thinning.growth(distance, rank);
         const reach = this.reach * table[row + SCALE];
         if (!(growth > 0) || !sight.maySee(table[row], table[row + 1], table[row + 2], reach * growth)) return;
@@ -122,14 +123,13 @@ class Stand {
     /** Returns the triangles that it chose. */
     select(sight) {
         for (const batch of this.batches) batch.count = 0;
-        if (this.meadow) {
-            const span = this.height * this.usualScale * sight.focalPixels;
-            const end = Math.min(span / TUFT_PIXELS[1], this.meadow.range);
-            const thinning = new Thinning(Math.min(span / TUFT_PIXELS[0], end / 3), end);
-            this.meadow.visit(sight, thinning, (table, row, rank) => this.#consider(sight, thinning, table, row, rank));
+        const span = (this.isGrass ? this.height : this.reach) * this.usualScale * sight.focalPixels;
+        const [start, end] = (this.isGrass ? TUFT_PIXELS : SPECIES_PIXELS).map((pixels) => span / pixels);
+        const last = Math.min(end, this.cover?.range ?? end);
+        const thinning = new Thinning(Math.min(start, last / 3), last);
+        if (this.cover) {
+            this.cover.visit(sight, thinning, (table, row, rank) => this.#consider(sight, thinning, table, row, rank));
         } else {
-            const span = this.reach * this.usualScale * sight.focalPixels;
-            const thinning = new Thinning(...SPECIES_PIXELS.map((pixels) => span / pixels));
             for (let i = 0; i * ROW < this.table.length; ++i) {
                 this.#consider(sight, thinning, this.table, i * ROW, (i * GOLDEN_RATIO) % 1);
             }
@@ -201,9 +201,10 @@ export async function loadVegetation(files, entries, size, shading, ground) {
             files.pixels(entry.cover ? [entry.cover.density] : []),
         ]);
         const stand = Object.assign(new Stand(entry, geometries, textures, shading), { table });
-        if (density) stand.meadow = new Meadow(entry, density, size, ground, stand.height * stand.usualScale);
+        const largest = MOST_GROWTH * stand.reach * entry.scale_range[1];
+        if (density) stand.cover = new Cover(entry, density, size, ground, largest);
         // A model's tufts are few enough to draw them all, always.
-        stand.isFixed = entry.kind === "grass" && !density;
+        stand.isFixed = stand.isGrass && !density;
         if (stand.isFixed) stand.showAll();
         return stand;
     };

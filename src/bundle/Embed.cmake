@@ -1,7 +1,7 @@
 # cmake -DROOT=<project> -DOUTPUT=<file> -P Embed.cmake
 #
-# Writes the text files that a bundle is made from as C++. They are lists of bytes, since Visual Studio limits the length
-# of a string literal.
+# Writes the text files that a bundle is made from as C++. They are lists of bytes, since Visual Studio limits the
+# length of a string literal.
 if(CMAKE_SCRIPT_MODE_FILE)
     cmake_minimum_required(VERSION 3.22)
 else()

@@ -48,7 +48,7 @@ void write_bundle(const Terrain& terrain, const BundleOptions& options, const Bu
     using namespace bundle;
     const Heights heights(terrain, options.samples);
     const Collider collider = make_collider(terrain, heights, options.collision_error);
-    const Species grass = grass_as_species(terrain.grass);
+    const Species grass = grass_as_species(terrain);
 
     Contents contents;
     contents.manifest = description_of(terrain);

@@ -13,6 +13,8 @@
 #include "core/ground.h"
 #include "core/weights.h"
 #include "tbk/picture/block_codec.h"
+#include "tbk/picture/surface.h"
+#include "tbk/stored_form.h"
 #include "write/exports.h"
 #include "write/glb/surface_bake.h"
 
@@ -33,9 +35,28 @@ struct MapPictures {
     Image occlusion;
 };
 
+/// From the heights that the maps were made of, where the terrain still has them, so that no 4 x 4 blocks show.
+Image exact_normals(const Terrain& terrain) {
+    const StoredForm::Content* form = tbk::current_form(terrain.maps);
+    if (form == nullptr) return normal_map_image(terrain);
+    tbk::ByteReader in(form->picture);
+    const tbk::SurfaceHeader header = tbk::read_surface_header(in);
+    if (header.kind != tbk::SurfaceKind::whole) return normal_map_image(terrain);
+    const tbk::StoredSurface surface = tbk::read_surface(in, header);
+    Image picture{static_cast<int>(header.width), static_cast<int>(header.height),
+                  std::vector<Rgba8>(std::size_t{header.width} * header.height)};
+    tbb::parallel_for(0, picture.height, [&](int y) {
+        for (int x = 0; x < picture.width; ++x) {
+            const glm::vec3 normal = surface.normal_at(x, y);
+            picture.at(x, y) = normal_pixel(normal.x, -normal.z);
+        }
+    });
+    return picture;
+}
+
 MapPictures stored_maps(const Terrain& terrain) {
     return {{weight_map_image(terrain), terrain.upper_layers.empty() ? Image{} : upper_weight_map_image(terrain)},
-            normal_map_image(terrain),
+            exact_normals(terrain),
             decompress_level(terrain.maps.occlusion, 0)};
 }
 

@@ -77,30 +77,38 @@ Json levels_of(const Species& species) {
     return levels;
 }
 
-/// The species must last until the files are made.
-Json species_entry(Contents& contents, std::size_t number, const Species& species, bool is_grass) {
+Json cover_entry(Contents& contents, const std::string& stem, const SpeciesCover& cover) {
+    const GrassCover& growth = cover.growth;
+    if (growth.density.levels.empty()) return nullptr;
+    return {{"density", contents.add_texture(stem + "-density.png", growth.density)},
+            {"per_square_metre", short_number(growth.tufts_per_square_metre)},
+            {"colours", growth.colours},
+            {"yaw_range", {short_number(growth.yaw_range[0]), short_number(growth.yaw_range[1])}},
+            {"lean", short_number(cover.lean)},
+            {"clumping", short_number(cover.clumping)}};
+}
+
+/// `grass` is null but for the species that stands for it. Both must last until the files are made.
+Json species_entry(Contents& contents, std::size_t number, const Species& species, const Grass* grass) {
     const std::string stem = "scatter/" + file_stem(number, species.name);
     const auto write_table = [&species](std::ostream& out) {
         Terrain table;
         table.grass = {.roots = species.roots, .scale_range = species.scale_range, .instances = species.instances};
         write_csv(out, table);
     };
+    const auto write_mesh = [&species, grass](std::ostream& out) {
+        grass != nullptr ? write_tuft_glb(out, *grass) : write_plant_glb(out, species, 0);
+    };
     return {{"name", species.name},
-            {"kind", is_grass ? "grass" : "species"},
+            {"kind", grass != nullptr ? "grass" : "species"},
             {"instances", species.instances.size()},
+            {"mesh", contents.add_stream(stem + ".glb", write_mesh)},
             {"table", contents.add_stream(stem + ".csv", write_table)},
             {"parts", contents.add_stream(stem + "-parts.glb", [&](std::ostream& out) { write_parts(out, species); })},
             {"levels", levels_of(species)},
             {"textures", textures_of(contents, stem, species)},
-            {"scale_range", {short_number(species.scale_range[0]), short_number(species.scale_range[1])}}};
-}
-
-Json cover_entry(Contents& contents, const GrassCover& cover) {
-    if (cover.density.levels.empty()) return nullptr;
-    return {{"density", contents.add_texture("scatter/grass-density.png", cover.density)},
-            {"tufts_per_square_metre", short_number(cover.tufts_per_square_metre)},
-            {"colours", cover.colours},
-            {"yaw_range", {short_number(cover.yaw_range[0]), short_number(cover.yaw_range[1])}}};
+            {"scale_range", {short_number(species.scale_range[0]), short_number(species.scale_range[1])}},
+            {"cover", cover_entry(contents, stem, species.cover)}};
 }
 
 bool has_triangles(const Species& species) {
@@ -111,8 +119,10 @@ bool has_triangles(const Species& species) {
 
 }  // namespace
 
-Species grass_as_species(const Grass& grass) {
+Species grass_as_species(const Terrain& terrain) {
+    const Grass& grass = terrain.grass;
     Species species{"grass", {{tuft_part(grass)}}, {}, grass.roots, grass.scale_range, grass.instances};
+    species.cover = {terrain.grass_cover, 1, 0};
     if (!grass.texture.levels.empty()) {
         species.textures.push_back(grass.texture);
         species.levels[0][0].texture = 0;
@@ -123,11 +133,10 @@ Species grass_as_species(const Grass& grass) {
 void add_plants(Contents& contents, const Terrain& terrain, const Species& grass) {
     Json scatter = Json::array();
     if (has_triangles(grass) && (!grass.instances.empty() || !terrain.grass_cover.density.levels.empty())) {
-        scatter.push_back(species_entry(contents, 0, grass, true));
-        scatter.back()["cover"] = cover_entry(contents, terrain.grass_cover);
+        scatter.push_back(species_entry(contents, 0, grass, &terrain.grass));
     }
     for (const Species& species : terrain.scatter) {
-        if (has_triangles(species)) scatter.push_back(species_entry(contents, scatter.size(), species, false));
+        if (has_triangles(species)) scatter.push_back(species_entry(contents, scatter.size(), species, nullptr));
     }
     contents.manifest["scatter"] = std::move(scatter);
 }

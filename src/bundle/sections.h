@@ -18,7 +18,7 @@ void add_maps(Contents& contents, const Terrain& terrain);
 
 void add_layers(Contents& contents, const Terrain& terrain);
 
-Species grass_as_species(const Grass& grass);
+Species grass_as_species(const Terrain& terrain);
 
 /// `grass` is the terrain's own, as a species.
 void add_plants(Contents& contents, const Terrain& terrain, const Species& grass);

@@ -1,9 +1,10 @@
-// Grass too dense to list, grown round the eye from its density map. The ground is cut into plots, and a plot's tufts
-// follow from its place alone, so they are the same on every visit.
+// Plants too many to list, grown round the eye from their density map. The ground is cut into plots, and a plot's
+// plants follow from its place alone, so they are the same on every visit.
 import * as THREE from "three";
 
-const TUFTS_IN_PLOT = 512;
-const MOST_PLOTS_FROM_EYE = 40;
+const PLANTS_IN_PLOT = 512;
+const MOST_PLOTS_FROM_EYE = { grass: 40, species: 12 };
+const CLUMPS_IN_PLOT = 3;
 const MOST_PLOTS_KEPT = 16384;
 /** Roberts's R2 sequence, of which every leading part is evenly spread. */
 const EVEN_STEP = [0.7548776662466927, 0.5698402909980532];
@@ -11,7 +12,7 @@ const EVEN_STEP = [0.7548776662466927, 0.5698402909980532];
 const DENSITY_NOISE = 6;
 const UP = new THREE.Vector3(0, 1, 0);
 
-const { clamp, degToRad, lerp } = THREE.MathUtils;
+const { clamp, degToRad, lerp, smoothstep } = THREE.MathUtils;
 
 /** From 0 to 1, for whole numbers. */
 function random(...keys) {
@@ -30,19 +31,22 @@ function bilinear(x, y, value) {
     return lerp(along(top), along(top + 1), y - top);
 }
 
-export class Meadow {
+export class Cover {
     #plots = new Map();
 
-    /** `entry` is the grass's in terrain.json, and `density` the pixels of its map. */
-    constructor(entry, density, size, ground, tuftHeight) {
-        Object.assign(this, { entry, density, size, ground, tuftHeight });
-        this.plotSide = Math.sqrt(TUFTS_IN_PLOT / entry.cover.tufts_per_square_metre);
-        this.range = MOST_PLOTS_FROM_EYE * this.plotSide;
+    /** `entry` is the species' in terrain.json, `density` the pixels of its map, and `reach` its largest plant's. */
+    constructor(entry, density, size, ground, reach) {
+        Object.assign(this, { entry, density, size, ground, reach });
+        // So that two species do not stand in the same places.
+        this.seed = [...entry.table].reduce((sum, letter) => (31 * sum + letter.charCodeAt(0)) | 0, 0);
+        this.plotSide = Math.sqrt(PLANTS_IN_PLOT / entry.cover.per_square_metre);
+        this.range = MOST_PLOTS_FROM_EYE[entry.kind] * this.plotSide;
     }
 
     #densityAt(x, z) {
         const { width, height, data } = this.density;
-        return bilinear((x / this.size[0] + 0.5) * width - 0.5, (z / this.size[2] + 0.5) * height - 0.5, (column, row) => {
+        const [u, v] = [x / this.size[0] + 0.5, z / this.size[2] + 0.5];
+        return bilinear(u * width - 0.5, v * height - 0.5, (column, row) => {
             const byte = data[4 * (clamp(row, 0, height - 1) * width + clamp(column, 0, width - 1))];
             return (byte - DENSITY_NOISE) / (255 - 2 * DENSITY_NOISE);
         });
@@ -57,50 +61,56 @@ export class Meadow {
             );
             const [low, high] = [Math.min(...heights), Math.max(...heights)];
             const centre = new THREE.Vector3((column + 0.5) * side, (low + high) / 2, (row + 0.5) * side);
-            const radius = 0.75 * side + (high - low) / 2 + 3 * this.tuftHeight;
-            this.#plots.set(key, heights.length ? { column, row, centre, radius, tried: 0, tufts: [] } : null);
+            const radius = 0.75 * side + (high - low) / 2 + this.reach;
+            this.#plots.set(key, heights.length ? { column, row, centre, radius, tried: 0, plants: [] } : null);
         }
         return this.#plots.get(key);
     }
 
     /** As a row of an instance table. */
-    #tuftAt(x, z, draw) {
-        const ground = draw(2) < this.#densityAt(x, z) && this.ground.at(x, z);
+    #plantAt(x, z, draw) {
+        if (draw(2) >= this.#densityAt(x, z)) return null;
+        const { yaw_range: yaws, colours, lean, clumping } = this.entry.cover;
+        const patch = (number, inPlot) => {
+            const side = this.plotSide / inPlot;
+            return bilinear(x / side, z / side, (column, row) => random(this.seed, column, row, number));
+        };
+        if (draw(6) < clumping && draw(7) >= smoothstep(patch(6, CLUMPS_IN_PLOT), 0.45, 0.62)) return null;
+        const ground = this.ground.at(x, z);
         if (!ground) return null;
-        // Colour and height vary in patches as well as from tuft to tuft.
-        const patchy = (number, side) =>
-            lerp(draw(number), bilinear(x / side, z / side, (column, row) => random(column, row, number)), 0.6);
-        const { yaw_range: yaws, colours } = this.entry.cover;
+        // Colour and height vary in patches as well as from plant to plant.
+        const patchy = (number, inPlot) => lerp(draw(number), patch(number, inPlot), 0.7);
         const rotation = new THREE.Quaternion()
-            .setFromUnitVectors(UP, new THREE.Vector3(...ground.normal).normalize())
+            .setFromUnitVectors(UP, UP.clone().lerp(new THREE.Vector3(...ground.normal), lean).normalize())
             .multiply(new THREE.Quaternion().setFromAxisAngle(UP, degToRad(lerp(...yaws, draw(3)))));
-        const scale = lerp(...this.entry.scale_range, patchy(4, this.plotSide / 2));
-        const shade = patchy(5, this.plotSide);
+        const scale = lerp(...this.entry.scale_range, patchy(4, 2.6));
+        const shade = patchy(5, 1.6);
         const colour = colours[0].map((first, i) => Math.round(lerp(first, colours[1][i], shade)));
         return Float32Array.of(x, ground.height, z, ...rotation.toArray(), scale, ...colour);
     }
 
     #grow(plot, lastRank) {
-        for (; plot.tried < TUFTS_IN_PLOT; ++plot.tried) {
-            const rank = (plot.tried + random(plot.column, plot.row, -3)) / TUFTS_IN_PLOT;
+        const chance = (...keys) => random(this.seed, plot.column, plot.row, ...keys);
+        for (; plot.tried < PLANTS_IN_PLOT; ++plot.tried) {
+            const rank = (plot.tried + chance(-3)) / PLANTS_IN_PLOT;
             if (rank >= lastRank) break;
-            const draw = (number) => random(plot.column, plot.row, plot.tried, number);
+            const draw = (number) => chance(plot.tried, number);
             // The jitter hides the sequence's rows.
             const [x, z] = [plot.column, plot.row].map((place, axis) => {
-                const within = random(plot.column, plot.row, -1 - axis) + plot.tried * EVEN_STEP[axis] + 0.04 * draw(axis);
+                const within = chance(-1 - axis) + plot.tried * EVEN_STEP[axis] + 0.04 * draw(axis);
                 return (place + (within % 1)) * this.plotSide;
             });
-            const row = this.#tuftAt(x, z, draw);
-            if (row) plot.tufts.push({ row, rank });
+            const row = this.#plantAt(x, z, draw);
+            if (row) plot.plants.push({ row, rank });
         }
     }
 
-    /** Calls `take(table, row, rank)` for each tuft that the thinning may keep. */
+    /** Calls `take(table, row, rank)` for each plant that the thinning may keep. */
     visit(sight, thinning, take) {
         if (!(sight.eye.y < this.ground.summit + thinning.end)) return;
         if (this.#plots.size > MOST_PLOTS_KEPT) this.#plots.clear();
-        const span = (at, length) =>
-            [at - thinning.end, at + thinning.end].map((end) => Math.floor(clamp(end, -length / 2, length / 2) / this.plotSide));
+        const plotOf = (at, length) => Math.floor(clamp(at, -length / 2, length / 2) / this.plotSide);
+        const span = (at, length) => [plotOf(at - thinning.end, length), plotOf(at + thinning.end, length)];
         const [left, right] = span(sight.eye.x, this.size[0]);
         const [top, bottom] = span(sight.eye.z, this.size[2]);
         for (let row = top; row <= bottom; ++row) {
@@ -109,9 +119,9 @@ export class Meadow {
                 if (!plot || !sight.maySee(...plot.centre, plot.radius)) continue;
                 const lastRank = thinning.lastRank(plot.centre.distanceTo(sight.eye) - plot.radius);
                 this.#grow(plot, lastRank);
-                for (const tuft of plot.tufts) {
-                    if (tuft.rank >= lastRank) break;
-                    take(tuft.row, 0, tuft.rank);
+                for (const plant of plot.plants) {
+                    if (plant.rank >= lastRank) break;
+                    take(plant.row, 0, plant.rank);
                 }
             }
         }
