@@ -1,0 +1,1 @@
+terrabake_test(bundle terrabake_bundle)
