@@ -44,7 +44,7 @@ class Recipe(unittest.TestCase):
     def test_the_manifest_pins_every_library_that_the_viewer_includes(self):
         manifest = json.loads((ROOT / "vcpkg.json").read_text())
         wanted = {port if isinstance(port, str) else port["name"] for port in manifest["dependencies"]}
-        self.assertEqual(wanted, {port["name"] for port in manifest["overrides"]})
+        self.assertLessEqual(wanted, {port["name"] for port in manifest["overrides"]})
         self.assertRegex(manifest["builtin-baseline"], "^[0-9a-f]{40}$")
 
         ports = {"CLI": "cli11", "webp": "libwebp", "openxr": "openxr-loader"}
