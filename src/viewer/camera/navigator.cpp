@@ -130,6 +130,7 @@ void Navigator::focus_on_ground() {
     constexpr int steps = 256;
     constexpr float furthest = 4;
     const Pose& eye = orbit_.pose();
+    if (finer_(eye.position.x, eye.position.z, HUGE_VAL) >= eye.position.y) return;
     for (int step = 1; step <= steps; ++step) {
         const float distance = orbit_.distance() * furthest * static_cast<float>(step) / steps;
         const glm::dvec3 point = eye.position + glm::dvec3(distance * eye.forward());

@@ -42,9 +42,8 @@ void judge_tiles(TileNode& root, const Outlook& outlook) {
     for_each_node(root, [&](TileNode& node) {
         const glm::dvec3 low = glm::make_vec3(node.tile.low.data());
         const glm::dvec3 high = glm::make_vec3(node.tile.high.data());
-        node.is_in_view = std::ranges::any_of(frusta, [&](const Frustum& frustum) {
-            return node.loaded ? frustum.may_hold(node.loaded->low, node.loaded->high) : frustum.may_hold(low, high);
-        });
+        node.is_in_view =
+            std::ranges::any_of(frusta, [&](const Frustum& frustum) { return frustum.may_hold(node.low, node.high); });
         const double metres =
             std::max(node.tile.max_error / allowed_error_pixels, node.tile.texel_size / allowed_texel_pixels);
         const double distance = view.has_perspective() ? glm::distance(eye, glm::clamp(eye, low, high)) : 1;

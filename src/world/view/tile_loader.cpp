@@ -88,7 +88,10 @@ std::size_t memory_of(const LoadedTile& tile) {
     add(terrain.geometry.vertices, terrain.geometry.strips, terrain.vertex_weights, terrain.upper_vertex_weights,
         terrain.grass.instances, terrain.water.vertices, terrain.water.indices, terrain.markings.vertices,
         terrain.markings.indices, tile.morphs, tile.shadow.picture.pixels, tile.shadow.distant.values);
-    for (const Species& species : terrain.scatter) add(species.instances);
+    for (const Species& species : terrain.scatter) {
+        add(species.instances);
+        for (const std::vector<std::uint8_t>& level : species.cover.growth.density.levels) add(level);
+    }
     const Maps& maps = terrain.maps;
     for (const Texture* texture :
          {&maps.normal, &maps.occlusion, &maps.weights, &maps.exact_weights, &maps.upper_weights, &terrain.water.map,

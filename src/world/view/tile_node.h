@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <glm/gtc/type_ptr.hpp>
 #include <memory>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct TileNode {
     // Guesses until it is first loaded. They outlast an eviction, or a tile that proved too dear would be tried again.
     std::size_t triangles = 0;
     std::size_t bytes = 0;
+    glm::dvec3 low = glm::make_vec3(tile.low.data());  ///< As `LoadedTile::low`.
+    glm::dvec3 high = glm::make_vec3(tile.high.data());
 
     // For the present eyes.
     bool is_in_view = true;

@@ -69,13 +69,15 @@ void TileStream::update(const Outlook& outlook, const TileBudget& budget, double
 }
 
 void TileStream::settle(const Outlook& outlook, const TileBudget& budget) {
+    // Each round goes a level deeper. Short of memory, two parts of the world could evict each other for ever.
+    std::size_t rounds_left = 4 * world().levels().size();
     for (bool is_loading = true; is_loading;) {
         queue_.wait();
         take_arrivals();
         const std::vector<TileNode*> unloaded = choose(outlook, budget, false);
         show_chosen(root_, round_);
         shown_ = list_shown(root_, budget.triangles);
-        is_loading = request_children(unloaded, budget.bytes);
+        is_loading = --rounds_left > 0 && request_children(unloaded, budget.bytes);
     }
     is_settled_ = true;
 }
@@ -117,6 +119,8 @@ std::optional<glm::dvec3> TileStream::point_along(const glm::dvec3& origin, cons
 void TileStream::take_in(TileNode& node, std::shared_ptr<const LoadedTile> loaded) {
     node.triangles = loaded->triangles;
     node.bytes = loaded->bytes;
+    node.low = loaded->low;
+    node.high = loaded->high;
     if (!loaded->problem.empty()) problems_.push_back(loaded->problem);
     for (const Tile& child : loaded->children) {
         // The root's shadow and textures are far larger than a tile's.
