@@ -4,7 +4,7 @@ import os
 import signal
 import time
 
-from program import BARE, PYRAMID, ProgramTest, limit_files_to, linux_only
+from program import BARE, PYRAMID, UNDER_WINE, ProgramTest, limit_files_to, linux_only
 
 BAD_FLAGS = [
     ("--size 100", "100cm"), ("--size 100x60", "100x60cm"), ("--size 0m", "too small"), ("--size -1m", "too small"),
@@ -99,11 +99,11 @@ class BadInput(ProgramTest):
     def test_outputs_are_checked_before_the_input_is_read(self):
         (self.folder / "folder.obj").mkdir()
         os.mkfifo(self.folder / "pipe.obj")
-        for name in ["nowhere/t.obj", "folder.obj", "pipe.obj", "hills.png/t.obj", "x" * 300 + ".obj"]:
+        on_linux = [] if UNDER_WINE else ["pipe.obj", "x" * 300 + ".obj"]
+        for name in ["nowhere/t.obj", "folder.obj", "hills.png/t.obj", *on_linux]:
             with self.subTest(name):
                 self.assert_refused(["bake", "missing.png", "-o", "hills.tbk", "-o", name], 1, name, "cannot write")
 
-    @linux_only("limit on file size")
     def test_a_failed_write_leaves_every_output_as_it_was(self):
         words = ["bake", "hills.png", *BARE, "--mesh", "grid", "--resolution", "1"]
         room = self.report(*words, "-o", "fits.tbk")["bytes"]["total"]

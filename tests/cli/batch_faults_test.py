@@ -58,7 +58,6 @@ class Faults(BatchTest):
         self.assertEqual(self.names(self.report("batch", "old.toml", "--dry-run"), "out_of_date"), ["a"])
         self.assertEqual(self.assert_recovers(), len(NAMES))
 
-    @linux_only("limit on file size")
     def test_a_limit_on_file_size(self):
         self.assertEqual(self.batch(status=1, preexec_fn=limit_files_to(20_000))["failed"], len(NAMES))
         self.assertEqual(self.snapshot("baked"), self.old)

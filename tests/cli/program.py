@@ -39,6 +39,8 @@ def read_obj(path):
 
 
 def limit_files_to(size):
+    if UNDER_WINE:
+        raise unittest.SkipTest("Windows has no limit on file size")
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 

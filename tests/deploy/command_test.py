@@ -144,7 +144,7 @@ class Delivering(DeployTest):
             shown = b""
             while b"Password" not in shown:
                 shown += os.read(keyboard, 4096)
-            os.write(keyboard, PASSWORD.encode() + b"\n")
+            os.write(keyboard, PASSWORD.encode() + b"\r")
             while b"launched" not in shown:
                 shown += os.read(keyboard, 4096)
         self.assertEqual((program.returncode, portal.launched), (0, [VIEWER]))

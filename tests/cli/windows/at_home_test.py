@@ -134,7 +134,7 @@ class FindingGdal(WineTest):
         shutil.copy(BESIDE / "needed.dll", (self.folder / path).parent)
 
     def complaint(self, **variables):
-        """Wine sets some variables itself, so they are set inside it."""
+        """Wine sets some variables itself, so they are set inside it. ProgramFiles follows ProgramW6432."""
         root = windows_name(self.folder)
         self.write("run.bat", "".join(f"@set {name}={value.format(root)}\r\n" for name, value in variables.items())
                    + f'@"{windows_name(os.environ["TERRABAKE"])}" info a.tif\r\n')
@@ -142,8 +142,8 @@ class FindingGdal(WineTest):
 
     def test_each_installer_s_place(self):
         self.install("QGIS 3.8/bin/gdal301.dll")
-        for variable, value, path in [("ProgramFiles", "{}", "QGIS 3.40.1/bin/gdal309.dll"),
-                                      ("SystemDrive", "{}", "OSGeo4W/bin/gdal310.dll"),
+        for variable, value, path in [("ProgramW6432", "{}", "QGIS 3.40.1/bin/gdal309.dll"),
+                                      ("LOCALAPPDATA", "{}", "Programs/OSGeo4W/bin/gdal310.dll"),
                                       ("USERPROFILE", "{}", "miniforge3/envs/geo/Library/bin/gdal.dll"),
                                       ("CONDA_PREFIX", "{}\\env", "env/Library/bin/gdal.dll"),
                                       ("VCPKG_ROOT", "{}\\vcpkg", "vcpkg/installed/x64-windows/bin/gdal.dll"),
