@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 
 #include "bake/outputs.h"
@@ -25,6 +26,8 @@ int run_merge(const Arguments& arguments) {
     if (outputs.empty()) throw Error("merge needs an output, as in -o world.tbk", Error::Kind::usage);
     const std::vector<std::filesystem::path> parts(arguments.operands.begin(), arguments.operands.end());
 
+    const WriteOptions options = recipe_from_flags(arguments).write;
+
     std::shared_mutex& interrupts = defer_interrupts();
     BakeReport report;
     with_threads(arguments.parsed("threads", parse_thread_count), [&] {
@@ -32,7 +35,7 @@ int run_merge(const Arguments& arguments) {
         add_outputs(outputs, files);
         WorkFolder folder(outputs);
         LongProgress progress(!arguments.is_on("quiet"));
-        merge_world(parts, {}, {outputs, files, folder}, report, std::ref(progress));
+        merge_world(parts, options, {outputs, files, folder}, report, std::ref(progress));
         files.publish(&interrupts);
     });
 
@@ -50,6 +53,8 @@ int run_merge(const Arguments& arguments) {
 
 Command merge_command() {
     std::vector<Flag> flags = output_flags();
+    std::ranges::copy_if(recipe_flags(output_group), std::back_inserter(flags),
+                         [](const Flag& flag) { return flag.name != "format" && flag.name != "split"; });
     flags.insert(flags.end(), {threads_flag(), json_flag(), quiet_flag()});
     return {
         "merge",

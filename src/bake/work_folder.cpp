@@ -14,14 +14,12 @@ namespace terrabake {
 
 namespace {
 
-/// Never within a folder that is itself an output.
 std::filesystem::path output_to_work_beside(const std::vector<Output>& outputs) {
     const auto world = std::ranges::find(outputs, Format::tbk, &Output::format);
     if (world != outputs.end()) return world->path;
-    const std::filesystem::path& first = outputs.front().path;
-    const std::filesystem::path whole =
-        resolved_path(first.filename() == "tileset.json" ? first.parent_path() / "." : first);
-    return whole.has_filename() ? whole : whole.parent_path();
+    // A folder's name may end in a slash or a dot, and the work must not lie within it.
+    const std::filesystem::path first = resolved_path(outputs.front().path);
+    return first.has_filename() ? first : first.parent_path();
 }
 
 }  // namespace

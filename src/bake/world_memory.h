@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
+#include <vector>
 
 #include "bake/recipe.h"
 #include "place/shaped_source.h"
@@ -19,6 +21,7 @@ struct WorldMemory {
 };
 
 /// Throws an Error that says how much is needed, if not even one block fits.
-WorldMemory share_memory(const Recipe& recipe, const ShapedSource& source);
+WorldMemory share_memory(const std::vector<std::filesystem::path>& inputs, const Recipe& recipe,
+                         const ShapedSource& source);
 
 }  // namespace terrabake

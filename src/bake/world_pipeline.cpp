@@ -44,19 +44,16 @@ Terrain write_world_files(std::deque<world::Journal>& journals, const WriteOptio
             others.push_back(output);
         }
     }
-    if (target.outputs.empty())
-        assembled = world::assemble(
-            journals, [](auto /*bytes*/) {}, [](double /*done*/) {});
-    if (!others.empty()) {
-        // An output has no name until all are published, so the others are made from a copy.
+    // An output has no name until all are published, so the others are made from a copy.
+    if (!others.empty() || target.outputs.empty()) {
         OutputFiles copy({target.folder.world()}, {});
         write(copy, target.folder.world());
         copy.publish();
-        report.seconds.write += clock.lap();
-        const World finished(target.folder.world());
-        write_world_outputs(finished, others, std::nullopt, options, target.files, report, progress);
-    } else {
-        report.seconds.write += clock.lap();
+    }
+    report.seconds.write += clock.lap();
+    if (!others.empty()) {
+        write_world_outputs(World(target.folder.world()), others, std::nullopt, options, target.files, report,
+                            progress);
     }
     report.figures = measure_world_parts(assembled.root, assembled.summary, assembled.levels, assembled.tiles);
     return std::move(assembled.root);

@@ -61,7 +61,7 @@ public:
         read_overlays();
         report_.seconds.read += clock_.lap();
         naming_file(report_.input, [&] {
-            const WorldMemory memory = share_memory(recipe_, *source_);
+            const WorldMemory memory = share_memory(inputs_, recipe_, *source_);
             tbb::task_arena(memory.threads).execute([&] {
                 world::Plan plan = make_plan();
                 world::Baker baker(plan, remarks_);

@@ -95,6 +95,10 @@ class WorldTest(BatchTest):
         self.terrabake("bake", *WORLD, "-o", "whole.tbk")
         self.assertEqual(self.read("land.tbk"), self.read("whole.tbk"))
 
+    def test_too_little_memory_is_told_what_would_do(self):
+        self.write("wide.r16", bytes(2 * 1600 * 1600))
+        self.assert_refused(["bake", "wide.r16", "--lod", "--memory", "80MB"], 1, "1600 x 1600", "MB or more")
+
     def test_refusals_leave_nothing(self):
         for flags, status, mention in [
             (["--lod", "--format", "1"], 2, "--format"),
