@@ -54,7 +54,7 @@ lint_windows() {
     quietly "Compiling the shaders" build "$folder" cmake_object_order_depends_target_terrabake_{renderer,headset}
     headers=$(x86_64-w64-mingw32-g++-posix -print-file-name=include/c++)
     tidy_folder "$folder" "-extra-arg=-isystem$headers" "-extra-arg=-isystem$headers/x86_64-w64-mingw32" \
-        '/lint-windows/(src/viewer/(?!CMakeFiles)|tests/(?!.*openxr_loader))'
+        '/lint-windows/(src/platform/|src/viewer/(?!CMakeFiles)|tests/(?!.*openxr_loader))'
 }
 
 (($# > 0)) || set -- format scripts tidy windows
