@@ -37,7 +37,7 @@ class Budget(HeadsetTest):
                                  "--max-error", "2mm")
         headset = self.start_and_put_on(world)
         spot = HOME + [0, 0.1, 0]
-        first = headset.look("hold-uploads 1", looking_at(spot, spot + [0, 0.4, 0.1]))[0]
+        first = headset.let_it_settle("hold-uploads 1", looking_at(spot, spot + [0, 0.4, 0.1]))[0]
         ground = (first.alpha > 0) & ~first.cards()
         frames = [first.colour[ground].astype(int)]
         headset.step("hold-uploads 0")
@@ -50,5 +50,5 @@ class Budget(HeadsetTest):
             return change(0, -1) > 0.5 and change(-2, -1) == 0
 
         headset.step_until(has_finished)
-        self.assertLess(max(change(i - 1, i) for i in range(1, len(frames))), change(0, -1) / 2)
+        self.assertLess(max(change(i - 1, i) for i in range(1, len(frames))), change(0, -1) / 3)
         self.assertLessEqual(self.most_triangles(), 100_000)

@@ -161,6 +161,8 @@ TileRelief relief_of(const Terrain& root, const Terrain& tile, const TileKey& ke
 
     TileRelief relief{filled_like({low, square / cells, cells}, no_relief), plant_shades(root, tile, towards_sun)};
     for (PlantShade& plant : relief.plants) plant.foot += glm::vec2(centre - relief.heights.middle());
+    relief.cover = cover_shade(root, tile, towards_sun);
+    relief.cover.corner += glm::vec2(centre - relief.heights.middle());
     const glm::dvec3 origin(centre.x, 0, centre.y);
     for (const Chunk& chunk : tile.geometry.chunks) {
         if (chunk.is_base) continue;
@@ -221,6 +223,7 @@ TileShadow tile_shadow(const Terrain& root, const TileRelief& tile, const Neighb
 
     paint_sunlight(shadow, std::move(horizon), towards_sun, plants.empty() ? 1 : is_finest ? 4 : 2);
     if (!plants.empty()) add_plant_shadows(shadow.picture, shadow.size, root, plants, towards_sun);
+    add_cover_shade(shadow.picture, shadow.size, tile.cover);
     return shadow;
 }
 

@@ -29,6 +29,7 @@ struct TileGrid {
 struct TileRelief {
     TileGrid heights;
     std::vector<PlantShade> plants;  ///< From the middle of the grid.
+    CoverShade cover;                ///< The same.
 };
 
 TileRelief relief_of(const Terrain& root, const Terrain& tile, const TileKey& key, const glm::vec3& towards_sun);

@@ -39,6 +39,8 @@ public:
           root_shader_(stream.root(), options, outlook.views[0]),
           faces_(screen_) {
         std::vector<PlantedTile> planted;
+        const std::size_t room =
+            options.max_triangles - ground_budget(stream.root(), options.max_triangles, 0).triangles;
         for (const ShownTile& shown : stream.tiles_in_view(outlook.views[0].eye())) {
             const PreviewPiece& piece =
                 pieces_.emplace_back(shown, stream.root(), root_shader_, options, outlook.views[0]);
@@ -49,7 +51,9 @@ public:
                 markings_.emplace_back(tile.terrain.markings, 0, tile.first_landmark, piece.screen, piece.shader);
             }
         }
-        if (mode_ == ViewMode::shaded && !planted.empty()) plants_.emplace(root_, planted);
+        if (mode_ == ViewMode::shaded && !planted.empty()) {
+            plants_.emplace(root_, planted, stream.root().children.empty() ? options.max_triangles : room);
+        }
         if (shows_overlays(mode_)) {
             markings_.emplace_back(root_.markings, stream.root().first_landmark, root_.markings.indices.size(), screen_,
                                    root_shader_);
