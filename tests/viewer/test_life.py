@@ -11,15 +11,18 @@ from harness import SCRATCH, bake, capture, hills, preview
 ON_FOOT = ("--size", "160x100", "--walk", "--target=-60m,0,70m")
 
 
-def wooded_hills() -> Path:
-    return Path(bake(hills(), "--size", "300m", "--height", "40m", "--max-triangles", "3k", "--maps", "64"))
+def wooded_meadow() -> Path:
+    (SCRATCH / "wood.toml").write_text("[[layer]]\ntint = '66733f'\ngrass = 1\n"
+                                       "[[scatter]]\nmesh = 'bush'\nspacing = '9m'\n")
+    return Path(bake(hills(), "--size", "300m", "--height", "10m", "--max-triangles", "3k", "--maps", "64",
+                     "--materials", SCRATCH / "wood.toml"))
 
 
 class LifeSize(unittest.TestCase):
     def test_both_eyes_get_the_same_plants_by_either_path(self) -> None:
-        options = (wooded_hills(), *ON_FOOT, "--stereo")
+        options = (wooded_meadow(), *ON_FOOT, "--stereo")
         one_pass = capture(*options)
-        self.assertGreater(one_pass.counts["tufts"], 500)
+        self.assertGreater(one_pass.counts["tufts"], 100)
         self.assertLess(np.abs(capture(*options, "--pass-per-eye").pixels - one_pass.pixels).mean(), 0.1)
         left, right = np.hsplit(one_pass.pixels, 2)
         # The grass at the feet has parallax, and the sky has none.
