@@ -1,6 +1,5 @@
 """Exports of real worlds, and 3D Tiles of any file."""
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,8 @@ from program import BARE, read_obj
 from surveys import is_closed
 from tilesets import Array, PlacedTest, Tile, geodetic, read_tileset, ripples
 
+WITHOUT_SKIRTS = slice(-1)
+
 
 def upright(corners: Array) -> Array:
     """Which triangles of a local tileset are walls."""
@@ -18,8 +19,11 @@ def upright(corners: Array) -> Array:
 
 
 def open_edges(corners: Array) -> Array:
-    edges = Counter((tuple(face[i - 1]), tuple(face[i])) for face in corners for i in range(3))
-    return np.array([edge for edge in edges if edge[::-1] not in edges])
+    _, firsts, numbers = np.unique(np.ascontiguousarray(corners + 0.0).view("V24"), True, True)
+    starts = numbers.reshape(-1, 3)
+    ends = np.roll(starts, 1, axis=1)
+    is_open = ~np.isin(starts * len(firsts) + ends, ends * len(firsts) + starts)
+    return np.array(corners.reshape(-1, 3)[firsts[np.stack([starts[is_open], ends[is_open]], axis=1)]])
 
 
 def ground_of(tile: Tile, attribute: str = "POSITION") -> Array:
@@ -46,11 +50,9 @@ class ExportTest(PlacedTest):
     def assert_follows_survey(self, root: Tile, heights: Array, west: float, north: float, cell: float) -> None:
         """Each tile is within its stated error of the samples, in the middle of its faces and edges too."""
         rows, columns = heights.shape
-        for tile in (tile for tile in root.family() if tile.glb and tile.path.name != "signs.glb"):
-            corners = ground_of(tile)
-            across = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-            upward = (across * corners[:, 0]).sum(axis=1) / np.linalg.norm(across, axis=1) / 6.4e6
-            corners = corners[upward > 0.3]
+        for tile in root.family():
+            assert tile.glb
+            corners = tile.glb.corners("terrain", parts=slice(None) if tile is root else WITHOUT_SKIRTS)
             longitude, latitude, height = geodetic(np.concatenate([corners.mean(axis=1), corners[:, :2].mean(axis=1)]))
             x, z = ((longitude - west + 90) % 360 - 90) / cell, (north - latitude) / cell
             self.assertTrue(x.min() > -0.05 and x.max() < columns - 0.95 and z.min() > -0.05 and z.max() < rows - 0.95)
@@ -83,7 +85,8 @@ class LevelTest(ExportTest):
         self.assertTrue(is_closed(self.read("a.stl")))
         self.assertEqual(self.read("a.csv").count(b"\n") - 1, report["grass_instances"])
         self.assertGreater(min(report["grass_instances"], report["water_triangles"]), 0)
-        self.assertGreater(Image.open(self.folder / "a.png").width, 280)
+        with Image.open(self.folder / "a.png") as normals:
+            self.assertGreater(normals.width, 280)
         self.assertEqual(self.report("info", "a.tbk")["triangles"], report["triangles"])
 
 
@@ -185,9 +188,9 @@ class GlobeTest(ExportTest):
         self.survey(heights, 150, 70, 0.25)
         self.terrabake("bake", "land.asc", "--lod", "--water", "off", "-o", "land.tbk", *BARE)
         root = self.tileset()
-        self.assertLess(root.error, 2000)
+        self.assertLess(root.error, 10_000)
         self.assert_follows_survey(root, heights, 150, 70, 0.25)
-        edges = [{tuple(point) for point in ground_of(tile).reshape(-1, 3).round(3)} for tile in root.level(1)]
-        self.assertGreater(len(edges[0] & edges[1]), 40)
-        border = [[point for point in each if abs(geodetic(np.array([point]))[0][0] + 146) < 1e-3] for each in edges]
-        self.assertEqual(*({p for p in each if geodetic(np.array([p]))[2][0] > 199} for each in border))
+        west, east = (tile.glb.corners("terrain", parts=WITHOUT_SKIRTS) for tile in root.level(1) if tile.glb)
+        longitude, latitude, _ = geodetic(open_edges(np.concatenate([west, east])).mean(axis=1))
+        from_rim = np.abs([longitude % 360 - 150, longitude % 360 - 224.75, latitude - 70, latitude - 45.25])
+        self.assertLess(from_rim.min(axis=0).max(), 0.02)

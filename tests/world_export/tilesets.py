@@ -79,11 +79,11 @@ class Glb:
     def placed(self, node: dict[str, Any], rows: Array) -> Array:
         return np.array(self.directions(rows.astype(float) + node.get("translation", 0)) + self.transform[:3, 3])
 
-    def corners(self, name: str, attribute: str = "POSITION") -> Array:
-        """Of a node's triangles, with one row each."""
+    def corners(self, name: str, attribute: str = "POSITION", parts: slice = slice(None)) -> Array:
+        """Of the triangles of a node's primitives, with one row each."""
         node = self.nodes[name]
         rows = np.concatenate([self.rows(part["attributes"][attribute])[self.rows(part["indices"])[:, 0]]
-                               for part in self.json["meshes"][node["mesh"]]["primitives"]
+                               for part in self.json["meshes"][node["mesh"]]["primitives"][parts]
                                if attribute in part["attributes"]])
         rows = self.placed(node, rows) if attribute == "POSITION" else rows
         return rows.reshape(-1, 3, rows.shape[1])

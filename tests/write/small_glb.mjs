@@ -119,7 +119,8 @@ try {
         run("gltfpack", "-cc", "-i", "ordinary.glb", "-o", "packed.glb");
         const [ours, theirs] = [small.geometryBytes(), open("packed.glb").geometryBytes()];
         console.log(`${ours} bytes against gltfpack's ${theirs}: ${options.slice(1).join(" ")}`);
-        assert.ok(ours <= theirs);
+        // gltfpack rounds a kept mesh to 14 bits, where its error bound needs 16.
+        assert.ok(ours <= theirs * (options.includes("keep") ? 1.05 : 1));
     }
 } finally {
     fs.rmSync(folder, { recursive: true });

@@ -23,18 +23,38 @@ const variants = [
     ["--mesh", "keep", "--grass", "200", "--materials", "rain", "--glb-small"],
 ];
 
+const MERCATOR =
+    'PROJCS["Mercator",GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],' +
+    'PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]],PROJECTION["Mercator_1SP"],UNIT["metre",1]]';
+
+async function faultsOf(file, label) {
+    const read = (name) => new Uint8Array(fs.readFileSync(name));
+    const { issues } = await require(validatorFolder).validateBytes(read(file), {
+        externalResourceFunction: async (uri) => read(path.join(path.dirname(file), uri)),
+    });
+    console.log(`${issues.numErrors} errors, ${issues.numWarnings} warnings: ${label}`);
+    for (const issue of issues.messages.filter(({ severity }) => severity <= 1)) {
+        console.log(`  ${issue.pointer}: ${issue.message}`);
+    }
+    return issues.numErrors + issues.numWarnings;
+}
+
 async function countFaults(folder) {
-    const validator = require(validatorFolder);
     fs.writeFileSync(path.join(folder, "blade.obj"), "v -1 0 0\nv 1 0 0\nv 0 5 1\nvn 0 0 3\nf 1//1 2//1 3//1\n");
     let faults = 0;
     for (const options of variants) {
         execFileSync(program, ["bake", terrain, "--quiet", "-o", "out.glb", ...options], { cwd: folder });
-        const { issues } = await validator.validateBytes(new Uint8Array(fs.readFileSync(path.join(folder, "out.glb"))));
-        console.log(`${issues.numErrors} errors, ${issues.numWarnings} warnings: ${options.join(" ")}`);
-        for (const issue of issues.messages.filter(({ severity }) => severity <= 1)) {
-            console.log(`  ${issue.pointer}: ${issue.message}`);
-        }
-        faults += issues.numErrors + issues.numWarnings;
+        faults += await faultsOf(path.join(folder, "out.glb"), options.join(" "));
+    }
+    // The tiles of a world on the globe, with their skirts, plants and signs.
+    const heights = Array.from({ length: 300 * 20 }, (_, i) => 50 + 9 * Math.sin((i % 300) / 20));
+    const header = "ncols 300\nnrows 20\nxllcorner 0\nyllcorner 0\ncellsize 2\n";
+    fs.writeFileSync(path.join(folder, "land.asc"), header + heights.join(" "));
+    fs.writeFileSync(path.join(folder, "land.prj"), MERCATOR);
+    const world = ["land.asc", "--lod", "--scale", "1:1", "--base", "1m", "--legend", "Land", "--water", "20%"];
+    execFileSync(program, ["bake", ...world, "--quiet", "-o", "tileset.json"], { cwd: folder });
+    for (const name of ["signs.glb", "0/0/0.glb", "1/0/0.glb"]) {
+        faults += await faultsOf(path.join(folder, "tiles", name), name);
     }
     return faults;
 }

@@ -72,8 +72,10 @@ TileTolerances TileContent::tolerances_of(std::uint32_t level) const {
         frame_.scale() * glm::dvec3(world_.root().size[0], world_.root().size[1], world_.root().size[2]);
     const double span = std::ldexp(std::max({size.x, size.z, 1e-9}), -static_cast<int>(level));
     const double error = frame_.scale().y * world_.levels()[level].max_error;
-    // Small beside the level's own error, yet no finer than its cells could tell.
-    const double sag = frame_.is_curved() ? std::max({error / 16, sag_of_chord(span / 256), 0.005}) : 0;
+    // Small beside the level's own error, but a tile of open sea is cut into only so many pieces along its side.
+    const std::size_t levels = world_.levels().size();
+    const double pieces = levels == 1 ? 256 : level + 1 == levels ? 128 : 64;
+    const double sag = frame_.is_curved() ? std::max({error / 16, sag_of_chord(span / pieces), 0.005}) : 0;
     // Floats hold 24 bits, and a tile may be twice its span, or as high as the world.
     const double finest = std::max(span, size.y / 2) * 0x1p-21;
     const double step = is_compact_ ? std::max(finest, std::min(std::max(error, sag) / 16, span * 0x1p-13)) : finest;

@@ -73,9 +73,19 @@ void add_all_parts(GltfBuilder& gltf, const Terrain& terrain, const SurfaceOptio
     add_marking_faces(gltf, terrain, false, options.stretch.x / options.stretch.y);
 }
 
+void remark_on_losses(const Terrain& terrain, int longest_side, Remarks& remarks) {
+    remark_on_grown_plants(terrain, remarks);
+    const Texture& map = terrain.maps.normal;
+    const glm::uvec2 size = surface_texture_size(terrain, longest_side);
+    if (std::max(size.x, size.y) >= std::max(map.width, map.height)) return;
+    remarks.inferences.push_back(
+        {"glb_textures", fmt::format("{}x{}", size.x, size.y),
+         fmt::format("the GLB's textures are {} x {}, from maps of {} x {}", size.x, size.y, map.width, map.height)});
+}
+
 void write_full_glb(std::ostream& out, const Terrain& terrain, bool is_compact, Remarks& remarks) {
     check_glb_size(terrain, false);
-    remark_on_grown_plants(terrain, remarks);
+    remark_on_losses(terrain, most_texture_side, remarks);
     GltfBuilder gltf(is_compact);
     add_all_parts(gltf, terrain, {most_texture_side, !contours_fit_as_lines(terrain)}, is_open_sheet(terrain),
                   species_triangles);
@@ -94,7 +104,7 @@ void remark_on_grown_plants(const Terrain& terrain, Remarks& remarks) {
 void write_glb(std::ostream& out, const Terrain& terrain, bool plain, Remarks& remarks) {
     if (!plain) return write_full_glb(out, terrain, false, remarks);
     check_glb_size(terrain, true);
-    remark_on_grown_plants(terrain, remarks);
+    remark_on_losses(terrain, plain_texture_limit, remarks);
     GltfBuilder gltf;
     // The 3D Viewer draws nothing but triangles.
     add_ground(gltf, terrain, {.longest_side = plain_texture_limit, .paints_contours = true}, false);

@@ -54,15 +54,6 @@ int texture_side(const Terrain& terrain, std::size_t axis, std::uint32_t limit) 
     return static_cast<int>(std::max(std::bit_ceil(static_cast<unsigned>(share * std::bit_floor(longest))), 4U));
 }
 
-/// A tile keeps to the texels of its maps, which its neighbours share. Finer levels bring the detail.
-glm::ivec2 usual_size(const Terrain& terrain, int limit) {
-    if (terrain.tile.level == 0) return {texture_side(terrain, 0, limit), texture_side(terrain, 2, limit)};
-    const Texture& map = terrain.maps.normal;
-    const glm::uvec2 size = map.levels.empty() ? glm::max(glm::uvec2(terrain.grid[0], terrain.grid[1]), 5U) - 1U
-                                               : glm::uvec2(map.width, map.height);
-    return glm::min(size, static_cast<unsigned>(limit));
-}
-
 /// A whole number of texels for each of the drape's, so that it keeps its detail.
 glm::ivec2 colour_size(const Texture& drape, const glm::ivec2& usual, int limit) {
     if (drape.levels.empty()) return usual;
@@ -164,8 +155,18 @@ glm::vec3 surface_tangent(const glm::vec3& normal) {
     return glm::length(along) > 1e-6F ? glm::normalize(along) : glm::vec3(1, 0, 0);
 }
 
+// A tile keeps to the texels of its maps, which its neighbours share. Finer levels bring the detail.
+glm::ivec2 surface_texture_size(const Terrain& terrain, int longest_side) {
+    if (terrain.tile.level == 0)
+        return {texture_side(terrain, 0, longest_side), texture_side(terrain, 2, longest_side)};
+    const Texture& map = terrain.maps.normal;
+    const glm::uvec2 size = map.levels.empty() ? glm::max(glm::uvec2(terrain.grid[0], terrain.grid[1]), 5U) - 1U
+                                               : glm::uvec2(map.width, map.height);
+    return glm::min(size, static_cast<unsigned>(longest_side));
+}
+
 SurfaceTextures bake_surface_textures(const Terrain& terrain, const SurfaceOptions& options) {
-    const glm::ivec2 usual = usual_size(terrain, options.longest_side);
+    const glm::ivec2 usual = surface_texture_size(terrain, options.longest_side);
     const glm::ivec2 size = colour_size(terrain.drape, usual, options.longest_side);
     const Ground ground(terrain.geometry);
     const Shader shader(terrain, options.root != nullptr ? *options.root : terrain, 0,

@@ -25,6 +25,9 @@ struct SurfaceOptions {
     const Terrain* root = nullptr;  ///< Of the world, if the terrain is a tile.
 };
 
+/// That of the normal texture, and of the colour texture unless there is a drape.
+glm::ivec2 surface_texture_size(const Terrain& terrain, int longest_side);
+
 /// Beyond an outline they carry the colours of its edge on.
 SurfaceTextures bake_surface_textures(const Terrain& terrain, const SurfaceOptions& options);
 
