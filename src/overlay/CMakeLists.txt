@@ -12,6 +12,8 @@ file(SHA256 ${TERRABAKE_FONT} font_digest)
 if(NOT EXISTS ${font_text} OR NOT font_digest STREQUAL TERRABAKE_FONT_DIGEST)
     file(READ ${TERRABAKE_FONT} hex HEX)
     string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+    string(REPEAT "...." 500 piece)  # Visual Studio limits each piece of a literal.
+    string(REGEX REPLACE "(${piece})" "\\1\"\n\"" escaped "${escaped}")
     file(WRITE ${font_text} "\"${escaped}\"\n")
     set(TERRABAKE_FONT_DIGEST ${font_digest} CACHE INTERNAL "")
 endif()

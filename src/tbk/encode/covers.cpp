@@ -44,9 +44,9 @@ std::int64_t rough_log2(std::uint64_t count) {
     return 256 * (octave - 1) + static_cast<std::int64_t>((count << 8) >> octave);
 }
 
-std::int64_t trial_cost(const Cover& cover, const CoverModel& model, const LandClasses& land) {
+std::int64_t trial_cost(const Cover& cover, const CoverModel& model, const LandClasses& land, int stride) {
     std::vector<std::array<std::uint32_t, alphabet_size>> counts(cover_contexts);
-    walk_cover(cover, model, land, 1 + land.height / 96,
+    walk_cover(cover, model, land, stride,
                [&](std::size_t context, int level, int expected) { ++counts[context][cover_symbol(level, expected)]; });
     std::int64_t cost = 0;
     for (const auto& table : counts) {
@@ -60,14 +60,15 @@ std::int64_t trial_cost(const Cover& cover, const CoverModel& model, const LandC
     return cost;
 }
 
-CoverModel fit_cover_model(const Cover& cover, const LandClasses& land) {
-    CoverModel trial = fit_odds(cover, land);
+CoverModel fit_cover_model(const Cover& cover, const LandClasses& land, int stride) {
     // With no table, which is right for a painted mask.
     CoverModel best;
-    std::int64_t least = trial_cost(cover, best, land);
+    std::int64_t least = trial_cost(cover, best, land, stride);
+    if (least == 0) return best;
+    CoverModel trial = fit_odds(cover, land);
     for (const std::uint8_t gain : {10, 16, 24, 40}) {
         trial.gain = gain;
-        if (const std::int64_t cost = trial_cost(cover, trial, land); cost < least) {
+        if (const std::int64_t cost = trial_cost(cover, trial, land, stride); cost < least) {
             least = cost;
             best = trial;
         }
@@ -77,8 +78,8 @@ CoverModel fit_cover_model(const Cover& cover, const LandClasses& land) {
 
 }  // namespace
 
-void write_cover(ByteWriter& out, const Cover& cover, const LandClasses& land) {
-    const CoverModel model = fit_cover_model(cover, land);
+void write_cover(ByteWriter& out, const Cover& cover, const LandClasses& land, bool is_tile) {
+    const CoverModel model = fit_cover_model(cover, land, 1 + land.height / (is_tile ? 40 : 96));
     SymbolWriter symbols(cover_contexts, land.values.size() + model.odds.size());
     walk_odds(model.odds, [&](int odds, int expected) {
         symbols.number(odds_context, fold_sign(static_cast<std::uint32_t>(odds - expected)));

@@ -4,6 +4,7 @@
 
 namespace terrabake::tbk {
 
-void write_cover(ByteWriter& out, const Cover& cover, const LandClasses& land);
+/// One of a world's many tiles is worth fewer trials.
+void write_cover(ByteWriter& out, const Cover& cover, const LandClasses& land, bool is_tile);
 
 }  // namespace terrabake::tbk

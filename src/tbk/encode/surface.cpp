@@ -10,6 +10,7 @@
 #include <numeric>
 
 #include "core/random.h"
+#include "core/texture.h"
 #include "tbk/encode/covers.h"
 #include "tbk/encode/in_parallel.h"
 #include "tbk/encode/planes.h"
@@ -34,13 +35,23 @@ constexpr int tile_unit_bits = 12;
 constexpr int rim_slope_bits = 7;
 
 // In bytes of darkness.
-constexpr double shade_step = 2.5;
+constexpr double shade_step = 5;
 constexpr std::uint8_t rim_darkness_bits = 2;
 
 Plane without_border(const Plane& plane, int border) {
     Plane inner(plane.width - 2 * border, plane.height - 2 * border);
     for (int y = 0; y < inner.height; ++y) std::copy_n(plane.row(y + border) + border, inner.width, inner.row(y));
     return inner;
+}
+
+Maps blank_maps(const SurfaceHeader& header) {
+    const auto blank = [&](TextureFormat format) {
+        Texture texture{format, header.width, header.height};
+        texture.levels.emplace_back(level_bytes(texture, 0));
+        return texture;
+    };
+    using enum TextureFormat;
+    return {blank(bc5), blank(bc4), blank(bc3), {}, header.covers < max_layers ? Texture{} : blank(rgba8)};
 }
 
 SurfaceHeader header_for(int columns, int rows, const glm::dvec2& texel, double metres_per_unit, double reach) {
@@ -234,11 +245,15 @@ void SurfaceEncoder::shade(const Plane& true_corners, const Plane& means) {
     const QuantisedPlane coded = quantise_bands(split_into_bands(means), Keep::values, shade_step * shade_unit);
     ByteWriter out;
     write_plane(out, coded);
-    surface_.darkness = darkness_of(surface_, reconstruct(coded), in_parallel);
-    if (surface_.header.kind == SurfaceKind::tile) {
-        const Plane exact =
-            shaded_darkness(own_occlusion(surface_.header, true_corners, in_parallel), means, TileSurface::apron, 0);
-        write_rim(out, surface_.darkness, without_border(exact, TileSurface::apron - tile_margin),
+    if (surface_.header.kind == SurfaceKind::root) {
+        surface_.darkness = darkness_of(surface_, reconstruct(coded), in_parallel);
+    } else {
+        // Only the rim is needed, and the texels that count in the means there.
+        Plane derived = darkness_of(surface_, reconstruct(coded), in_parallel, tile_margin + shade_spacing);
+        const Image detail =
+            own_occlusion(surface_.header, true_corners, in_parallel, TileSurface::apron + shade_spacing);
+        const Plane exact = shaded_darkness(detail, means, TileSurface::apron, 0);
+        write_rim(out, derived, without_border(exact, TileSurface::apron - tile_margin),
                   {.step_bits = rim_darkness_bits});
     }
     shade_ = out.finish();
@@ -253,23 +268,25 @@ double SurfaceEncoder::height_at(int x, int y) const {
 Maps SurfaceEncoder::finish(std::vector<Cover> covers) && {
     surface_.header.covers = static_cast<std::uint8_t>(covers.size());
     surface_.covers = std::move(covers);
+    const bool is_tile = surface_.header.kind == SurfaceKind::tile;
     Maps maps;
     ByteWriter section;
     std::vector<ByteWriter> coded_covers(surface_.covers.size());
-    tbb::parallel_invoke([&] { maps = maps_of(surface_, in_parallel); },
-                         [&] {
-                             const auto contents = static_cast<std::uint8_t>(
-                                 surface_.header.covers + 16 * static_cast<int>(surface_.header.kind));
-                             transfer_surface_header(section, surface_.header, contents);
-                             write_plane(section, heights_);
-                             section.append(rim_);
-                         },
-                         [&] {
-                             if (coded_covers.empty()) return;
-                             const LandClasses land = classify_land(surface_, in_parallel);
-                             in_parallel(static_cast<int>(coded_covers.size()),
-                                         [&](int i) { write_cover(coded_covers[i], surface_.covers[i], land); });
-                         });
+    tbb::parallel_invoke(
+        [&] { maps = is_tile ? blank_maps(surface_.header) : maps_of(surface_, in_parallel); },
+        [&] {
+            const auto contents =
+                static_cast<std::uint8_t>(surface_.header.covers + 16 * static_cast<int>(surface_.header.kind));
+            transfer_surface_header(section, surface_.header, contents);
+            write_plane(section, heights_);
+            section.append(rim_);
+        },
+        [&] {
+            if (coded_covers.empty()) return;
+            const LandClasses land = classify_land(surface_, in_parallel);
+            in_parallel(static_cast<int>(coded_covers.size()),
+                        [&](int i) { write_cover(coded_covers[i], surface_.covers[i], land, is_tile); });
+        });
     for (ByteWriter& cover : coded_covers) section.append(cover.finish());
     section.append(shade_);
     keep_stored_form(maps, section.finish(), memory_for(surface_.header));

@@ -36,7 +36,8 @@ public:
     glm::vec3 normal_at(int x, int y) const { return surface_.normal_at(x, y); }
     double height_at(int x, int y) const;
 
-    /// From the second layer on.
+    /// The covers are from the second layer on. Nobody sees a tile below the root until it is read again, and making
+    /// its textures would take a third of the bake, so they are blank: only their stored form is true.
     Maps finish(std::vector<Cover> covers) &&;
 
 private:

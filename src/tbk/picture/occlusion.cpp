@@ -7,6 +7,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
+#include <span>
 #include <vector>
 
 #include "tbk/picture/rim.h"
@@ -20,20 +21,21 @@ constexpr std::array<glm::ivec2, 8> horizon_lines{{{1, 0}, {2, 1}, {1, 1}, {1, 2
 /// Stored heights ripple by about this much, which must not dapple a plane.
 constexpr float least_hollow = 0.004F;
 
-/// For each cell of a row, the steepest rise per metre in one direction. Nothing stands beyond the rim.
-void find_horizons(const Heightfield& cells, int row, const glm::ivec2& direction, double reach,
-                   std::vector<float>& rises) {
+/// For each cell of a run along a row, the steepest rise per metre in one direction. Nothing stands beyond the rim.
+void find_horizons(const Heightfield& cells, const glm::ivec2& first, const glm::ivec2& direction, double reach,
+                   std::span<float> rises) {
     const double run = glm::length(glm::dvec2(direction) * glm::dvec2(cells.cell_width(), cells.cell_depth()));
     const double most = std::max(reach / run, 1.0);
     std::ranges::fill(rises, -1e6F);
-    const float* here = &cells.heights[cells.index(0, row)];
+    const float* here = &cells.heights[cells.index(first.x, first.y)];
     for (int steps = 1; steps <= std::min<double>(most, cells.columns + cells.rows); steps *= 2) {
-        const glm::ivec2 offset = direction * steps;
-        if (row + offset.y < 0 || row + offset.y >= cells.rows) break;
-        const float* there = &cells.heights[cells.index(0, row + offset.y)];
+        const glm::ivec2 start = first + direction * steps;
+        if (start.y < 0 || start.y >= cells.rows) break;
+        const float* there = &cells.heights[cells.index(0, start.y)];
         const auto per_metre = static_cast<float>(1 / (run * steps));
-        for (int x = std::max(0, -offset.x), end = std::min(cells.columns, cells.columns - offset.x); x < end; ++x) {
-            const float rise = (there[x + offset.x] - here[x]) * per_metre;
+        const int end = std::min(static_cast<int>(rises.size()), cells.columns - start.x);
+        for (int x = std::max(0, -start.x); x < end; ++x) {
+            const float rise = (there[x + start.x] - here[x]) * per_metre;
             rises[x] = rise > rises[x] ? rise : rises[x];
         }
     }
@@ -41,6 +43,28 @@ void find_horizons(const Heightfield& cells, int row, const glm::ivec2& directio
 
 float sine_of_rise(float rise) {
     return rise / std::sqrt(1 + rise * rise);
+}
+
+void occlude_run(const Heightfield& cells, const glm::ivec2& first, int count, double reach, Image& image) {
+    std::vector<float> ahead(count);
+    std::vector<float> behind(count);
+    std::vector<float> lost(count);
+    for (const glm::ivec2& line : horizon_lines) {
+        find_horizons(cells, first, line, reach, ahead);
+        find_horizons(cells, first, -line, reach, behind);
+        for (int x = 0; x < count; ++x) {
+            // On a plane the sines of two opposite horizons cancel. In a hollow they do not.
+            const float sines = sine_of_rise(ahead[x]) + sine_of_rise(behind[x]) - least_hollow;
+            lost[x] += (sines + std::abs(sines)) / 2;
+        }
+    }
+    for (float& share : lost) {
+        // Like a relief painter's wash, the square root brings out shallow hollows too.
+        share /= 2 * horizon_lines.size();
+        share = 0.95F * share / std::sqrt(share + 0.004F);
+    }
+    Rgba8* pixels = &image.at(first.x, first.y);
+    for (const float share : lost) (*pixels++)[0] = static_cast<std::uint8_t>(255.5F - 255 * std::min(share, 1.0F));
 }
 
 Heightfield cell_centres(const Heightfield& corners) {
@@ -112,29 +136,15 @@ PlaneOf<float> mean_darkness(const Image& detail, const Plane& shade, int margin
 
 }  // namespace
 
-Image occlusion_of(const Heightfield& corners, double reach, ForEach for_each) {
+Image occlusion_of(const Heightfield& corners, double reach, ForEach for_each, std::optional<int> band) {
     const Heightfield cells = cell_centres(corners);
     Image image{cells.columns, cells.rows, std::vector<Rgba8>(cells.heights.size())};
     for_each(cells.rows, [&](int row) {
-        std::vector<float> ahead(cells.columns);
-        std::vector<float> behind(cells.columns);
-        std::vector<float> lost(cells.columns);
-        for (const glm::ivec2& line : horizon_lines) {
-            find_horizons(cells, row, line, reach, ahead);
-            find_horizons(cells, row, -line, reach, behind);
-            for (int x = 0; x < cells.columns; ++x) {
-                // On a plane the sines of two opposite horizons cancel. In a hollow they do not.
-                const float sines = sine_of_rise(ahead[x]) + sine_of_rise(behind[x]) - least_hollow;
-                lost[x] += (sines + std::abs(sines)) / 2;
-            }
+        if (!band || row < *band || row >= cells.rows - *band || cells.columns <= 2 * *band) {
+            occlude_run(cells, {0, row}, cells.columns, reach, image);
+        } else {
+            for (const int left : {0, cells.columns - *band}) occlude_run(cells, {left, row}, *band, reach, image);
         }
-        for (float& share : lost) {
-            // Like a relief painter's wash, the square root brings out shallow hollows too.
-            share /= 2 * horizon_lines.size();
-            share = 0.95F * share / std::sqrt(share + 0.004F);
-        }
-        Rgba8* pixels = &image.at(0, row);
-        for (const float share : lost) (*pixels++)[0] = static_cast<std::uint8_t>(255.5F - 255 * std::min(share, 1.0F));
     });
     return image;
 }

@@ -135,17 +135,17 @@ StoredSurface read_surface(ByteReader& in, const SurfaceHeader& header) {
     return surface;
 }
 
-Image own_occlusion(const SurfaceHeader& header, const Plane& corners, ForEach for_each) {
+Image own_occlusion(const SurfaceHeader& header, const Plane& corners, ForEach for_each, std::optional<int> band) {
     Heightfield field{corners.width, corners.height, corners.width - 1.0,
                       (corners.height - 1) * double{header.texel_depth}, std::vector<float>(corners.values.size())};
     std::ranges::transform(corners.values, field.heights.begin(),
                            [&](std::int32_t height) { return static_cast<float>(height) * header.height_unit; });
-    return occlusion_of(field, header.horizon_reach, for_each);
+    return occlusion_of(field, header.horizon_reach, for_each, band);
 }
 
-Plane darkness_of(const StoredSurface& surface, const Plane& shade, ForEach for_each) {
+Plane darkness_of(const StoredSurface& surface, const Plane& shade, ForEach for_each, std::optional<int> band) {
     const int margin = surface.header.margin();
-    return shaded_darkness(own_occlusion(surface.header, surface.corners, for_each), shade, margin, margin + 1);
+    return shaded_darkness(own_occlusion(surface.header, surface.corners, for_each, band), shade, margin, margin + 1);
 }
 
 Maps maps_of(const StoredSurface& surface, ForEach for_each) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
+#include <optional>
 #include <vector>
 
 #include "core/image.h"
@@ -77,11 +78,11 @@ Memory memory_for(const SurfaceHeader& header);
 /// What follows the header.
 StoredSurface read_surface(ByteReader& in, const SurfaceHeader& header);
 
-/// The occlusion that some corners give by themselves, in the red channel.
-Image own_occlusion(const SurfaceHeader& header, const Plane& corners, ForEach for_each);
+/// The occlusion that some corners give by themselves, as `occlusion_of` does.
+Image own_occlusion(const SurfaceHeader& header, const Plane& corners, ForEach for_each, std::optional<int> band = {});
 
 /// Of a world's surface, before its rim is corrected.
-Plane darkness_of(const StoredSurface& surface, const Plane& shade, ForEach for_each);
+Plane darkness_of(const StoredSurface& surface, const Plane& shade, ForEach for_each, std::optional<int> band = {});
 
 Maps maps_of(const StoredSurface& surface, ForEach for_each);
 

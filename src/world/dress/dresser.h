@@ -58,6 +58,7 @@ public:
     void level_voids(Heightfield& samples, std::span<const std::uint8_t> voids, int left, int top) const;
 
     /// For a tile that has its geometry, size and `tile.centre`. The window holds at least the tile and its apron.
+    /// The tile is then fit only for `encode_tile`: its maps are blank but for their stored form.
     void dress(Terrain& tile, const TileKey& key, const LevelWindow& window) const;
 
 private:

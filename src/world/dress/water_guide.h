@@ -32,9 +32,9 @@ public:
 
     bool is_empty() const { return cells_.empty(); }
 
-    /// Whether samples this far apart can tell more than the guide's own.
-    bool is_refined_by(const glm::dvec2& spacing) const {
-        return !is_full_grid_ && spacing.x < 0.75 * size_.x / (count_.x - 1);
+    /// Whether samples this far apart can tell more than the guide's own. Filtering spreads land into level water.
+    bool is_refined_by(const glm::dvec2& spacing, bool are_filtered) const {
+        return !is_full_grid_ && spacing.x < (are_filtered ? 0.4 : 0.75) * size_.x / (count_.x - 1);
     }
 
     /// The nearest. Past the world's edge the water carries on, but not over a border.

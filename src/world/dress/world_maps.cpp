@@ -61,8 +61,14 @@ Heightfield darkness_of_field(const Heightfield& field) {
         tbk::occlusion_of(field, horizon_reach * std::max(field.width, field.depth), tbk::in_parallel);
     Heightfield darkness{occlusion.width, occlusion.height, field.width - field.cell_width(),
                          field.depth - field.cell_depth(), std::vector<float>(occlusion.pixels.size())};
-    std::ranges::transform(occlusion.pixels, darkness.heights.begin(),
-                           [](const Rgba8& pixel) { return static_cast<float>(255 - pixel[0]); });
+    // The outermost cells see no horizon beyond the rim. Blurred, they would make a bright frame round a coarse level.
+    const int blind = std::min(3, (std::min(darkness.columns, darkness.rows) - 1) / 2);
+    for (int row = 0; row < darkness.rows; ++row) {
+        const Rgba8* pixels = &occlusion.at(0, std::clamp(row, blind, darkness.rows - 1 - blind));
+        for (int column = 0; column < darkness.columns; ++column)
+            darkness.at(column, row) =
+                static_cast<float>(255 - pixels[std::clamp(column, blind, darkness.columns - 1 - blind)][0]);
+    }
     return darkness;
 }
 

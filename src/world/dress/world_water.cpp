@@ -109,7 +109,7 @@ void WorldWater::level_voids(Heightfield& samples, std::span<const std::uint8_t>
 
 WaterBodies WorldWater::bodies_at(const TileSite& site) const {
     WaterBodies bodies{site.ground, site.ground};
-    const bool refines = guide_.is_refined_by(site.texel);
+    const bool refines = guide_.is_refined_by(site.texel, site.stride() > 1);
     bool has_water = false;
     for (int row = 0; row < site.ground.rows; ++row) {
         for (int column = 0; column < site.ground.columns; ++column) {

@@ -1,0 +1,1 @@
+terrabake_test(world_dress terrabake_world_dress terrabake_mesh terrabake_write)
