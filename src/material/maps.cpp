@@ -18,6 +18,7 @@ constexpr int default_map_side = 1024;
 // The steps from bare to covered. The layers' relief hides those of a rule, and three masks, one over the other, still
 // come back within 8 of 255.
 constexpr std::uint8_t ruled_levels = 12;
+constexpr std::uint8_t far_ruled_levels = 6;
 constexpr std::uint8_t painted_levels = 63;
 
 glm::ivec2 map_sides(const Heightfield& field, std::optional<int> longest_side) {
@@ -42,11 +43,15 @@ Heightfield texel_corners(const Heightfield& field, const glm::ivec2& sides) {
 
 }  // namespace
 
-std::vector<tbk::Cover> find_covers(const LayerRules& rules, const glm::ivec2& sides, const FillRow& fill_row) {
+std::vector<tbk::Cover> find_covers(const LayerRules& rules, const glm::ivec2& sides, bool is_far,
+                                    const FillRow& fill_row) {
     const int layers = static_cast<int>(rules.layer_count());
     std::vector<tbk::Cover> covers;
     for (int layer = 1; layer < layers; ++layer) {
-        covers.push_back({rules.has_mask(layer) ? painted_levels : ruled_levels, {sides.x, sides.y}});
+        covers.push_back({rules.has_mask(layer) ? painted_levels
+                          : is_far              ? far_ruled_levels
+                                                : ruled_levels,
+                          {sides.x, sides.y}});
     }
     tbb::parallel_for(0, sides.y, [&](int y) {
         std::vector<SurfacePoint> points(sides.x);
@@ -72,7 +77,7 @@ Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<
 
     std::optional<Heightfield> even;
     if (has_stripes(field)) even = blur(corners, stripe_sigma * field.cell_width() / corners.cell_width());
-    std::vector<tbk::Cover> covers = find_covers(rules, sides, [&](int y, std::span<SurfacePoint> points) {
+    std::vector<tbk::Cover> covers = find_covers(rules, sides, false, [&](int y, std::span<SurfacePoint> points) {
         for (int x = 0; x < sides.x; ++x) {
             points[x] = {{corners.x_of(x + 0.5), surface.height_at(x, y), corners.z_of(y + 0.5)},
                          even ? cell_upness(*even, x, y, {corners.cell_width(), corners.cell_depth()})

@@ -85,7 +85,7 @@ void warn_of_bare_legend(const Terrain& terrain, Remarks& remarks) {
     }
 }
 
-Markings draw_markings(const Overlays& overlays, const Terrain& terrain, Remarks& remarks) {
+Markings draw_markings(const Overlays& overlays, const Terrain& terrain, Remarks& remarks, const Heightfield* finer) {
     Typesetter typesetter(overlays.fonts);
     const Plan plan = plan_markings(overlays, terrain, typesetter);
     const Surface surface(terrain);
@@ -99,7 +99,7 @@ Markings draw_markings(const Overlays& overlays, const Terrain& terrain, Remarks
     }
     if (!plan.strokes.empty() || !plan.pins.empty()) warn_of_names_off_model(overlays, surface, plan.em, remarks);
     draw_routes(canvas, std::move(strokes), surface, plan.route_em, plan.route_share, remarks);
-    draw_pins(canvas, pins, terrain, surface, typesetter, plan.em, plan.pin_share, remarks);
+    draw_pins(canvas, pins, terrain, Surface(terrain, finer), typesetter, plan.em, plan.pin_share, remarks);
     draw_plaque(canvas, plan.legend, terrain);
     if (overlays.legend) warn_of_bare_legend(terrain, remarks);
     typesetter.report(remarks);
@@ -116,9 +116,9 @@ std::size_t marking_triangles(const Overlays& overlays, const Terrain& terrain) 
     return plan.legend_share + plan.route_share + plan.pin_share;
 }
 
-Markings make_markings(const Overlays& overlays, const Terrain& terrain, Remarks& remarks) {
+Markings make_markings(const Overlays& overlays, const Terrain& terrain, Remarks& remarks, const Heightfield* finer) {
     if (overlays.files.empty() && !overlays.legend) return {};
-    return marking::draw_markings(overlays, terrain, remarks);
+    return marking::draw_markings(overlays, terrain, remarks, finer);
 }
 
 }  // namespace terrabake

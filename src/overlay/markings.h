@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/features.h"
+#include "core/heightfield.h"
 #include "core/remarks.h"
 #include "overlay/font.h"
 #include "terrabake/terrain.h"
@@ -26,7 +27,9 @@ struct Overlays {
 /// `contours`, so it can be asked before meshing.
 std::size_t marking_triangles(const Overlays& overlays, const Terrain& terrain);
 
-/// For a terrain that has its geometry, base and water. Warns of whatever it leaves out.
-Markings make_markings(const Overlays& overlays, const Terrain& terrain, Remarks& remarks);
+/// For a terrain that has its geometry, base and water. Warns of whatever it leaves out. The pins of a world's
+/// root stand on its `finer` ground, since they stay when its own mesh has given way.
+Markings make_markings(const Overlays& overlays, const Terrain& terrain, Remarks& remarks,
+                       const Heightfield* finer = nullptr);
 
 }  // namespace terrabake

@@ -108,7 +108,7 @@ TEST(WorldMaps, OcclusionHasNoLineAlongBorders) {
             }
         }
     }
-    for (std::size_t off = 1; off < gaps.size(); ++off) EXPECT_NEAR(gaps[off], gaps[off - 1], 1) << off;
+    for (std::size_t off = 1; off < gaps.size(); ++off) EXPECT_NEAR(gaps[off], gaps[off - 1], 2.5) << off;
 }
 
 TEST(WorldMaps, WithNoMapsVerticesAreWeighedByTheirPlaceInTheWorld) {

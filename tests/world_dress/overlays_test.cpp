@@ -109,8 +109,8 @@ TEST(WorldDrape, LiesInPlaceOnEveryLevelAtItsOwnResolution) {
             const glm::dvec2 uv = (glm::dvec2(i % 50, i / 50) + 0.5) / 50.0;
             misses += glm::abs(glm::dvec2(colours[i]) - glm::dvec2(red(uv.x), 200 * uv.y - 0.5)) / 2500.0;
         }
-        // One pixel to the side would miss by 8. The root has only twelve for each wave.
-        EXPECT_LT(misses.x, level == 0 ? 10 : 5) << "level " << level;
+        // One pixel to the side would miss by 8. The root has only six for each wave.
+        EXPECT_LT(misses.x, level == 0 ? 25 : level == 1 ? 10 : 5) << "level " << level;
         EXPECT_LT(misses.y, 4) << "level " << level;
         EXPECT_LT(worst_seam(world, level, drape_of), 20) << "level " << level;
     }
@@ -121,7 +121,11 @@ TEST(WorldRoutes, RunOnFromTileToTileAndOnlyTheRootHasLabels) {
     options.overlays.files.push_back({.lines = {{{{-0.45, -0.4}, {0.45, -0.3}}}}, .points = {{{0.1, 0.1}, "Hut"}}});
     DressedWorld world(shaped(hills(257, 257)), one_layer(), options);
     const auto faces_eye = [](const MarkingVertex& vertex) { return vertex.offset != std::array<float, 2>{}; };
-    EXPECT_TRUE(std::ranges::any_of(world.tile({}).markings.vertices, faces_eye));
+    ASSERT_TRUE(std::ranges::any_of(world.tile({}).markings.vertices, faces_eye));
+    const std::vector<MarkingVertex>& marks = world.tile({}).markings.vertices;
+    // The dot is a ball of 5 mm radius on the true ground, and not on the root's coarse mesh.
+    EXPECT_NEAR(std::ranges::find_if(marks, faces_eye)->position[1], world.full.field.height_at(0.1, 0.1) + 0.008,
+                0.003);
     for (const TileKey& key : world.keys(2)) {
         const Terrain& tile = world.tile(key);
         ASSERT_EQ(tile.markings.vertices.empty(), key.row > 0);

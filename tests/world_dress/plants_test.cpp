@@ -51,7 +51,7 @@ TEST(WorldGrass, TheLastLevelHasEveryTuftAndCoarserOnesASubset) {
     EXPECT_EQ(all.size(), 6000U);
     for (const std::uint32_t level : {0, 1}) {
         const std::vector<Plant> thinned = plants_on(world, level);
-        EXPECT_EQ(thinned.size(), 4000U);
+        EXPECT_EQ(thinned.size(), level == 0 ? 375U : 1500U);
         expect_subset(thinned, all);
     }
 }

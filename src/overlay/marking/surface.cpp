@@ -30,12 +30,13 @@ Geometry water_as_geometry(const Terrain& terrain) {
 
 }  // namespace
 
-Surface::Surface(const Terrain& terrain)
-    : water_geometry_(water_as_geometry(terrain)), ground_(terrain.geometry), water_(water_geometry_) {}
+Surface::Surface(const Terrain& terrain, const Heightfield* finer)
+    : water_geometry_(water_as_geometry(terrain)), ground_(terrain.geometry), water_(water_geometry_), finer_(finer) {}
 
 std::optional<double> Surface::height(const Point& point) const {
-    const auto ground = ground_.height_at(point.x, point.y);
+    std::optional<double> ground = ground_.height_at(point.x, point.y);
     if (!ground) return std::nullopt;
+    if (finer_ != nullptr) ground = finer_->height_at(point.x, point.y);
     const auto water = water_.height_at(point.x, point.y);
     return std::max(water.value_or(*ground), *ground);
 }

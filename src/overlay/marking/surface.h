@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/ground.h"
+#include "core/heightfield.h"
 #include "overlay/marking/plane.h"
 #include "terrabake/terrain.h"
 
@@ -11,7 +12,8 @@ namespace terrabake::marking {
 /// What is seen of a stored terrain from above: its ground, or the water over it. The terrain must outlive it.
 class Surface {
 public:
-    explicit Surface(const Terrain& terrain);
+    /// With a `finer` field, the mesh says only where the ground is, and the field how high.
+    explicit Surface(const Terrain& terrain, const Heightfield* finer = nullptr);
     Surface(const Surface&) = delete;
     Surface& operator=(const Surface&) = delete;
 
@@ -28,6 +30,7 @@ private:
     Geometry water_geometry_;
     Ground ground_;
     Ground water_;
+    const Heightfield* finer_;
 };
 
 }  // namespace terrabake::marking

@@ -22,6 +22,7 @@ constexpr float webp_quality = 84;
 
 // Wavelet steps, in 255ths.
 constexpr double data_step = 1.5;
+constexpr double far_data_step = 6;
 constexpr double coarse_step = 11;
 constexpr double relief_step = 26;
 
@@ -160,9 +161,10 @@ Texture coarse_texture(Image picture) {
                           {Keep::values, coarse_step});
 }
 
-Texture tile_texture(Image picture, TextureFormat format) {
+Texture tile_texture(Image picture, TextureFormat format, bool is_far) {
     using namespace tbk;
-    return stored_texture(one_level(std::move(picture)), format, ChannelCoding::rimmed_planes, {.rim_bits = 0});
+    return stored_texture(one_level(std::move(picture)), format, ChannelCoding::rimmed_planes,
+                          {Keep::values, is_far ? far_data_step : data_step, is_far ? 2 : 0});
 }
 
 Texture coarse_tile_texture(Image picture) {

@@ -17,7 +17,8 @@ Texture mipmapped_texture(Image picture, TextureFormat format);
 Texture coarse_texture(Image picture);
 
 /// As those two, for BC4 and BC5 that lie as a tile's maps do. Where two tiles overlap they come back the same.
-Texture tile_texture(Image picture, TextureFormat format);
+/// A tile that is only seen from afar comes back within about 2 of 255.
+Texture tile_texture(Image picture, TextureFormat format, bool is_far);
 Texture coarse_tile_texture(Image picture);
 
 /// The same as the first for a picture whose first mips, or all of them, have been made in some other way.

@@ -28,6 +28,7 @@ constexpr int sampled_blocks = 4096;
 
 // A tile is too small to pay for trials, and takes the multiple of the hidden steps that they find on typical land.
 constexpr double tile_step_scale = 0.7;
+constexpr double far_tile_step_scale = 1.2;
 
 // A tile's heights count in a power of two of a texel's width, so that neighbours round them alike. The step of its rim
 // is too small to tip the normal of level ground by a byte.
@@ -214,7 +215,7 @@ SurfaceEncoder::SurfaceEncoder(const Heightfield& corners, const Heightfield& gr
 SurfaceEncoder::SurfaceEncoder(const TileSurface& tile) {
     const auto [lowest, highest] = std::ranges::minmax(tile.corners.heights);
     metres_per_unit_ = std::ldexp(tile.texel.x, -tile_unit_bits);
-    int rim_bits = tile_unit_bits - rim_slope_bits;
+    int rim_bits = tile_unit_bits - rim_slope_bits + (tile.is_far ? 1 : 0);
     for (; double{highest} - lowest > metres_per_unit_ * largest_plane_value / 2; --rim_bits) metres_per_unit_ *= 2;
     const auto units = [&](float height) { return static_cast<std::int64_t>(std::floor(height / metres_per_unit_)); };
     foot_ = units(lowest) >> tile_unit_bits << tile_unit_bits;
@@ -229,7 +230,8 @@ SurfaceEncoder::SurfaceEncoder(const TileSurface& tile) {
                               shade_reach * std::min(tile.texel.y / tile.texel.x, 1.0));
     truth.header.kind = tile.kind;
     surface_.header = truth.header;
-    heights_ = quantise_heights(split_into_bands(truth.corners), hidden_steps(truth), tile_step_scale,
+    heights_ = quantise_heights(split_into_bands(truth.corners), hidden_steps(truth),
+                                tile.is_far ? far_tile_step_scale : tile_step_scale,
                                 truth.header.height_unit / std::min(truth.header.texel_depth, 1.0F));
     surface_.corners = reconstruct(heights_);
     if (tile.kind == SurfaceKind::tile) {

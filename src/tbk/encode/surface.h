@@ -20,6 +20,7 @@ struct TileSurface {
     Heightfield corners;  ///< Its width and depth are not used.
     glm::dvec2 texel{1};  ///< In metres.
     Plane shade;          ///< The mean darkness at each node.
+    bool is_far = false;  ///< Whether a finer level takes over before a texel is as large as a pixel.
 };
 
 /// Makes the maps from what the file will hold of them.

@@ -71,7 +71,7 @@ public:
         fit_layers(root, set_, rules_);
         cover_ground(root, site);
         remark_on_rules(root, set_, maps_ ? maps_->rules_of(0) : rules_, options_.dress, remarks);
-        root.markings = make_markings(options_.overlays, root, remarks);
+        root.markings = make_markings(options_.overlays, root, remarks, grid_.levels > 1 ? &overview_ : nullptr);
         root.scatter = species_.place(Planting(root, site));
         if (options_.grass.count > 0) grass_.emplace(root, world_, grid_, overview_, set_, rules_, options_, remarks);
         copy_bare_layers(root, bare_);

@@ -48,6 +48,8 @@ public:
     Heightfield ground;  ///< At the texels' corners. Past the world's edge, slopes carry on.
 
     int stride() const { return grid.stride_of(key.level); }
+    /// Whether it is only seen from afar, and so may be stored more coarsely. The root is all that some readers get.
+    bool is_far() const { return key.level > 0 && stride() > 1; }
     glm::ivec2 sides() const { return span + 2 * margin; }
     glm::dvec2 centre() const { return (low + high) / 2.0; }
     glm::dvec2 place_of(const glm::dvec2& texels) const {

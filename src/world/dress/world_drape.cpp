@@ -59,10 +59,12 @@ WorldDrape::WorldDrape(const std::filesystem::path& path, const WorldGrid& grid,
 }
 
 Image WorldDrape::picture(const TileSite& site) const {
-    const glm::ivec2 size = site.sides() * pixels_in_texel_;
-    const glm::dvec2 pixel = site.texel / static_cast<double>(pixels_in_texel_);
+    // A finer level takes over before a coarse one would show all of a fine picture.
+    const int in_texel = site.stride() > 1 ? std::max(pixels_in_texel_ / 2, 1) : pixels_in_texel_;
+    const glm::ivec2 size = site.sides() * in_texel;
+    const glm::dvec2 pixel = site.texel / static_cast<double>(in_texel);
     const glm::dvec2 across = site.grid.size / pixel;
-    const glm::ivec2 before = (site.first - site.margin) * pixels_in_texel_;
+    const glm::ivec2 before = (site.first - site.margin) * in_texel;
     const MapGrid grid = part_of(grid_over(frame_, across.x, across.y), {before.x, before.y}).grid;
     const glm::dvec2 shrinking = source_.pixels_across() / across;
     const auto block = static_cast<int>(std::clamp(std::round(std::min(shrinking.x, shrinking.y)), 1.0, 65536.0));

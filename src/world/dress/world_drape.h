@@ -27,7 +27,7 @@ private:
     ModelFrame frame_;
     mutable std::mutex mutex_;
     mutable DrapeSource source_;
-    int pixels_in_texel_ = 1;                ///< Along each side.
+    int pixels_in_texel_ = 1;                ///< Along each side, on the last level.
     std::vector<DrapeSource::Part> copies_;  ///< Of all of it, each half as fine as the last.
 };
 

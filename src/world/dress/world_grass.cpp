@@ -14,8 +14,13 @@
 namespace terrabake {
 namespace {
 
-/// No level is thinned to fewer, so that a world seen whole has the grass of a flat bake.
-constexpr std::size_t least_tufts_on_level = GrassOptions{}.count;
+/// No level is thinned to fewer, so that a world seen whole has the grass of a flat bake. In a small world that many
+/// would be much of a coarse level's bytes.
+std::size_t least_tufts_on_level(const WorldGrid& grid) {
+    constexpr std::size_t cells_for_tuft = 2048;
+    return std::clamp<std::size_t>(static_cast<std::size_t>(grid.cells.x) * grid.cells.y / cells_for_tuft, 250,
+                                   GrassOptions{}.count);
+}
 
 std::uint64_t along_z_curve(std::uint64_t column, std::uint64_t row) {
     std::uint64_t curve = 0;
@@ -61,7 +66,7 @@ WorldGrass::WorldGrass(Terrain& root, const Terrain& world, const WorldGrid& gri
 std::size_t WorldGrass::count_on(std::uint32_t level) const {
     const std::size_t all = all_.instances.size();
     const auto stride = static_cast<std::size_t>(grid_.stride_of(level));
-    return std::max(all / stride / stride, std::min(all, least_tufts_on_level));
+    return std::max(all / stride / stride, std::min(all, least_tufts_on_level(grid_)));
 }
 
 glm::dvec2 WorldGrass::place_of(std::uint32_t tuft) const {

@@ -124,6 +124,7 @@ Maps WorldMaps::bake(const TileSite& site) const {
                           {},
                           site.texel,
                           {tbk::shade_nodes(site.span.x), tbk::shade_nodes(site.span.y)}};
+    tile.is_far = site.is_far();
     const auto smooth = [&](const Heightfield& part) {
         return without_terraces(part, terrace_, 1.0 / site.stride(), site.texel.x);
     };
@@ -142,15 +143,16 @@ Maps WorldMaps::bake(const TileSite& site) const {
     const int before = TileSite::apron - site.margin;
 
     tbk::SurfaceEncoder surface(tile);
-    std::vector<tbk::Cover> covers = find_covers(level.rules, site.sides(), [&](int y, std::span<SurfacePoint> points) {
-        for (int x = 0; x < site.sides().x; ++x) {
-            const glm::dvec2 place = site.place_of_map_texel(x, y);
-            const float upness =
-                even ? cell_upness(*even, x + before, y + before, site.texel) : surface.normal_at(x, y).y;
-            points[x] = {{place.x, surface.height_at(x, y), place.y},
-                         level.steepening > 1 ? steepened(upness, level.steepening) : upness};
-        }
-    });
+    std::vector<tbk::Cover> covers =
+        find_covers(level.rules, site.sides(), site.is_far(), [&](int y, std::span<SurfacePoint> points) {
+            for (int x = 0; x < site.sides().x; ++x) {
+                const glm::dvec2 place = site.place_of_map_texel(x, y);
+                const float upness =
+                    even ? cell_upness(*even, x + before, y + before, site.texel) : surface.normal_at(x, y).y;
+                points[x] = {{place.x, surface.height_at(x, y), place.y},
+                             level.steepening > 1 ? steepened(upness, level.steepening) : upness};
+            }
+        });
     return std::move(surface).finish(std::move(covers));
 }
 

@@ -187,7 +187,7 @@ Water WorldWater::fill(const Terrain& tile, const TileSite& site) const {
     } else {
         const auto wet = std::ranges::count_if(map.pixels, [](const Rgba8& texel) { return texel[0] > 128; });
         water.share = static_cast<float>(wet) / static_cast<float>(map.pixels.size());
-        water.map = tile_texture(std::move(map), TextureFormat::bc5);
+        water.map = tile_texture(std::move(map), TextureFormat::bc5, site.is_far());
     }
     if (deepest_of(bodies) > 0) add_triangles(tile, site, bodies, water);
     return water;
