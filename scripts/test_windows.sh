@@ -17,7 +17,7 @@ export TERRABAKE_LINUX=$TERRABAKE TERRABAKE=$windows_build/bin/terrabake.exe PYT
 run_test_file() {
     local file=$1 output status=0
     shift
-    output=$(cd "$(dirname "$file")" && "$PYTHON" -B -m unittest "$@" "$(basename "$file")" 2>&1) || status=1
+    output=$(cd "$(dirname "$file")" && timeout 900 "$PYTHON" -B -m unittest "$@" "${file##*/}" 2>&1) || status=1
     printf '%s: %s\n' "${file#"$PROJECT_ROOT/"}" "$(if ((status)); then cat; else tail -n 3 | xargs; fi <<<"$output")"
     return "$status"
 }

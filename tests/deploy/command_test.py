@@ -8,6 +8,8 @@ import random
 import socket
 import subprocess
 import tempfile
+import termios
+import time
 import unittest
 import zipfile
 
@@ -144,6 +146,9 @@ class Delivering(DeployTest):
             shown = b""
             while b"Password" not in shown:
                 shown += os.read(keyboard, 4096)
+            # Wine's console takes the terminal over only when the reading starts.
+            while UNDER_WINE and termios.tcgetattr(keyboard)[3] & termios.ICANON:
+                time.sleep(0.01)
             os.write(keyboard, PASSWORD.encode() + b"\r")
             while b"launched" not in shown:
                 shown += os.read(keyboard, 4096)
