@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(terrabake VERSION 1.0.0 LANGUAGES CXX
+project(terrabake VERSION 2.0.0 LANGUAGES CXX
         DESCRIPTION "Bakes heightmaps and OBJ terrains into compact GPU-ready files")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -23,7 +23,8 @@ install(FILES include/terrabake/error.h include/terrabake/tbk.h include/terrabak
 
 configure_package_config_file(cmake/terrabakeConfig.cmake.in package/terrabakeConfig.cmake
                               INSTALL_DESTINATION ${package_folder} NO_SET_AND_CHECK_MACRO)
-write_basic_package_version_file(package/terrabakeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+# A program that asks for an older release works with this one.
+write_basic_package_version_file(package/terrabakeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/terrabakeConfig.cmake
               ${PROJECT_BINARY_DIR}/package/terrabakeConfigVersion.cmake cmake/AddTerrain.cmake
         DESTINATION ${package_folder})

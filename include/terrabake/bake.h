@@ -35,7 +35,7 @@ void bake_world(const std::vector<std::filesystem::path>& inputs, const std::fil
 void save(const Terrain& terrain, const std::filesystem::path& output, const BakeOptions& options = {},
           std::vector<std::string>* warnings = nullptr);
 
-/// Such as "1.0.0".
+/// Such as "2.0.0".
 std::string_view version();
 
 }  // namespace terrabake
