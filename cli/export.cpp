@@ -32,12 +32,12 @@ int run_export(const Arguments& arguments) {
     BakeReport report{.input = arguments.operand, .inputs = {arguments.operand}};
     with_threads(arguments.parsed("threads", parse_thread_count), [&] {
         ProgressLine line(!arguments.is_on("quiet"));
+        OutputFiles files({}, {arguments.operand});
+        add_outputs(outputs, files);
         Stopwatch clock;
         const World world{std::filesystem::path(arguments.operand)};
         report.figures.file = world.summary();
         report.seconds.read = clock.lap();
-        OutputFiles files({}, {arguments.operand});
-        add_outputs(outputs, files);
         write_world_outputs(
             world, outputs, level, options, files, report,
             [&](std::string_view activity, double fraction) { line.show(activity, fraction); },

@@ -1,9 +1,12 @@
 // Plants too many to list, grown round the eye from their density map. The ground is cut into plots, and a plot's
-// plants follow from its place alone, so they are the same on every visit.
+// plants follow from its place alone, so they are the same on every visit, and the same as the viewer's.
 import * as THREE from "three";
+import { hashOf, random } from "./random.js";
 
 const PLANTS_IN_PLOT = 512;
 const MOST_PLOTS_FROM_EYE = { grass: 40, species: 12 };
+/** As a share of a plot's side. It hides the sequence's rows. */
+const JITTER = { grass: 0.04, species: 0.018 };
 const CLUMPS_IN_PLOT = 3;
 const MOST_PLOTS_KEPT = 16384;
 /** Roberts's R2 sequence, of which every leading part is evenly spread. */
@@ -13,17 +16,6 @@ const DENSITY_NOISE = 6;
 const UP = new THREE.Vector3(0, 1, 0);
 
 const { clamp, degToRad, lerp, smoothstep } = THREE.MathUtils;
-
-/** From 0 to 1, for whole numbers. */
-function random(...keys) {
-    let bits = 0x9e3779b9;
-    for (const key of keys) {
-        bits = Math.imul(bits ^ key, 0x85ebca6b);
-        bits = Math.imul(bits ^ (bits >>> 15), 0xc2b2ae35);
-        bits ^= bits >>> 13;
-    }
-    return (bits >>> 0) / 2 ** 32;
-}
 
 function bilinear(x, y, value) {
     const [left, top] = [Math.floor(x), Math.floor(y)];
@@ -37,9 +29,8 @@ export class Cover {
     /** `entry` is the species' in terrain.json, `density` the pixels of its map, and `reach` its largest plant's. */
     constructor(entry, density, size, ground, reach) {
         Object.assign(this, { entry, density, size, ground, reach });
-        // So that two species do not stand in the same places.
-        this.seed = [...entry.table].reduce((sum, letter) => (31 * sum + letter.charCodeAt(0)) | 0, 0);
-        this.plotSide = Math.sqrt(PLANTS_IN_PLOT / entry.cover.per_square_metre);
+        this.seed = entry.cover.seed;
+        this.plotSide = Math.sqrt(PLANTS_IN_PLOT / Math.fround(entry.cover.per_square_metre));
         this.range = MOST_PLOTS_FROM_EYE[entry.kind] * this.plotSide;
     }
 
@@ -72,14 +63,17 @@ export class Cover {
         if (draw(2) >= this.#densityAt(x, z)) return null;
         const { yaw_range: yaws, colours, lean, clumping } = this.entry.cover;
         const patch = (number, inPlot) => {
-            const side = this.plotSide / inPlot;
-            return bilinear(x / side, z / side, (column, row) => random(this.seed, column, row, number));
+            const octave = (times, index) => {
+                const side = this.plotSide / (times * inPlot);
+                return bilinear(x / side, z / side, (column, row) => random(this.seed, column, row, number, index));
+            };
+            return (octave(0.5, 0) + octave(1.55, 1)) / 2;
         };
         if (draw(6) < clumping && draw(7) >= smoothstep(patch(6, CLUMPS_IN_PLOT), 0.45, 0.62)) return null;
         const ground = this.ground.at(x, z);
         if (!ground) return null;
         // Colour and height vary in patches as well as from plant to plant.
-        const patchy = (number, inPlot) => lerp(draw(number), patch(number, inPlot), 0.7);
+        const patchy = (number, inPlot) => lerp(draw(number), smoothstep(patch(number, inPlot), 0.25, 0.75), 0.7);
         const rotation = new THREE.Quaternion()
             .setFromUnitVectors(UP, UP.clone().lerp(new THREE.Vector3(...ground.normal), lean).normalize())
             .multiply(new THREE.Quaternion().setFromAxisAngle(UP, degToRad(lerp(...yaws, draw(3)))));
@@ -90,14 +84,15 @@ export class Cover {
     }
 
     #grow(plot, lastRank) {
-        const chance = (...keys) => random(this.seed, plot.column, plot.row, ...keys);
+        const key = hashOf(this.seed, plot.column, plot.row);
         for (; plot.tried < PLANTS_IN_PLOT; ++plot.tried) {
-            const rank = (plot.tried + chance(-3)) / PLANTS_IN_PLOT;
+            const rank = (plot.tried + random(key, -3)) / PLANTS_IN_PLOT;
             if (rank >= lastRank) break;
-            const draw = (number) => chance(plot.tried, number);
-            // The jitter hides the sequence's rows.
+            const own = hashOf(key, plot.tried);
+            const draw = (number) => random(own, number);
+            const jitter = JITTER[this.entry.kind];
             const [x, z] = [plot.column, plot.row].map((place, axis) => {
-                const within = chance(-1 - axis) + plot.tried * EVEN_STEP[axis] + 0.04 * draw(axis);
+                const within = random(key, -1 - axis) + plot.tried * EVEN_STEP[axis] + jitter * draw(axis);
                 return (place + (within % 1)) * this.plotSide;
             });
             const row = this.#plantAt(x, z, draw);

@@ -82,6 +82,7 @@ Json cover_entry(Contents& contents, const std::string& stem, const SpeciesCover
     if (growth.density.levels.empty()) return nullptr;
     return {{"density", contents.add_texture(stem + "-density.png", growth.density)},
             {"per_square_metre", short_number(growth.tufts_per_square_metre)},
+            {"seed", {growth.seed >> 32, growth.seed & 0xFFFFFFFF}},
             {"colours", growth.colours},
             {"yaw_range", {short_number(growth.yaw_range[0]), short_number(growth.yaw_range[1])}},
             {"lean", short_number(cover.lean)},

@@ -23,7 +23,7 @@ class OnFoot(ProgramTest):
             self.terrabake("preview", "plateau.tbk", "--walk", "--azimuth", "180", "--target=0,0,-80m", "--size",
                            "4x600", "-o", "view.png", *more)
             column = np.asarray(Image.open(self.folder / "view.png").convert("RGB"), int)[:, 2]
-            return int(np.argmax(column[:, 0] > column[:, 2] + 100))
+            return int(np.argmax(column[:, 2] < 40))
         horizon = rim_row("--eye-height", "5cm")
         return 0.05 + 0.95 * (rim_row(*flags) - horizon) / (rim_row("--eye-height", "1m") - horizon)
 

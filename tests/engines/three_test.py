@@ -176,24 +176,20 @@ class ThreeTest(unittest.TestCase):
         self.load("life", grass=False)
         self.assert_matches("life", glade, FOLIAGE_LIMIT, "--no-grass")
         self.assert_matches("life", view([0, 27, -30], 12, 180, 30), GROUND_LIMIT, "--no-grass")
-        # The module's tufts are not the preview's own, so only the whole is compared.
         kneeling = view([0, self.browser.call(PAGE, "heights", [[0, 15]])[0], 15], 2, 170, 25, fov=40)
         bare = self.draw(kneeling)
         self.load("life")
-        grown, expected = self.draw(kneeling), self.preview("life", kneeling)
+        grown = self.assert_matches("life", kneeling, FOLIAGE_LIMIT)
         self.assertGreater(difference(grown, bare), FOLIAGE_LIMIT)
-        np.testing.assert_allclose(np.mean(grown, (0, 1)), np.mean(expected, (0, 1)), atol=8)
         self.assert_change_is_seen("life", lambda manifest: manifest["scatter"].pop(), glade, 2 * FOLIAGE_LIMIT)
 
     def test_a_species_that_is_too_dense_to_list_is_grown(self):
         (self.folder / "wood.toml").write_text(PARK.replace('"16m"', '"6m", limit = 3, grow = true'))
         self.bake("wood", "--size", "120m", "--height", "30m", "--materials", "wood.toml", "--grass", "off")
         self.load("wood")
-        drawn, expected = self.draw(ABOVE_WOOD), self.preview("wood", ABOVE_WOOD)
-        self.load_changed("wood", lambda manifest: manifest["scatter"][0].update(cover=None))
-        # Its trees stand elsewhere than the preview's, and are as thick.
-        listed = self.draw(ABOVE_WOOD)
-        self.assertLess(abs(np.mean(drawn) - np.mean(expected)), abs(np.mean(listed) - np.mean(expected)) / 2)
+        self.assert_matches("wood", ABOVE_WOOD, FOLIAGE_LIMIT)
+        self.assert_change_is_seen("wood", lambda manifest: manifest["scatter"][0]["cover"].update(seed=[1, 2]),
+                                   ABOVE_WOOD, FOLIAGE_LIMIT)
 
     def test_a_missing_file_is_named(self):
         with self.assertRaisesRegex(BrowserError, "absent.png: the server answered 404"):

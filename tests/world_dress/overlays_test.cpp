@@ -109,9 +109,9 @@ TEST(WorldDrape, LiesInPlaceOnEveryLevelAtItsOwnResolution) {
             const glm::dvec2 uv = (glm::dvec2(i % 50, i / 50) + 0.5) / 50.0;
             misses += glm::abs(glm::dvec2(colours[i]) - glm::dvec2(red(uv.x), 200 * uv.y - 0.5)) / 2500.0;
         }
-        // One pixel to the side would miss by 8. The root has only six for each wave.
-        EXPECT_LT(misses.x, level == 0 ? 25 : level == 1 ? 10 : 5) << "level " << level;
-        EXPECT_LT(misses.y, 4) << "level " << level;
+        // One pixel to the side would miss by 8. The root has only twelve for each wave, as has level 1.
+        EXPECT_LT(misses.x, level <= 1 ? 10 : 5) << "level " << level;
+        EXPECT_LT(misses.y, level == 1 ? 6 : 4) << "level " << level;
         EXPECT_LT(worst_seam(world, level, drape_of), 20) << "level " << level;
     }
 }

@@ -122,7 +122,8 @@ class LocalTilesTest(ExportTest):
         self.assertLess(np.mean(steps), 3)
 
     def test_no_tile_is_empty_beyond_an_outline(self) -> None:
-        self.write("land.geojson", '{"type": "Polygon", "coordinates": [[[10, 50], [10.5, 50], [10, 49.72], [10, 50]]]}')
+        self.write("land.geojson",
+                   '{"type": "Polygon", "coordinates": [[[10, 50], [10.5, 50], [10, 49.72], [10, 50]]]}')
         self.survey(ripples(530, 300), 10, 50, 0.001)
         baked = self.report("bake", "land.asc", "--lod", "--outline", "land.geojson", "-o", "land.tbk", *BARE)
         tiles = [tile for tile in self.tileset().family() if tile.glb]
@@ -158,7 +159,8 @@ class GlobeTest(ExportTest):
     def test_a_raised_model_lands_at_true_scale_and_elevation(self) -> None:
         heights = ripples(70, 50)
         self.survey(heights, -113.1, 37.3, 0.002)
-        self.terrabake("bake", "land.asc", "--exaggeration", "3", "--max-error", "0.1mm", "--maps", "64", "-o", "land.tbk")
+        self.terrabake("bake", "land.asc", "--exaggeration", "3", "--max-error", "0.1mm", "--maps", "64",
+                       "-o", "land.tbk")
         result = self.terrabake("export", "land.tbk", "-o", "out/tileset.json")
         self.assertIn("no grass", result.stderr)
         self.assertIn("ellipsoid", result.stdout)

@@ -38,7 +38,8 @@ def earth_point(longitude: float, latitude: float, height: float) -> list[float]
     east, north = np.radians([longitude, latitude])
     normal = RADIUS / np.sqrt(1 - ECCENTRICITY_SQUARED * np.sin(north) ** 2)
     across = (normal + height) * np.cos(north)
-    return [across * np.cos(east), across * np.sin(east), (normal * (1 - ECCENTRICITY_SQUARED) + height) * np.sin(north)]
+    above_equator = (normal * (1 - ECCENTRICITY_SQUARED) + height) * np.sin(north)
+    return [across * np.cos(east), across * np.sin(east), above_equator]
 
 
 def geodetic(points: Array) -> tuple[Array, Array, Array]:

@@ -60,7 +60,7 @@ WorldDrape::WorldDrape(const std::filesystem::path& path, const WorldGrid& grid,
 
 Image WorldDrape::picture(const TileSite& site) const {
     // A finer level takes over before a coarse one would show all of a fine picture.
-    const int in_texel = site.stride() > 1 ? std::max(pixels_in_texel_ / 2, 1) : pixels_in_texel_;
+    const int in_texel = site.is_far() ? std::max(pixels_in_texel_ / 2, 1) : pixels_in_texel_;
     const glm::ivec2 size = site.sides() * in_texel;
     const glm::dvec2 pixel = site.texel / static_cast<double>(in_texel);
     const glm::dvec2 across = site.grid.size / pixel;
