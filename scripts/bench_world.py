@@ -25,7 +25,7 @@ FILE_SIDE = 16384
 
 def fractal(side: int, seed: int, longest: float) -> NDArray[np.float32]:
     """Periodic noise whose slopes are alike at every wavelength up to `longest` samples, and 1 in the mean square."""
-    frequency = np.hypot(*np.meshgrid(np.fft.rfftfreq(side), np.fft.fftfreq(side)))
+    frequency = np.hypot(*np.meshgrid(np.fft.rfftfreq(side, 1), np.fft.fftfreq(side, 1)))
     frequency[frequency < 1 / longest] = np.inf
     noise = np.fft.rfft2(np.random.default_rng(seed).normal(size=(side, side)))
     heights = np.fft.irfft2(noise / frequency**2, (side, side))

@@ -94,8 +94,9 @@ float4 pixel_colour(Corner corner, bool is_multisampled) {
     if (coverage < 0.01F) discard;
     fragment.shade = 1.0F - saturate(corner.first.w);
 #ifdef PART_GRASS
-    const float3 mean = rgb(READ_LEVEL(cutout, at.uv, 16.0F));
-    return float4(grass_colour(fragment, rgb(corner.first), rgb(texel), mean), coverage);
+    const float3 place = turf_texel_place();
+    const float3 turf_texel = rgb(READ_LEVEL(cutout, float2(place.x, place.y), place.z));
+    return float4(grass_colour(fragment, rgb(corner.first), rgb(texel), turf_texel), coverage);
 #else
     const float3 albedo = rgb(corner.first) * rgb(texel);
     return float4(plant_colour(fragment, albedo, corner.third.x, corner.third.y > 0.0F), coverage);

@@ -62,7 +62,8 @@ export class Shading {
             uniforms: { ...this.uniforms, ...uniformsOf(own) },
         });
         material.defaultAttributeValues = { first: [0, 0, 0, 0], second: [0, 0, 0, 0], third: [0, 0, 0], uv: [0, 0] };
-        if (CUT_OUT_PARTS.includes(part)) {
+        const isCutOut = CUT_OUT_PARTS.includes(part);
+        if (isCutOut) {
             // Alpha is the coverage. Stored as it is, it would let the page show through the canvas.
             material.setValues({
                 side: THREE.DoubleSide,
@@ -76,7 +77,9 @@ export class Shading {
         }
         this.#materials.push(material);
         const onBeforeRender = (renderer) => this.#setTarget(renderer);
-        return Object.assign(new THREE.Mesh(geometry, material), { name: part, onBeforeRender });
+        // After the ground, whose alpha of 1 that blending keeps.
+        const renderOrder = isCutOut ? 1 : 0;
+        return Object.assign(new THREE.Mesh(geometry, material), { name: part, renderOrder, onBeforeRender });
     }
 
     /** `view` takes the terrain's space to the eye's. */

@@ -84,12 +84,18 @@ float3 through_leaf(float3 position) {
     return tuning.sun_light * float3(1.0F, 0.95F, 0.35F) * (0.07F + 0.33F * against * against);
 }
 
-/// `tint` is the instance's colour, and `mean` the mean of the texture. Both sides of a blade share its normal.
-float3 grass_colour(Fragment fragment, float3 tint, float3 texel, float3 mean) {
+/// The uv and the mip level at which a tuft's texture is as bright as the turf: its mean, or in a meadow, where little
+/// else shows, its tips.
+float3 turf_texel_place() {
+    return float3(0.5F, 0.0F, terrain.is_life != 0U ? 5.0F : 16.0F);
+}
+
+/// `tint` is the instance's colour, and `turf_texel` is read at that place. Both sides of a blade share its normal.
+float3 grass_colour(Fragment fragment, float3 tint, float3 texel, float3 turf_texel) {
     const float pixel = pixel_size(fragment);
     const float nearness = smoothstep(tuning.tuft_pixels.x, tuning.tuft_pixels.y, tuning.tuft_height / pixel);
     // The texel's brightness keeps blades apart in the turf's colour too.
-    const float shade = (texel.x + texel.y + texel.z) / max(mean.x + mean.y + mean.z, 1e-3F);
+    const float shade = (texel.x + texel.y + texel.z) / max(turf_texel.x + turf_texel.y + turf_texel.z, 1e-3F);
     const float3 albedo = mottled(tuft_albedo(tuning.turf * shade, tint * texel, nearness), fragment.position, pixel);
     const float3 normal = normalize(fragment.normal);
     const float4 shadows = shadows_at(fragment.position, normal);

@@ -76,7 +76,11 @@ struct PlantPainter::Tile {
 PlantPainter::PlantPainter(const Terrain& root, std::span<const PlantedTile> tiles, std::size_t triangles)
     : tiles_(tiles.begin(), tiles.end()), tuft_(tuft_part(root.grass)) {
     const Skin* blades = add_skin(root.grass.texture, Sampler::Edge::clamp);
-    mean_texel_ = blades->sampler.sample({}, {1, 0}, {0, 1});
+    if (!tiles_.empty()) {
+        const glm::vec3 place = tiles_.front().shader->turf_texel_place();
+        const glm::vec2 texel = std::exp2(place.z) / glm::vec2(root.grass.texture.width, root.grass.texture.height);
+        turf_texel_ = blades->sampler.sample(place, {texel.x, 0}, {0, texel.y});
+    }
     const Skin* white = &skins_.emplace_back(Skin{{}, BladeMap({}), 1});
     std::vector<std::vector<const Skin*>> skins;
     for (const Species& species : root.scatter) {
@@ -282,7 +286,7 @@ glm::vec3 PlantPainter::colour_at(const Card& card, const glm::mat3& shares, con
     fragment.shade = 1 - glm::clamp(colour.a, 0.0F, 1.0F);
     const Plant& plant = *card.plant;
     const Shader& shader = *plant.tile->shader;
-    if (plant.part == &tuft_) return shader.grass_colour(fragment, colour, texel, mean_texel_);
+    if (plant.part == &tuft_) return shader.grass_colour(fragment, colour, texel, turf_texel_);
     return shader.plant_colour(fragment, colour * texel, at[0].y - plant.at.pose.position.y, plant.part->is_foliage);
 }
 

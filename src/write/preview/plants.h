@@ -72,7 +72,7 @@ private:
     std::vector<PlantedTile> tiles_;
     SpeciesPart tuft_;
     std::deque<Skin> skins_;  ///< The grass's comes first.
-    glm::vec3 mean_texel_;
+    glm::vec3 turf_texel_{1};
     std::vector<Plant> plants_;
     std::optional<BandLists<std::uint32_t>> bands_;  ///< Nearest first.
 };

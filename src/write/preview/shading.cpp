@@ -158,9 +158,13 @@ glm::vec3 Shader::cut_water_colour(const Fragment& fragment, float below) const 
     return program_->cut_water_colour(fragment, below);
 }
 
+glm::vec3 Shader::turf_texel_place() const {
+    return program_->turf_texel_place();
+}
+
 glm::vec3 Shader::grass_colour(const Fragment& fragment, const glm::vec3& tint, const glm::vec3& texel,
-                               const glm::vec3& mean) const {
-    return program_->grass_colour(fragment, tint, texel, mean);
+                               const glm::vec3& turf_texel) const {
+    return program_->grass_colour(fragment, tint, texel, turf_texel);
 }
 
 glm::vec3 Shader::plant_colour(const Fragment& fragment, const glm::vec3& albedo, float rise, bool is_foliage) const {

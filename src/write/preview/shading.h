@@ -54,8 +54,9 @@ public:
     glm::vec3 terrain_colour(const Fragment& fragment) const;
     glm::vec3 base_colour(const Fragment& fragment) const;
     glm::vec3 cut_water_colour(const Fragment& fragment, float below) const;
+    glm::vec3 turf_texel_place() const;
     glm::vec3 grass_colour(const Fragment& fragment, const glm::vec3& tint, const glm::vec3& texel,
-                           const glm::vec3& mean) const;
+                           const glm::vec3& turf_texel) const;
     glm::vec3 plant_colour(const Fragment& fragment, const glm::vec3& albedo, float rise, bool is_foliage) const;
     glm::vec3 card_right(const glm::vec3& root, const glm::vec3& up) const;
     glm::vec3 marking_position(const MarkingVertex& vertex) const;

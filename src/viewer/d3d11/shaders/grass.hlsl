@@ -55,6 +55,7 @@ float4 grass_pixel(Corner corner) : SV_Target {
     const Fragment fragment = fragment_at(corner.position, corner.normal, 0);
     clip(coverage - 0.01);
 
-    const float3 mean = grass.has_texture ? cutout.SampleLevel(clamped, corner.uv, 16).rgb : 1;
-    return float4(finish(grass_colour(fragment, corner.colour, texel.rgb, mean)).rgb, coverage);
+    const float3 place = turf_texel_place();
+    const float3 turf_texel = grass.has_texture ? cutout.SampleLevel(clamped, place.xy, place.z).rgb : 1;
+    return float4(finish(grass_colour(fragment, corner.colour, texel.rgb, turf_texel)).rgb, coverage);
 }

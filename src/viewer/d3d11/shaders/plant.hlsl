@@ -60,6 +60,7 @@ float4 meadow_pixel(Corner corner) : SV_Target {
     const float coverage = alpha_coverage(texel.a);
     const Fragment fragment = fragment_at(corner.position, corner.normal, 0);
     clip(coverage - 0.01);
-    const float3 mean = cutout.SampleLevel(clamped, corner.uv, 16).rgb;
-    return float4(finish(grass_colour(fragment, corner.colour.rgb, texel.rgb, mean)).rgb, coverage);
+    const float3 place = turf_texel_place();
+    const float3 turf_texel = cutout.SampleLevel(clamped, place.xy, place.z).rgb;
+    return float4(finish(grass_colour(fragment, corner.colour.rgb, texel.rgb, turf_texel)).rgb, coverage);
 }
