@@ -15,6 +15,7 @@
 #include "tbk/overlaid_terrain.h"
 #include "tbk/terrains.h"
 #include "tbk/writer.h"
+#include "terrabake/world.h"
 
 namespace terrabake::test {
 namespace {
@@ -260,6 +261,36 @@ TEST(FrozenFiles, VersionTwoStillReads) {
     EXPECT_EQ(life.upper_layers.at(0).roughness, 0.25F);
     EXPECT_EQ(life.grass_cover.seed, 77U);
     EXPECT_EQ(texels, 0xC41281240E140C82ULL);
+}
+
+TEST(FrozenFiles, AWorldOfVersionTwoStillReads) {
+    const World world(std::filesystem::path(FROZEN_FOLDER) / "v2_world.tbk");
+    EXPECT_NEAR(world.levels().at(1).max_error, 1.982, 1e-3);
+    std::vector<Tile> tiles = world.children(world.root_tile());
+    ASSERT_EQ(tiles.size(), 2U);
+    EXPECT_EQ(tiles[0].triangles + tiles[1].triangles, 84U);
+    tiles.push_back(world.root_tile());
+    std::uint64_t sum = 0;
+    const auto add = [&sum](const auto& values) {
+        sum = hash_of(sum, tbk::checksum(std::as_bytes(std::span(values))));
+    };
+    for (const Tile& tile : tiles) {
+        const Terrain terrain = world.load(tile);
+        add(terrain.geometry.vertices);
+        add(terrain.geometry.strips);
+        add(terrain.tile.centre);
+        add(terrain.water.indices);
+        add(terrain.markings.indices);
+        add(terrain.grass.instances);
+        std::vector textures{&terrain.maps.normal, &terrain.maps.occlusion, &terrain.maps.weights,
+                             &terrain.water.map,   &terrain.drape,          &terrain.grass_cover.density};
+        for (const Species& species : terrain.scatter) {
+            add(species.instances);
+            textures.push_back(&species.cover.growth.density);
+        }
+        for (const Texture* texture : textures) std::ranges::for_each(texture->levels, add);
+    }
+    EXPECT_EQ(sum, 0x5B2D3969EE205BE0ULL);
 }
 
 }  // namespace
