@@ -17,3 +17,4 @@ as_caller ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-
 
 wait "$installing"
 scripts/test_viewer.sh "$@"
+scripts/test_windows.sh "$@"
