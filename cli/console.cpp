@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <system_error>
+#include <tuple>
 
 #include "platform/process.h"
 #include "platform/terminal.h"
@@ -19,7 +20,7 @@ double steady_seconds() {
 }
 
 void print_line(std::string_view label, std::string_view message) {
-    platform::write_text(platform::Stream::error, fmt::format("{}{}\n", label, printable(message)));
+    std::ignore = platform::write_text(platform::Stream::error, fmt::format("{}{}\n", label, printable(message)));
 }
 
 /// No letter is wider than its bytes are many.

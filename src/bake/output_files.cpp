@@ -105,7 +105,7 @@ struct OutputFiles::Pending {
 
     void roll_back() const {
         std::error_code ignored;
-        if (placed && !backup.empty()) platform::replace_file(backup, target);
+        if (placed && !backup.empty()) ignored = platform::replace_file(backup, target);
         if (placed && !replaces) fs::remove(target, ignored);
     }
 

@@ -65,7 +65,7 @@ LazyField view_of(const Heightfield& field) {
 }
 
 const LazyField& view_of(const LazyField& field) {
-    return field;
+    return field;  // NOLINT(bugprone-return-const-ref-from-parameter): it is never a temporary.
 }
 
 template <class Edit>

@@ -169,7 +169,7 @@ std::pair<glm::vec2, float> shadow_fall(const glm::vec3& towards_sun) {
 
 void dim_channel(std::uint8_t& light, float least, float share) {
     const float now = light;
-    light = static_cast<std::uint8_t>(now - (now - 255 * least) * share + 0.5F);
+    light = static_cast<std::uint8_t>(std::lrint(now - (now - 255 * least) * share));
 }
 
 }  // namespace

@@ -77,7 +77,7 @@ void PictureBands::choose_bands(Remarks& remarks) {
     std::array<GdalLibrary::Handle, 3> named{};
     std::array<GdalLibrary::Handle, 3> marked{};
     for (int number = 1; number <= gdal_.GDALGetRasterCount(dataset_.get()); ++number) {
-        const GdalLibrary::Handle band = gdal_.GDALGetRasterBand(dataset_.get(), number);
+        GdalLibrary::Handle band = gdal_.GDALGetRasterBand(dataset_.get(), number);
         const int meaning = gdal_.GDALGetRasterColorInterpretation(band);
         if (meaning == GdalLibrary::alpha_band && number > 1) {
             alpha_ = band;

@@ -91,7 +91,7 @@ PointTransform Projections::between(const MapGrid& from, const MapGrid& to, cons
             for (glm::dvec2& point : points) point = on_grid(to, on_map(from, point));
         };
     }
-    const GdalLibrary::Handle handle = transformation(from.crs, to.crs);
+    GdalLibrary::Handle handle = transformation(from.crs, to.crs);
     if (!handle) {
         throw Error(fmt::format("nothing leads from the coordinate system {} to {}; give both files systems of Earth",
                                 short_name(from.crs), short_name(to.crs)));

@@ -141,7 +141,8 @@ private:
 
     Features::Path path_of(OgrHandle geometry) {
         const auto count = static_cast<std::size_t>(ogr_.OGR_G_GetPointCount(geometry));
-        if ((points_ += count) > most_vector_points) {
+        points_ += count;
+        if (points_ > most_vector_points) {
             throw Error(fmt::format("it has more than the limit of {} points; clip or simplify it, as with ogr2ogr",
                                     format_count(most_vector_points)));
         }

@@ -166,7 +166,7 @@ glm::dvec2 cell_on_ground(const std::string& crs, const GridAxes& axes, Remarks&
     const GdalLibrary& gdal = load_gdal();
     const GdalSession session;
     const GdalOwner owner = import_reference(crs);
-    const GdalLibrary::Handle reference = owner.get();
+    GdalLibrary::Handle reference = owner.get();
     if (!reference) throw Error("GDAL does not understand its coordinate system; assign one with gdal_edit -a_srs");
     if (gdal.OSRIsGeographic(reference)) {
         return cell_in_angles(axes, gdal.OSRGetAngularUnits(reference, nullptr), ellipsoid_of(reference), remarks);

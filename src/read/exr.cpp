@@ -111,7 +111,7 @@ std::string find_exr_channel(const Imf::ChannelList& channels, const std::string
 }
 
 std::string grey_exr_channel(const Imf::ChannelList& channels) {
-    if (auto next = channels.begin(); next != channels.end() && ++next == channels.end()) {
+    if (channels.begin() != channels.end() && ++channels.begin() == channels.end()) {
         return channels.begin().name();
     }
     for (const char* name : {"y", "height", "z", "v", "r"}) {

@@ -77,7 +77,7 @@ int screen_text(Hdf5Search& search, Hdf5Library::Id attribute, Hdf5Library::Id t
     // GDAL joins several strings with commas.
     if (hdf5.H5Tis_variable_str(type) > 0) {
         std::vector<char*> strings(count);
-        if (hdf5.H5Aread(attribute, type, strings.data()) < 0) return -1;
+        if (hdf5.H5Aread(attribute, type, static_cast<void*>(strings.data())) < 0) return -1;
         for (char* text : strings) {
             search.screen.feed(std::string(text ? text : "") + ',');
             hdf5.H5free_memory(text);

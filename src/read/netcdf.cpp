@@ -174,7 +174,7 @@ NetcdfAxes netcdf_axes(const std::filesystem::path& path, const std::string& var
     std::size_t rank = 0;
     GdalLibrary::Handle* handles = arrays.GDALMDArrayGetDimensions(grid.get(), &rank);
     std::vector<NetcdfDimension> dimensions;
-    for (const GdalLibrary::Handle handle : std::span(handles, rank)) dimensions.emplace_back(arrays, handle);
+    for (GdalLibrary::Handle handle : std::span(handles, rank)) dimensions.emplace_back(arrays, handle);
     arrays.GDALReleaseDimensions(handles, rank);
     if (rank < 2) return {};
 

@@ -28,7 +28,7 @@ std::array<double, 6> six_numbers(std::string_view text) {
     return numbers;
 }
 
-const std::array<double, 6>& checked_transform(const std::array<double, 6>& t) {
+std::array<double, 6> checked_transform(const std::array<double, 6>& t) {
     if (!std::isnormal(t[1] * t[5] - t[2] * t[4])) throw Error("it gives the cells no size");
     return t;
 }

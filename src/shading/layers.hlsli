@@ -109,7 +109,7 @@ void add_projection(INOUT(Blend) blend, Fragment fragment, int index, float3 axi
         BRANCH if (varies && part > 0.0F) {
             const float size = reading < 0 ? 2.0F : floor(growth) + (reading < 2 ? 0.0F : 1.0F);
             const float shrink = exp2(-2.0F * size);
-            const uint cells = uint(0.5F * shrink * tuning.pattern_period + 0.5F);
+            const uint cells = uint(floor(0.5F * shrink * tuning.pattern_period + 0.5F));
             const float2 noise = repeating_noise_pair(at.uv * (0.5F * shrink), cells - 1U);
             const float next = smoothstep(0.25F, 0.75F, frac(3.0F * noise.x));
             const bool is_next = reading == 1 || reading == 3;

@@ -23,7 +23,7 @@ inline double bumps(double u, double v) {
 
 /// `elevation(u, v)` gives metres or NaN, for u and v from -1 to 1. The cells are 90 m wide.
 template <class Elevation>
-ShapedField shaped_survey(Elevation elevation, const ShapeOptions& options = {}, glm::dvec2 middle = {15, 48}) {
+ShapedField shaped_survey(const Elevation& elevation, const ShapeOptions& options = {}, glm::dvec2 middle = {15, 48}) {
     Source source{.kind = Source::Kind::survey, .field = blank_field(survey_samples, survey_samples)};
     source.field.width = source.field.depth = 90 * (survey_samples - 1);
     for (int row = 0; row < survey_samples; ++row) {

@@ -29,8 +29,9 @@ struct TestWorld {
         const double z = (key.row + 0.5) * width - side / 2;
         Heightfield field{cells + 1, cells + 1, width, width};
         for (int i = 0; i < field.columns * field.rows; ++i) {
+            const int row = i / field.columns;
             field.heights.push_back(
-                static_cast<float>(height_at(x + field.x_of(i % field.columns), z + field.z_of(i / field.columns))));
+                static_cast<float>(height_at(x + field.x_of(i % field.columns), z + field.z_of(row))));
         }
         Terrain terrain = terrain_of(mesh_grid(field, 0.2 * side, {}).mesh, MeshKind::grid);
         const int fine = cells << (levels - 1 - key.level);

@@ -124,8 +124,11 @@ private:
         const glm::dvec2 high(full.field.x_of(last.x), full.field.z_of(last.y));
         const glm::dvec2 centre = (low + high) / 2.0;
         Heightfield field{17, 17, high.x - low.x, high.y - low.y};
-        for (int i = 0; i < 17 * 17; ++i)
-            field.heights.push_back(full.field.height_at(centre.x + field.x_of(i % 17), centre.y + field.z_of(i / 17)));
+        for (int row = 0; row < 17; ++row) {
+            for (int column = 0; column < 17; ++column)
+                field.heights.push_back(
+                    full.field.height_at(centre.x + field.x_of(column), centre.y + field.z_of(row)));
+        }
         Terrain terrain{.mesh_kind = MeshKind::grid, .size = {field.width, full.height, field.depth}, .grid = {17, 17}};
         terrain.geometry = pack_geometry(mesh_grid(field, full.height, {}).mesh);
         if (key.level > 0) terrain.tile = {key.level, {centre.x, centre.y}};

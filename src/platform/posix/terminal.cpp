@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
+#include <tuple>
 
 namespace terrabake::platform {
 
@@ -18,7 +19,7 @@ std::error_code write_text(Stream stream, std::string_view text) {
 }
 
 void rewrite_line(std::string_view text) {
-    write_text(Stream::error, std::string("\r\x1b[K").append(text));
+    std::ignore = write_text(Stream::error, std::string("\r\x1b[K").append(text));
 }
 
 bool stderr_is_terminal() {

@@ -2,6 +2,7 @@
 #include "platform/terminal.h"
 
 #include <array>
+#include <tuple>
 
 #include "platform/windows/win32.h"
 
@@ -38,7 +39,7 @@ void rewrite_line(std::string_view text) {
     const auto before = screen_of(console);
     if (!before) return;
     SetConsoleCursorPosition(console, {0, before->dwCursorPosition.Y});
-    write_text(Stream::error, text);
+    std::ignore = write_text(Stream::error, text);
     // Only what is left of the old line is erased, so nothing flickers.
     const COORD end = screen_of(console).value_or(*before).dwCursorPosition;
     DWORD count = 0;
@@ -56,12 +57,12 @@ std::optional<std::string> ask_password(std::string_view prompt) {
     DWORD usual = 0;
     if (!GetConsoleMode(keyboard, &usual)) return std::nullopt;
     SetConsoleMode(keyboard, ENABLE_LINE_INPUT | ENABLE_PROCESSED_INPUT);
-    write_text(Stream::error, prompt);
+    std::ignore = write_text(Stream::error, prompt);
     std::array<wchar_t, 1024> typed{};
     DWORD count = 0;
     ReadConsoleW(keyboard, typed.data(), static_cast<DWORD>(typed.size()), &count, nullptr);
     SetConsoleMode(keyboard, usual);
-    write_text(Stream::error, "\n");
+    std::ignore = write_text(Stream::error, "\n");
     const std::wstring_view line(typed.data(), count);
     return to_utf8(line.substr(0, line.find_first_of(L"\r\n")));
 }

@@ -125,7 +125,9 @@ void Hologram::follow_anchor(const Senses& senses, double elapsed) {
         placed_by_guess_ = false;
         seeking_.reset();
         lost_.reset();
-    } else if (tracked_ && (lost_->seconds += elapsed) > seconds_until_given_up) {
+    } else if (tracked_) {
+        lost_->seconds += elapsed;
+        if (lost_->seconds <= seconds_until_given_up) return;
         anchored_ = false;
         lost_.reset();
     }

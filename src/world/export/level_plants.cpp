@@ -40,7 +40,7 @@ void gather_plants(std::vector<WorldPlant>& plants, const auto& table, const Til
 template <class Number>
 Number quantised_share(double value, double low, double high) {
     const double share = high > low ? std::clamp((value - low) / (high - low), 0.0, 1.0) : 0;
-    return static_cast<Number>(share * std::numeric_limits<Number>::max() + 0.5);
+    return static_cast<Number>(std::lround(share * std::numeric_limits<Number>::max()));
 }
 
 void quantise_roots(std::vector<WorldPlant>& plants, Bounds& roots, int axis) {

@@ -186,7 +186,8 @@ bool TileStream::request_children(const std::vector<TileNode*>& parents, std::si
     std::size_t held = bytes();
     std::vector<LoadQueue::Request> requests;
     for (const auto& [parent, child] : missing) {
-        if ((held += child->bytes) > most_bytes) break;
+        held += child->bytes;
+        if (held > most_bytes) break;
         requests.push_back({child->tile, parent->loaded});
     }
     const bool has_any = !requests.empty();

@@ -45,7 +45,8 @@ public:
         if (!is_textured(terrain)) colours_ = bake_vertex_colours(terrain);
         if (gltf.is_compact() && terrain.grid[0] > 1) {
             const double steps = terrain.size[0] / (terrain.grid[0] - 1) / terrain.geometry.lattice.step[0];
-            if (steps < 0x1p24) between_samples_ = std::bit_floor(static_cast<std::uint32_t>(steps + 0.5) | 1U) - 1;
+            if (steps < 0x1p24)
+                between_samples_ = std::bit_floor(static_cast<std::uint32_t>(std::lround(steps)) | 1U) - 1;
         }
     }
 
