@@ -33,6 +33,7 @@ class SameBytes(WineTest, SurveyTest):
     def test_each_system_takes_the_other_s_cache(self):
         self.maps(["a", "höher/b"])
         self.survey("land", upland())
+        (self.folder / "land.prj").unlink()  # Reading it needs GDAL, which only Linux has here.
         self.write("art/set.toml", "[[layer]]\ngrass = 1\n[[layer]]\nslope.above = 20\n")
         self.write("all.toml", MANIFEST)
         self.linux("batch", "all.toml")
