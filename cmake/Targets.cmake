@@ -32,7 +32,9 @@ function(terrabake_configure target)
         target_compile_options(${target} PRIVATE -fno-semantic-interposition)
     endif()
     if(TERRABAKE_SANITIZE)
-        target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
+        # Those left out are slow to compile, and AddressSanitizer finds most of what they would.
+        target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all
+                               -fno-sanitize=null,object-size,vptr)
         target_link_options(${target} PUBLIC -fsanitize=address,undefined)
     endif()
 endfunction()

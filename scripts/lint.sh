@@ -50,8 +50,7 @@ lint_windows() {
     prepare_cross_build
     configure "$folder" --toolchain "$PROJECT_ROOT/cmake/windows/mingw.cmake" \
         "-DTERRABAKE_CROSS_DIR=$cross_dir"
-    # Ninja's name for all that a target generates before it compiles: here, the shaders.
-    quietly "Compiling the shaders" build "$folder" cmake_object_order_depends_target_terrabake_{renderer,headset}
+    quietly "Compiling the shaders" build "$folder" terrabake_bytecode
     headers=$(x86_64-w64-mingw32-g++-posix -print-file-name=include/c++)
     tidy_folder "$folder" "-extra-arg=-isystem$headers" "-extra-arg=-isystem$headers/x86_64-w64-mingw32" \
         '/lint-windows/(src/platform/|src/viewer/(?!CMakeFiles)|tests/(?!.*openxr_loader))'

@@ -61,10 +61,10 @@ public:
         const int axis = sides.x >= std::max(sides.y, sides.z) ? 0 : sides.y >= sides.z ? 1 : 2;
         // Stable, so that the work that is counted is the same with every standard library.
         const double middle = (low[axis] + high[axis]) / 2;
-        const auto upper =
-            std::ranges::stable_partition(group, [&](const Piece& p) { return p.centre()[axis] < middle; });
+        const auto upper = std::stable_partition(group.begin(), group.end(),
+                                                 [&](const Piece& p) { return p.centre()[axis] < middle; });
         const std::size_t least = (group.size() + 7) / 8;
-        const std::size_t lower = std::clamp(group.size() - upper.size(), least, group.size() - least);
+        const std::size_t lower = std::clamp<std::size_t>(upper - group.begin(), least, group.size() - least);
         return holds_for(group.first(lower), close) && holds_for(group.subspan(lower), close);
     }
 

@@ -111,9 +111,9 @@ std::string find_exr_channel(const Imf::ChannelList& channels, const std::string
 }
 
 std::string grey_exr_channel(const Imf::ChannelList& channels) {
-    if (channels.begin() != channels.end() && ++channels.begin() == channels.end()) {
-        return channels.begin().name();
-    }
+    int count = 0;
+    for (auto channel = channels.begin(); channel != channels.end(); ++channel) ++count;
+    if (count == 1) return channels.begin().name();
     for (const char* name : {"y", "height", "z", "v", "r"}) {
         if (std::string found = find_exr_channel(channels, name); !found.empty()) return found;
     }

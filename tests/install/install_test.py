@@ -109,7 +109,7 @@ class Debian(OutsideTest):
 
 
 class Fetched(OutsideTest):
-    """Compiled without optimisation and one unit a target, for speed. The bytes must be the same even so."""
+    """Compiled by Clang, without optimisation and one unit a target, for speed. The bytes must be the same even so."""
 
     def setUp(self):
         super().setUp()
@@ -121,7 +121,7 @@ class Fetched(OutsideTest):
         self.call(*git, "init", "--initial-branch=main")
         self.call(*git, "add", ".")
         self.call(*git, "commit", "--message=Copy the working tree")
-        self.options = [f"-DGIT_URL={repository.as_uri()}",
+        self.options = [f"-DGIT_URL={repository.as_uri()}", "-DCMAKE_CXX_COMPILER=clang++",
                         "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0"]
 
     def test_fetch_content(self):

@@ -42,7 +42,7 @@ private:
 inline tbk::Bytes damaged_at(const TileKey& key) {
     tbk::Bytes bytes = hill_bytes();
     const tbk::Bytes tile = encode_tile(key, TestWorld{.levels = 4}.tile(key)).bytes;
-    std::ranges::search(bytes, tile).back() ^= std::byte{1};
+    std::search(bytes.begin(), bytes.end(), tile.begin(), tile.end())[std::ssize(tile) - 1] ^= std::byte{1};
     return bytes;
 }
 

@@ -64,7 +64,7 @@ std::error_code replace_in_two_steps(const fs::path& from, const fs::path& to) {
     if (const std::error_code failure = move_path(to, aside, 0)) return failure;
     const std::error_code failure = move_path(from, to, 0);
     if (failure) {
-        move_path(aside, to, 0);
+        (void)move_path(aside, to, 0);
     } else {
         DeleteFileW(long_path(aside).c_str());
     }
@@ -119,7 +119,7 @@ bool File::try_lock_exclusive() {
 void File::lock_shared() {
     const fs::path folder = path_of_handle(handle_);
     *this = File();
-    patiently([&] {
+    (void)patiently([&] {
         handle_ = open_handle(folder, FILE_ADD_FILE, share_everything, OPEN_EXISTING);
         return *this ? std::error_code() : last_error();
     });

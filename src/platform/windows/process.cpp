@@ -21,7 +21,7 @@ std::vector<std::string> program_arguments(int /*argc*/, char** /*argv*/) {
     wchar_t** const words = CommandLineToArgvW(GetCommandLineW(), &count);
     std::vector<std::string> arguments;
     for (int i = 1; i < count; ++i) arguments.push_back(to_utf8(words[i]));
-    LocalFree(words);
+    LocalFree(static_cast<void*>(words));
     return arguments;
 }
 

@@ -19,7 +19,7 @@ endforeach()
 
 # Compiles entry points of shaders/NAME.hlsl into arrays of their names, which NAME_bytecode.h gathers. The vertex
 # shader NAME_vertex is compiled for one eye and, as NAME_vertex_stereo, for two. Further arguments are pixel shaders;
-# one that ends in _rich is compiled without PLAIN_LAYERS.
+# one that ends in _rich is compiled with RICH defined.
 function(terrabake_shaders name)
     set(source ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${name}.hlsl)
     set(includes)
@@ -39,19 +39,24 @@ function(terrabake_shaders name)
                            DEPENDS ${source} ${shader_includes} ${generated}/shading_constants.hlsli
                            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/shaders
                            VERBATIM)
-        target_sources(terrabake_renderer PRIVATE ${generated}/${array}.h)
+        target_sources(terrabake_bytecode PRIVATE ${generated}/${array}.h)
         string(APPEND includes "#include \"${array}.h\"\n")
     endforeach()
     file(CONFIGURE OUTPUT ${generated}/${name}_bytecode.h CONTENT "#include <d3d11.h>\n${includes}")
 endfunction()
 
-terrabake_module(renderer terrabake_viewing terrabake_tbk d3d11 dxgi)
-file(GLOB vegetation CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/vegetation/*.cpp)
-target_sources(terrabake_renderer PRIVATE ${vegetation})
-target_include_directories(terrabake_renderer PRIVATE ${generated})
+# A target of its own, so that it waits for no library.
+add_custom_target(terrabake_bytecode)
 terrabake_shaders(terrain terrain_pixel terrain_pixel_rich unlit_pixel_rich inspection_pixel_rich base_pixel wire_pixel)
 terrabake_shaders(water level_water_pixel cut_water_pixel)
 terrabake_shaders(plant plant_pixel meadow_pixel)
 terrabake_shaders(marking marking_pixel)
 terrabake_shaders(grass grass_pixel)
 terrabake_shaders(backdrop backdrop_pixel)
+terrabake_shaders(card card_pixel)
+
+terrabake_module(renderer terrabake_viewing terrabake_tbk d3d11 dxgi)
+file(GLOB vegetation CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/vegetation/*.cpp)
+target_sources(terrabake_renderer PRIVATE ${vegetation})
+target_include_directories(terrabake_renderer PUBLIC ${generated})
+add_dependencies(terrabake_renderer terrabake_bytecode)

@@ -24,7 +24,7 @@ int run_app() {
     // The app has no console. The Device Portal's file explorer can download this instead.
     std::ofstream log;
     const auto report = [&](std::string_view message) {
-        log << message << std::endl;
+        log << message << '\n' << std::flush;
         OutputDebugStringA((std::string(message) + '\n').c_str());
     };
     try {

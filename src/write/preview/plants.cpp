@@ -15,6 +15,7 @@
 
 #include "core/colour.h"
 #include "core/grass_pose.h"
+#include "core/maths.h"
 #include "core/tuft_part.h"
 #include "vegetation/vegetation.h"
 
@@ -78,7 +79,7 @@ PlantPainter::PlantPainter(const Terrain& root, std::span<const PlantedTile> til
     const Skin* blades = add_skin(root.grass.texture, Sampler::Edge::clamp);
     if (!tiles_.empty()) {
         const glm::vec3 place = tiles_.front().shader->turf_texel_place();
-        const glm::vec2 texel = std::exp2(place.z) / glm::vec2(root.grass.texture.width, root.grass.texture.height);
+        const glm::vec2 texel = maths::exp2(place.z) / glm::vec2(root.grass.texture.width, root.grass.texture.height);
         turf_texel_ = blades->sampler.sample(place, {texel.x, 0}, {0, texel.y});
     }
     const Skin* white = &skins_.emplace_back(Skin{{}, BladeMap({}), 1});

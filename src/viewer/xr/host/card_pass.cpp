@@ -2,9 +2,7 @@
 
 #include <utility>
 
-#include "card_pixel.h"
-#include "card_vertex.h"
-#include "card_vertex_stereo.h"
+#include "card_bytecode.h"
 #include "core/colour.h"
 
 namespace terrabake::xr {

@@ -11,9 +11,9 @@ template <class Method>
 Method replace_method(ID3D11Device* device, int slot_number, Method method) {
     Method* slot = *reinterpret_cast<Method**>(device) + slot_number;
     DWORD protection = 0;
-    VirtualProtect(slot, sizeof method, PAGE_EXECUTE_READWRITE, &protection);
+    VirtualProtect(static_cast<void*>(slot), sizeof method, PAGE_EXECUTE_READWRITE, &protection);
     std::swap(*slot, method);
-    VirtualProtect(slot, sizeof method, protection, &protection);
+    VirtualProtect(static_cast<void*>(slot), sizeof method, protection, &protection);
     return method;
 }
 

@@ -154,7 +154,7 @@ void obey(const std::string& line) {
 }  // namespace
 
 void report(const std::string& event, const std::string& fields) {
-    std::cout << "{\"event\": \"" << event << '"' << fields << '}' << std::endl;
+    std::cout << "{\"event\": \"" << event << '"' << fields << "}\n" << std::flush;
 }
 
 XrResult report_failure(const Failure& failure) {
