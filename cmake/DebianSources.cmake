@@ -70,7 +70,7 @@ function(terrabake_debian_library alias package)
     terrabake_notice(${package} ${sources}/${package}/debian/copyright)
 endfunction()
 
-terrabake_debian_library(fmt::fmt fmtlib HEADERS include SOURCES src/format.cc)
+terrabake_debian_library(fmt::fmt fmtlib HEADERS include SOURCES src/format.cc src/os.cc)
 terrabake_debian_library(meshoptimizer::meshoptimizer meshoptimizer HEADERS src SOURCES src/*.cpp)
 terrabake_debian_library(zstd::libzstd_static libzstd HEADERS lib SOURCES lib/common/*.c lib/*compress/*.c
                          EXCEPT "zstdmt_" DEFINE ZSTD_DISABLE_ASM $<$<BOOL:${TERRABAKE_QUICK}>:ZSTD_NO_INLINE>)
