@@ -7,8 +7,8 @@ if(NOT TERRABAKE_SANITIZE)
     add_executable(mesher_races EXCLUDE_FROM_ALL races/main.cpp ${sources})
     terrabake_configure(mesher_races)
     set_target_properties(mesher_races PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-    set_source_files_properties(${mesh}/adaptive/fan_scan.cpp ${mesh}/adaptive/triangle_scan.cpp
-                                PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    set_source_files_properties(${mesh}/adaptive/fan_scan.cpp ${mesh}/adaptive/site_scan.cpp
+                                ${mesh}/adaptive/triangle_scan.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_include_directories(mesher_races PRIVATE races ${PROJECT_SOURCE_DIR}/tests)
     target_compile_definitions(mesher_races PRIVATE HWY_COMPILE_ONLY_STATIC)
     target_compile_options(mesher_races PRIVATE -O1 -g1 -fsanitize=thread)

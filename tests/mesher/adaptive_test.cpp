@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 #include <tbb/task_arena.h>
 
 #include <map>
@@ -7,6 +6,7 @@
 #include <string>
 
 #include "mesh/adaptive/estimate.h"
+#include "mesh/adaptive/instruction_set.h"
 #include "mesh/base.h"
 #include "mesher/audit.h"
 #include "support/surfaces.h"
@@ -284,14 +284,15 @@ TEST(AdaptiveMesh, DoesNotDependOnTheInstructionSet) {
     for (float& y : field.heights) y = std::max(y, 0.06F);
     const MeshResult bounded = to_bound(field, 0.002, Effort::best);
     const MeshResult capped = to_cap(field, 150);
-    for (std::int64_t rest = hwy::SupportedTargets() & HWY_TARGETS; rest != 0; rest &= rest - 1) {
-        const std::int64_t target = rest & -rest;
-        SCOPED_TRACE(hwy::TargetName(target));
-        hwy::SetSupportedTargetsForTest(target);
+    const Heightfield wide = hills(700, 600, 2);
+    const MeshResult sparse = to_cap(wide, 40);
+    for (int set = 0; set <= static_cast<int>(adaptive::widest_instruction_set()); ++set) {
+        SCOPED_TRACE(set);
+        adaptive::instruction_set = static_cast<adaptive::InstructionSet>(set);
         expect_same(to_bound(field, 0.002, Effort::best), bounded);
         expect_same(to_cap(field, 150), capped);
+        expect_same(to_cap(wide, 40), sparse);
     }
-    hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(GridMesh, KeepsEverySampleToHalfAStep) {

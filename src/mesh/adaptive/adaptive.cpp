@@ -28,10 +28,10 @@ Draft draft_to_bound(const Tolerance& tolerance, const MeshOptions& options) {
     };
     Draft draft = refine(tolerance, options.with_base, !options.shared_rim);
     report(1);
-    if (schedule.rounds > 0) collapse_edges(draft, tolerance, first_collapse);
+    if (schedule.opening) collapse_edges(draft, tolerance, *schedule.opening);
     for (int round = 1; round <= schedule.rounds; ++round) {
         report(2 * round);
-        relax(draft, tolerance, schedule.relax);
+        if (schedule.relax) relax(draft, tolerance, *schedule.relax);
         report(2 * round + 1);
         collapse_edges(draft, tolerance, schedule.collapse);
     }

@@ -17,14 +17,14 @@
 namespace terrabake::adaptive {
 namespace {
 
-constexpr double usual_first_collapse_share = 0.49;
+constexpr double usual_first_collapse_share = 0.47;
 
-// Forecasts the share of triangles that a span of rounds leaves. Terrain that gives way to the first collapse keeps
-// giving way, and each round gains less than the one before.
-double rounds_share(double first_collapse_share, int first, int end) {
-    const double first_gain = std::clamp(0.102 + 0.45 * (0.5 - first_collapse_share), 0.02, 0.14);
+// Forecasts the share of triangles that the rounds from `first` on leave. Terrain that gives way to the first collapse
+// keeps giving way, and each round gains less than the one before.
+double rounds_share(const Schedule& schedule, double first_collapse_share, int first) {
+    const double first_gain = std::clamp(schedule.usual_gain + 0.3 * (0.5 - first_collapse_share), 0.02, 0.16);
     double share = 1;
-    for (int round = first + 1; round <= end; ++round) share *= 0.999 - 2 * first_gain / (round * (round + 1));
+    for (int round = first + 1; round <= schedule.rounds; ++round) share *= 1 - first_gain / (round * round);
     return share;
 }
 
@@ -68,7 +68,7 @@ public:
             if (options_.progress) options_.progress((round + 1.0) / (schedule_.rounds + 1));
             // The last collapse stops at the cap. Falling short of it would take another pass over everything.
             loosen(attempt, forecast(attempt, round) * (round + 1 == schedule_.rounds ? 1.01 : 1));
-            relax(attempt.draft, attempt.tolerance, schedule_.relax);
+            if (schedule_.relax) relax(attempt.draft, attempt.tolerance, *schedule_.relax);
             collapse(attempt, schedule_.collapse);
             allow_for_cut(attempt);
         }
@@ -76,7 +76,7 @@ public:
         if (schedule_.rounds > 0) {
             // Within a few height steps the error is mostly rounding, which a descent on squares makes worse.
             const bool is_nearly_exact = attempt.tolerance.bound() < 4 * attempt.tolerance.lattice().step();
-            relax(attempt.draft, attempt.tolerance, is_nearly_exact ? schedule_.relax : last_relax);
+            relax(attempt.draft, attempt.tolerance, is_nearly_exact ? RelaxOptions{} : last_relax);
         }
         return cutter_ != nullptr ? trim_inside(attempt) : extract(attempt.draft, attempt.tolerance);
     }
@@ -131,15 +131,14 @@ private:
 
     // The count after the last round over the cap, if the bound stays as it is.
     double forecast(const Attempt& attempt, int round) const {
-        return attempt.draft.triangles * rounds_share(attempt.first_collapse_share, round, schedule_.rounds) / cap_;
+        return attempt.draft.triangles * rounds_share(schedule_, attempt.first_collapse_share, round) / cap_;
     }
 
     // A mesh after its first collapse that the rounds will bring close to the cap. Starting again costs less than
     // they do, and a mesh that was made for its bound beats one that was loosened to it.
     Attempt aim() {
         const double grid_triangles = 2.0 * input_.samples.last_x() * input_.samples.last_z();
-        double wanted =
-            cap_ / (usual_first_collapse_share * rounds_share(usual_first_collapse_share, 0, schedule_.rounds));
+        double wanted = cap_ / (usual_first_collapse_share * rounds_share(schedule_, usual_first_collapse_share, 0));
         // Near the full grid the count stops answering to the bound.
         wanted = std::min(wanted, std::max(0.8 * grid_triangles, 1.1 * cap_));
         const Probe start = estimate_start(wanted);
@@ -170,7 +169,7 @@ private:
         Probe start{relief_ / 64, wanted};
         for (int tries = 0; tries < 6 && start.bound > exact_.bound(); ++tries) {
             const auto [refined, collapsed] = estimator.triangles_at(start.bound, 4 * wanted);
-            const Probe probe{start.bound, collapsed * rounds_share(collapsed / refined, 0, schedule_.rounds)};
+            const Probe probe{start.bound, collapsed * rounds_share(schedule_, collapsed / refined, 0)};
             start.bound = next_bound(probe, last, goal);
             if (last && probe.triangles > 0.75 * goal && probe.triangles < 1.33 * goal) {
                 start.triangles = refined * goal / probe.triangles;

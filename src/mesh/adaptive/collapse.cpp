@@ -1,178 +1,192 @@
 // Edge collapse by interval test. The surface is linear in the merged vertex's height, so every sample under its fan
 // limits that height to an interval, and the collapse keeps the bound exactly when the intervals meet.
+//
+// The vertex's place is found as by cutting planes. A scan at one site that fails names the two samples to blame, and
+// those rule out most of the other sites with no scan of their own.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
-#include "core/random.h"
 #include "mesh/adaptive/improve.h"
 #include "mesh/adaptive/patch.h"
+#include "mesh/adaptive/site_scan.h"
 
 namespace terrabake::adaptive {
 namespace {
 
-class Collapser {
+constexpr int scans_per_edge = 4;
+constexpr float site_spacing_per_ring_width = 0.05F;
+
+// A vertex's edges, from the shortest, which disturbs the least. Their lengths come in no order that a branch could
+// foresee, so each is picked out by arithmetic when it is wanted.
+class EdgesByLength {
 public:
-    Collapser(Draft& draft, const Tolerance& tolerance, const CollapseOptions& options, Task& task)
-        : mesh_(draft.mesh),
-          rim_edge_cost_(draft.rim_edge_cost),
-          free_rim_(draft.free_rim),
-          pass_(draft.passes),
-          tolerance_(tolerance),
-          samples_(tolerance.input().samples),
-          plan_(tolerance.input().plan),
-          options_(options),
-          task_(task),
-          patch_(draft.mesh, task.square) {}
+    void clear() {
+        std::fill_n(keys_.begin(), usual_count, ~0U);
+        count_ = 0;
+        last_key_ = 0;
+    }
+
+    void add_if(bool wanted, EdgeId edge, float length) {
+        if (count_ > index_mask) return;
+        const auto added = static_cast<std::uint32_t>(wanted);
+        keys_[count_] = (std::bit_cast<std::uint32_t>(length) & ~index_mask) | count_ | (added - 1);
+        edges_[count_] = edge;
+        count_ += added;
+    }
+
+    int count() const { return static_cast<int>(count_); }
+
+    EdgeId take_next() {
+        std::uint32_t gap = ~0U;
+        for (std::uint32_t i = 0; i < usual_count; ++i) gap = std::min(gap, keys_[i] - last_key_ - 1);
+        for (std::uint32_t i = usual_count; i < count_; ++i) gap = std::min(gap, keys_[i] - last_key_ - 1);
+        last_key_ += gap + 1;
+        return edges_[last_key_ & index_mask];
+    }
+
+private:
+    static constexpr std::uint32_t index_mask = 255;
+    static constexpr std::uint32_t usual_count = 8;
+
+    std::array<std::uint32_t, index_mask + 1> keys_{};  // A length's high bits, above the edge's index.
+    std::array<EdgeId, index_mask + 1> edges_{};
+    std::uint32_t count_ = 0;
+    std::uint32_t last_key_ = 0;
+};
+
+class Collapser : Editor {
+public:
+    Collapser(const Editor& editor, const CollapseOptions& options) : Editor(editor), options_(options) {}
 
     void run() {
-        std::erase_if(task_.work, [&](NodeId id) { return !mesh_.has_node(id) || attend(id); });
+        std::erase_if(task.work, [&](NodeId id) { return !mesh.has_node(id) || attend(id); });
     }
 
 private:
     enum class Outcome { merged, refused, blocked };
 
-    struct Candidate {
-        float length;
-        EdgeId edge;
-    };
-
     // False if some of the node's edges have to wait for another phase.
     bool attend(NodeId id) {
         for (int merges = 0; merges < options_.merges_per_vertex; ++merges) {
-            if (task_.allowance <= 0 || !list_candidates(id, merges > 0)) return false;
+            if (task.allowance <= 0 || !list_edges(id)) return false;
             Outcome outcome = Outcome::refused;
-            for (const Candidate& candidate : candidates_) {
-                outcome = try_edge(candidate.edge);
-                if (outcome != Outcome::refused) break;
-            }
+            const int tries = std::min(edges_.count(), options_.edges_per_vertex);
+            for (int i = 0; i < tries && outcome == Outcome::refused; ++i) outcome = try_edge(edges_.take_next());
             if (outcome == Outcome::blocked) return false;
             if (outcome == Outcome::refused) {
-                mesh_.node(id).mark = pass_;
+                mesh.node(id).mark = draft.passes;
                 break;
             }
         }
         return true;
     }
 
-    // The shortest edges, which disturb the least, without those that the other end has tried in this pass.
-    bool list_candidates(NodeId id, bool changed) {
-        candidates_.clear();
-        const Point here = mesh_.point(id);
+    // Leaves out the neighbours that have had their turn in this pass, with which hardly any merge succeeds.
+    bool list_edges(NodeId id) {
+        const Point here = mesh.point(id);
         bool inside = true;
-        mesh_.for_each_spoke(id, [&](EdgeId spoke) {
-            inside &= task_.square.holds(mesh_.node(mesh_.to(spoke)));
-            if (!inside || (mesh_.node(mesh_.to(spoke)).mark == pass_ && !changed)) return;
-            const Candidate candidate{static_cast<float>(plan_.distance_squared(here, mesh_.point(mesh_.to(spoke)))),
-                                      spoke};
-            std::size_t place = candidates_.size();
-            candidates_.push_back(candidate);
-            for (; place > 0 && candidates_[place - 1].length > candidate.length; --place) {
-                candidates_[place] = candidates_[place - 1];
-            }
-            candidates_[place] = candidate;
+        edges_.clear();
+        mesh.for_each_spoke(id, [&](EdgeId spoke) {
+            const Node& end = mesh.node(mesh.to(spoke));
+            inside = inside && task.square.holds(end);
+            if (!inside) return;
+            edges_.add_if(end.mark != draft.passes, spoke,
+                          static_cast<float>(plan.distance_squared(here, {end.x, end.z})));
         });
-        candidates_.resize(std::min<std::size_t>(candidates_.size(), options_.edges_per_vertex));
         return inside;
     }
 
     Outcome try_edge(EdgeId edge) {
-        const Point a = mesh_.point(mesh_.from(edge));
-        const Point b = mesh_.point(mesh_.to(edge));
-        suspects_ = {Point{a.x, a.z, samples_.at(a.x, a.z)}, Point{b.x, b.z, samples_.at(b.x, b.z)}};
-        slivers_before_ = -1;
-        if (samples_.on_rim(a) || samples_.on_rim(b)) return try_edge_at_rim(edge, a, b);
-        if (task_.allowance < 2) return Outcome::refused;
-        if (!patch_.gather_inner_edge(edge)) return Outcome::blocked;
-        if (!try_between(edge, a, b) && !try_place(edge, b) && !try_place(edge, a) && !try_around(edge, a, b)) {
-            return Outcome::refused;
-        }
-        task_.allowance -= 2;
-        return Outcome::merged;
+        const Point a = mesh.point(mesh.from(edge));
+        const Point b = mesh.point(mesh.to(edge));
+        if (samples.on_rim(a) || samples.on_rim(b)) return try_edge_at_rim(edge, a, b);
+        if (task.allowance < 2) return Outcome::refused;
+        patch_.gather_ring_of_inner_edge(edge);
+        const Box inside_rim{1, 1, samples.last_x() - 1, samples.last_z() - 1};
+        return try_sites(edge, {a, b, site_spacing(), inside_rim, tolerance.ground()}, 2);
     }
 
     Outcome try_edge_at_rim(EdgeId edge, const Point& a, const Point& b) {
-        const bool along_rim = samples_.on_rim(a) && samples_.on_rim(b);
-        const std::int64_t gain = along_rim ? 1 + rim_edge_cost_ : 2;
-        if (gain > task_.allowance || (along_rim && (!free_rim_ || mesh_.twin(edge) != none))) {
+        const bool along_rim = samples.on_rim(a) && samples.on_rim(b);
+        const std::int64_t gain = along_rim ? 1 + draft.rim_edge_cost : 2;
+        if (gain > task.allowance || (along_rim && (!draft.free_rim || mesh.twin(edge) != none))) {
             return Outcome::refused;
         }
-        if (!patch_.gather_edge_at_rim(edge)) return Outcome::blocked;
-        const auto stays = [&](const Point& p) { return along_rim ? samples_.at_corner(p) : samples_.on_rim(p); };
-        const bool fixed = !free_rim_;
-        const bool merged = !patch_.outline().empty() &&
-                            ((!stays(a) && !stays(b) && try_between(edge, a, b)) ||
-                             (!stays(a) && try_place(edge, b, fixed)) || (!stays(b) && try_place(edge, a, fixed)));
-        if (!merged) return Outcome::refused;
-        task_.allowance -= gain;
-        return Outcome::merged;
+        patch_.gather_edge_at_rim(edge);
+        const auto stays = [&](const Point& p) { return along_rim ? samples.at_corner(p) : samples.on_rim(p); };
+        if (patch_.outline().empty() || (stays(a) && stays(b))) return Outcome::refused;
+        const Point& kept = stays(a) ? a : b;
+        const Box limits = stays(kept) ? Box::of(kept) : Box::of(a).with(b);
+        const Interval heights = draft.free_rim ? tolerance.ground() : Interval{kept.y, kept.y};
+        return try_sites(edge, {a, b, site_spacing(), limits, heights}, gain);
     }
 
-    bool try_between(EdgeId edge, const Point& a, const Point& b) {
-        const Point middle{(a.x + b.x) / 2, (a.z + b.z) / 2, a.y};
-        return !same_place(middle, a) && !same_place(middle, b) && try_place(edge, middle);
+    float site_spacing() const {
+        const Box& box = patch_.ring().box();
+        const float width = std::sqrt(static_cast<float>((box.right - box.left) * (box.bottom - box.top)));
+        return std::max(1.0F, width * site_spacing_per_ring_width);
     }
 
-    // Places drawn at random around the edge, and new ones in each pass.
-    bool try_around(EdgeId edge, const Point& a, const Point& b) {
-        const int reach = 1 + std::max(std::abs(a.x - b.x), std::abs(a.z - b.z)) / 4;
-        for (int i = 0; i < options_.extra_places; ++i) {
-            const std::uint64_t random = hash_of(a.x + b.x, a.z + b.z, pass_ << 8 | i);
-            const auto offset = [&](std::uint64_t bits) {
-                return static_cast<int>((bits & 0xFFFF) * (2 * reach + 1) >> 16) - reach;
-            };
-            const Point place{(a.x + b.x + 1) / 2 + offset(random), (a.z + b.z + 1) / 2 + offset(random >> 16), a.y};
-            if (samples_.inside_rim(place) && try_place(edge, place)) return true;
+    Outcome try_sites(EdgeId edge, const SiteLayout& layout, std::int64_t gain) {
+        const Ring& ring = patch_.ring();
+        const float bound = tolerance.fit_bound();
+        const int fewest_slivers = lay_out_sites(sites_, layout, samples, plan, ring, bound);
+        if (fewest_slivers == Sites::folded) return Outcome::refused;
+        sites_.most_slivers = options_.allow_slivers ? ring.edges() : fewest_slivers > 0 ? slivers_around(edge) : 0;
+        if (fewest_slivers > sites_.most_slivers) return Outcome::refused;
+
+        // The ends became vertices because their samples stand out.
+        std::array<Point, 2> witnesses{samples.under(layout.first_end), samples.under(layout.second_end)};
+        int site = Sites::none;
+        for (int scans = 0; scans < scans_per_edge; ++scans) {
+            site = hear_witnesses(sites_, ring, witnesses, bound, site);
+            if (site == Sites::none) break;
+            const Fan fan{sites_.point(site), ring};
+            const CentreHeights found = centre_heights(samples, fan, bound, sites_.heights(site));
+            if (found.heights.empty()) {
+                witnesses = found.witnesses;
+            } else if (const std::optional<float> y = tolerance.settle(fan, found.heights, found.heights.middle())) {
+                if (!task.square.holds(ring.box().with(fan.centre))) return Outcome::blocked;
+                merge(edge, {fan.centre.x, fan.centre.z, *y});
+                task.allowance -= gain;
+                return Outcome::merged;
+            }
         }
-        return false;
+        return Outcome::refused;
     }
 
-    bool try_place(EdgeId edge, const Point& place, bool fixed = false) {
-        const Fan fan{place, patch_.ring()};
-        const int slivers = count_slivers(plan_, fan);
-        if (slivers == folded || (slivers > 0 && !options_.allow_slivers && slivers > slivers_before())) return false;
-        const std::optional<float> y = tolerance_.fit(fan, fixed, suspects_);
-        if (y) merge(edge, {place.x, place.z, *y});
-        return y.has_value();
+    const std::vector<EdgeId>& outline_of(EdgeId edge) {
+        if (patch_.ring().closed()) patch_.gather_outline_of_inner_edge(edge);
+        return patch_.outline();
     }
 
-    int slivers_before() {
-        if (slivers_before_ < 0) {
-            slivers_before_ = static_cast<int>(std::ranges::count_if(patch_.outline(), [&](EdgeId outer) {
-                const std::array<Point, 3> corners = mesh_.corners(face_of(outer));
-                return plan_.is_sliver(corners[0], corners[1], corners[2]);
-            }));
-        }
-        return slivers_before_;
+    int slivers_around(EdgeId edge) {
+        return static_cast<int>(std::ranges::count_if(outline_of(edge), [&](EdgeId outer) {
+            const std::array<Point, 3> corners = mesh.corners(face_of(outer));
+            return plan.is_sliver(corners[0], corners[1], corners[2]);
+        }));
     }
 
     void merge(EdgeId edge, const Point& place) {
         hole_.clear();
         faces_.clear();
-        for (const EdgeId outer : patch_.outline()) {
-            hole_.push_back({mesh_.from(outer), mesh_.to(outer), mesh_.twin(outer)});
+        for (const EdgeId outer : outline_of(edge)) {
+            hole_.push_back({mesh.from(outer), mesh.to(outer), mesh.twin(outer)});
             faces_.push_back(face_of(outer));
         }
-        const NodeId kept = mesh_.from(edge);
-        mesh_.remove_node(mesh_.to(edge));
-        if (mesh_.twin(edge) != none) mesh_.remove_face(face_of(mesh_.twin(edge)));
-        mesh_.remove_face(face_of(edge));
-        mesh_.place(kept, place);
-        mesh_.fill_hole(kept, hole_, faces_);
+        const NodeId kept = mesh.from(edge);
+        mesh.remove_node(mesh.to(edge));
+        if (mesh.twin(edge) != none) mesh.remove_face(face_of(mesh.twin(edge)));
+        mesh.remove_face(face_of(edge));
+        mesh.place(kept, place);
+        mesh.fill_hole(kept, hole_, faces_);
     }
 
-    Triangulation& mesh_;
-    std::int64_t rim_edge_cost_;
-    bool free_rim_;
-    std::uint32_t pass_;
-    const Tolerance& tolerance_;
-    const Samples& samples_;
-    const Plan& plan_;
     const CollapseOptions& options_;
-    Task& task_;
-    Patch patch_;
-    std::vector<Candidate> candidates_;
-    std::array<Point, 2> suspects_{};
-    int slivers_before_ = -1;
+    Patch patch_{mesh};
+    EdgesByLength edges_;
+    Sites sites_{};
     std::vector<HoleEdge> hole_;
     std::vector<FaceId> faces_;
 };
@@ -180,8 +194,8 @@ private:
 }  // namespace
 
 void collapse_edges(Draft& draft, const Tolerance& tolerance, const CollapseOptions& options) {
-    sweep_nodes(draft, tolerance.input().samples, options.least_triangles,
-                [&](Task& task) { Collapser(draft, tolerance, options, task).run(); });
+    sweep_nodes(draft, tolerance, options.least_triangles,
+                [&](const Editor& editor) { Collapser(editor, options).run(); });
 }
 
 }  // namespace terrabake::adaptive

@@ -1,12 +1,18 @@
+// A fan's triangles are too small to fill a vector each, so its whole box is scanned instead. The triangles on one side
+// of the centre's row are held in the lanes of a few registers, and each sample finds its own by a binary search.
 #include "mesh/adaptive/fan_scan.h"
 
 #include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "mesh/adaptive/instruction_set.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "mesh/adaptive/fan_scan.cpp"
 #include <hwy/foreach_target.h>
 
-#include "mesh/adaptive/walk-inl.h"
+#include "mesh/adaptive/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace terrabake::adaptive::HWY_NAMESPACE {
@@ -14,199 +20,304 @@ namespace {
 
 constexpr Interval no_heights{1, 0};
 
-HWY_INLINE Ints cross(Ints ax, Ints az, Ints bx, Ints bz) {
-    return hn::Sub(hn::Mul(ax, bz), hn::Mul(az, bx));
+constexpr int rows_in_a_pass = 12;
+
+// Most fans are narrow, so the widest vector takes two rows.
+constexpr int rows_at_once = HWY_MAX_BYTES == 64 ? 2 : 1;
+
+// Also the most triangles in a wedge.
+HWY_INLINE int columns_at_once() {
+    return lane_count() / rows_at_once;
 }
 
-// Calls `visit(used, bx, bz, cx, cz, first)` with one of a fan's triangles in each lane, from its `first`, and their
-// ring corners relative to the centre. Stops if it returns false.
+HWY_INLINE Floats load_rows(const float* first, [[maybe_unused]] const float* second) {
+#if HWY_MAX_BYTES == 64
+    return hn::Combine(FloatTag(), hn::LoadU(hn::Half<FloatTag>(), second), hn::LoadU(hn::Half<FloatTag>(), first));
+#else
+    return hn::LoadU(FloatTag(), first);
+#endif
+}
+
+// A run of triangles, and the samples that may be under them.
+struct Wedge {
+    int first;
+    int count;
+    Box box;
+};
+
+// The rows whose number, over `step`, leaves `remainder`.
+struct Rows {
+    int step = 1;
+    int remainder = 0;
+};
+
+// Calls `visit(offset, inside, residual, weight, area)`, with the samples' steps from the centre, which of them are
+// under the wedge, how far they lie above it, and the centre's weight as a share of the area.
+// Each spoke belongs to the triangle before it, so that no sample counts twice.
 template <class Visit>
-HWY_INLINE bool for_each_vector_of(const Fan& fan, Visit visit) {
-    for (std::size_t first = 0; first < fan.ring.edges(); first += lane_count()) {
-        const auto from_centre = [&](const std::int32_t* coordinates, std::int32_t centre) HWY_ATTR {
-            return hn::Sub(hn::LoadU(IntTag(), coordinates + first), ints(centre));
-        };
-        const Lanes used = greater(ints(static_cast<int>(fan.ring.edges() - first)), hn::Iota(IntTag(), 0));
-        // Idle lanes become points, so that stale coordinates cannot overflow.
-        const auto kept = [&](Ints values)
-                              HWY_ATTR { return hn::IfThenElseZero(hn::RebindMask(IntTag(), used), values); };
-        if (!visit(used, kept(from_centre(fan.ring.x(), fan.centre.x)), kept(from_centre(fan.ring.z(), fan.centre.z)),
-                   kept(from_centre(fan.ring.x() + 1, fan.centre.x)), kept(from_centre(fan.ring.z() + 1, fan.centre.z)),
-                   first)) {
-            return false;
-        }
-    }
-    return true;
-}
+HWY_INLINE void scan_wedge(const Samples& samples, const Fan& fan, const Wedge& wedge, Rows rows, Visit visit) {
+    const Ints lane = hn::Iota(IntTag(), 0);
+    const Lanes used = greater(ints(wedge.count), lane);
+    const auto spokes = [&](int from) HWY_ATTR {
+        const Pairs ends = hn::LoadU(IntTag(), fan.ring.places() + from);
+        return choose(used, minus(ends, ints(pair_of(fan.centre.x, fan.centre.z))), ints(0));
+    };
+    const Pairs to_c = spokes(wedge.first + 1);
+    const Pairs weights_b = minus(ints(0), turned(to_c));
+    const Pairs weights_c = turned(spokes(wedge.first));
+    const Ints areas = dot(weights_c, to_c);
+    const Floats per_area = hn::Div(floats(1), to_floats(hn::Max(areas, ints(1))));
+    const auto rises = [&](int from) HWY_ATTR {
+        return hn::Mul(hn::Sub(hn::LoadU(FloatTag(), fan.ring.heights() + from), floats(fan.centre.y)), per_area);
+    };
+    const Floats rises_b = rises(wedge.first);
+    const Floats rises_c = rises(wedge.first + 1);
+    const auto slopes = [&](Ints of_b, Ints of_c) HWY_ATTR {
+        return hn::Add(hn::Mul(to_floats(of_b), rises_b), hn::Mul(to_floats(of_c), rises_c));
+    };
+    const Floats slopes_x = slopes(x_of(weights_b), x_of(weights_c));
+    const Floats slopes_z = slopes(z_of(weights_b), z_of(weights_c));
+    const Ints outside = ints(fan.kind == Fan::Kind::cavity ? 0 : -1);
 
-HWY_INLINE Floats rise_to(const Fan& fan, std::size_t first) {
-    return hn::Sub(hn::LoadU(FloatTag(), fan.ring.y() + first), floats(fan.centre.y));
-}
+    // Finding triangles and weighing samples are two loops, since one would be a chain too long to overlap.
+    constexpr int batch_size = 32;
+    struct {
+        HWY_ALIGN std::int32_t offsets[widest_vector];
+        HWY_ALIGN std::int32_t triangles[widest_vector];
+        HWY_ALIGN float heights[widest_vector];
+    } batch[batch_size];
 
-// Calls `visit(walk)` for each of a fan's triangles, having prepared a vector of them at a time. Stops if it returns
-// false. Each spoke belongs to one triangle, so that no sample counts twice.
-template <class Visit>
-HWY_INLINE bool for_each_walk(const Fan& fan, Visit visit) {
-    const std::size_t open_first_spoke = fan.is_sector() ? 0 : fan.ring.edges();
-    const std::size_t closed_last_spoke =
-        fan.is_sector() || fan.ring.closed() ? fan.ring.edges() : fan.ring.edges() - 1;
-    return for_each_vector_of(fan, [&](Lanes, Ints bx, Ints bz, Ints cx, Ints cz, std::size_t first) HWY_ATTR {
-        const Ints zero = ints(0);
-        const Ints highest = hn::Min(zero, hn::Min(bz, cz));
-        const Ints lowest = hn::Max(zero, hn::Max(bz, cz));
-        const Ints middle = hn::Sub(hn::Add(bz, cz), hn::Add(highest, lowest));
-        const Ints left = hn::Min(zero, hn::Min(bx, cx));
-        const Ints top = hn::Min(hn::Add(highest, ints(1)), middle);
-        const Ints area = cross(bx, bz, cx, cz);
-        const Floats per_area = hn::Div(floats(1), to_floats(hn::Max(area, ints(1))));
-
-        enum { of_left, of_top, of_last_column, of_last_row, of_bx, of_bz, of_cx, of_cz, of_b, of_c, of_area, wholes };
-        HWY_ALIGN std::int32_t whole[wholes][widest_vector];
-        hn::Store(hn::Add(left, ints(fan.centre.x)), IntTag(), whole[of_left]);
-        hn::Store(hn::Add(top, ints(fan.centre.z)), IntTag(), whole[of_top]);
-        hn::Store(hn::Sub(hn::Max(zero, hn::Max(bx, cx)), left), IntTag(), whole[of_last_column]);
-        hn::Store(hn::Sub(hn::Max(hn::Sub(lowest, ints(1)), middle), top), IntTag(), whole[of_last_row]);
-        hn::Store(bx, IntTag(), whole[of_bx]);
-        hn::Store(hn::Neg(bz), IntTag(), whole[of_bz]);
-        hn::Store(hn::Neg(cx), IntTag(), whole[of_cx]);
-        hn::Store(cz, IntTag(), whole[of_cz]);
-        hn::Store(cross(left, top, cx, cz), IntTag(), whole[of_b]);
-        hn::Store(cross(bx, bz, left, top), IntTag(), whole[of_c]);
-        hn::Store(area, IntTag(), whole[of_area]);
-        HWY_ALIGN float real[3][widest_vector];
-        hn::Store(per_area, FloatTag(), real[0]);
-        hn::Store(hn::Mul(rise_to(fan, first), per_area), FloatTag(), real[1]);
-        hn::Store(hn::Mul(rise_to(fan, first + 1), per_area), FloatTag(), real[2]);
-
-        const std::size_t count = std::min<std::size_t>(lane_count(), fan.ring.edges() - first);
-        for (std::size_t i = 0; i < count; ++i) {
-            const EdgeFunction b{whole[of_b][i], whole[of_cz][i], whole[of_cx][i],
-                                 first + i == closed_last_spoke ? -1 : 0};
-            const EdgeFunction c{whole[of_c][i], whole[of_bz][i], whole[of_bx][i],
-                                 first + i == open_first_spoke ? 0 : -1};
-            const EdgeFunction a{whole[of_area][i] - b.at_origin - c.at_origin, -b.per_column - c.per_column,
-                                 -b.per_row - c.per_row, fan.kind == Fan::Kind::cavity ? -1 : 0};
-            if (!visit(Walk{whole[of_left][i], whole[of_top][i], whole[of_last_column][i], whole[of_last_row][i], a, b,
-                            c, whole[of_area][i], real[0][i], fan.centre.y, real[1][i], real[2][i]})) {
-                return false;
+    // Rows run away from the centre, so that a vector which overshoots lies outside the fan.
+    const Box& box = wedge.box;
+    const bool upward = box.bottom < fan.centre.z;
+    const int step = upward ? -rows.step : rows.step;
+    const int first_row = upward ? box.bottom - ((box.bottom - rows.remainder) & (rows.step - 1))
+                                 : box.top + ((rows.remainder - box.top) & (rows.step - 1));
+    int rows_left =
+        ((upward ? first_row - box.top : box.bottom - first_row) + rows.step) >> std::countr_zero(unsigned(rows.step));
+    const int strips = (box.right - box.left + columns_at_once()) / columns_at_once();
+    Pairs row_offsets = pairs_of(hn::Add(hn::And(lane, ints(columns_at_once() - 1)), ints(box.left - fan.centre.x)),
+                                 choose(greater(ints(columns_at_once()), lane), ints(first_row - fan.centre.z),
+                                        ints(first_row + step - fan.centre.z)));
+    const float* const* row_starts = samples.rows();
+    const Pairs to_next_strip = ints(pair_of(-columns_at_once(), 0));
+    const Pairs to_next_rows = ints(pair_of(0, -rows_at_once * step));
+    Pairs offset = row_offsets;
+    for (int z = first_row, strip = 0; rows_left > 0;) {
+        int count = 0;
+        for (; count < batch_size && rows_left > 0; ++count) {
+            Ints triangle = ints(0);
+            for (int half = columns_at_once() / 2; half > 0; half /= 2) {
+                const Ints further = hn::Add(triangle, ints(half));
+                const Pairs spoke = hn::TableLookupLanes(weights_c, hn::IndicesFromVec(IntTag(), further));
+                triangle = choose(greater(dot(spoke, offset), ints(0)), further, triangle);
+            }
+            const int x = box.left + strip * columns_at_once();
+            hn::Store(offset, IntTag(), batch[count].offsets);
+            hn::Store(triangle, IntTag(), batch[count].triangles);
+            hn::Store(load_rows(row_starts[z] + x, row_starts[rows_left > 1 ? z + step : z] + x), FloatTag(),
+                      batch[count].heights);
+            offset = minus(offset, to_next_strip);
+            if (++strip == strips) {
+                strip = 0;
+                z += rows_at_once * step;
+                rows_left -= rows_at_once;
+                offset = row_offsets = minus(row_offsets, to_next_rows);
             }
         }
-        return true;
-    });
+        for (int i = 0; i < count; ++i) {
+            const Pairs offsets = hn::Load(IntTag(), batch[i].offsets);
+            const auto of_ints = hn::IndicesFromVec(IntTag(), hn::Load(IntTag(), batch[i].triangles));
+            const auto of_floats = hn::IndicesFromVec(FloatTag(), hn::Load(IntTag(), batch[i].triangles));
+            const Ints b = dot(hn::TableLookupLanes(weights_b, of_ints), offsets);
+            const Ints c = dot(hn::TableLookupLanes(weights_c, of_ints), offsets);
+            const Ints area = hn::TableLookupLanes(areas, of_ints);
+            const Ints a = hn::Sub(hn::Sub(area, b), c);
+            const Lanes inside = greater(hn::Or3(hn::Add(a, outside), b, hn::Sub(c, ints(1))), ints(-1));
+            const Floats rise = hn::Add(hn::Mul(to_floats(b), hn::TableLookupLanes(rises_b, of_floats)),
+                                        hn::Mul(to_floats(c), hn::TableLookupLanes(rises_c, of_floats)));
+            const Floats above_centre = hn::Sub(hn::Load(FloatTag(), batch[i].heights), floats(fan.centre.y));
+            visit(offsets, inside, hn::Sub(above_centre, rise), to_floats(a), to_floats(area),
+                  hn::TableLookupLanes(slopes_x, of_floats), hn::TableLookupLanes(slopes_z, of_floats));
+        }
+    }
 }
 
-// Narrows the rise that the centre may take. A sample moves by the centre's weight times that rise.
-HWY_INLINE void narrow(Floats& low, Floats& high, Lanes inside, Floats residual, Ints weight, Ints area, float bound) {
-    // On an outer edge the weight is zero. The addend makes the lever huge there, and is lost in any other weight.
-    const Floats lever = hn::Div(to_floats(area), hn::Add(to_floats(weight), floats(0x1p-40F)));
-    low = hn::IfThenElse(inside, hn::Max(low, hn::Mul(hn::Sub(residual, floats(bound)), lever)), low);
-    high = hn::IfThenElse(inside, hn::Min(high, hn::Mul(hn::Add(residual, floats(bound)), lever)), high);
+// The fan's triangles from the centre's row down, and then those above it. Two reach into both halves.
+HWY_INLINE std::array<Wedge, 2> halves_of(const Fan& fan) {
+    const Ring& ring = fan.ring;
+    const int size = ring.size();
+    int first = size - 1;
+    int lower_points = 0;
+    for (int i = 0; i < size; i += lane_count()) {
+        const auto is_lower = [&](int from) HWY_ATTR {
+            const Pairs ends = hn::LoadU(IntTag(), ring.places() + from);
+            return greater(minus(ends, ints(pair_of(0, fan.centre.z))), ints(-1));
+        };
+        const Lanes ends_lower = hn::And(hn::FirstN(FloatTag(), size - i), is_lower(i + 1));
+        lower_points += static_cast<int>(hn::CountTrue(FloatTag(), ends_lower));
+        const auto crossing = static_cast<int>(hn::FindFirstTrue(FloatTag(), hn::AndNot(is_lower(i), ends_lower)));
+        if (crossing >= 0) first = i + crossing;
+    }
+    // The sides of the ring's box hold nothing but its own points and edges.
+    const int inset = fan.kind == Fan::Kind::cavity ? 0 : 1;
+    const Box& all = ring.box();
+    const Box box = Box{all.left + inset, all.top + inset, all.right - inset, all.bottom - inset}.with(fan.centre);
+    const int second = first + lower_points;
+    return {{{first, lower_points + 1, {box.left, fan.centre.z, box.right, box.bottom}},
+             {second < size ? second : second - size,
+              size - lower_points + 1,
+              {box.left, box.top, box.right, fan.centre.z - 1}}}};
 }
 
-HWY_INLINE bool meet(Floats low, Floats high) {
-    return hn::AllFalse(FloatTag(), hn::Gt(hn::MaxOfLanes(FloatTag(), low), high));
+// The part of a wedge that the registers can hold.
+Wedge part_of(const Fan& fan, const Wedge& whole, int skipped) {
+    const int first = whole.first + skipped;
+    const int count = std::min(columns_at_once(), whole.count - skipped);
+    Box box = Box::of(fan.centre);
+    for (int i = first; i <= first + count; ++i) box = box.with(fan.ring[i]);
+    return {first,
+            count,
+            {std::max(box.left, whole.box.left), std::max(box.top, whole.box.top), std::min(box.right, whole.box.right),
+             std::min(box.bottom, whole.box.bottom)}};
+}
+
+template <class Visit>
+HWY_INLINE void scan_half(const Samples& samples, const Fan& fan, const Wedge& half, Rows rows, Visit visit) {
+    for (int skipped = 0; skipped < half.count; skipped += columns_at_once()) {
+        scan_wedge(samples, fan, half.count <= columns_at_once() ? half : part_of(fan, half, skipped), rows, visit);
+    }
+}
+
+// A sample moves by the centre's weight times the centre's rise. On an outer edge that weight is zero: the addend
+// makes the lever huge there, and is lost in any other weight.
+HWY_INLINE Floats lever_of(Floats weight, Floats area) {
+    return hn::Div(area, hn::Add(weight, floats(0x1p-40F)));
 }
 
 HWY_INLINE float sum_of(Ints values) {
     return static_cast<float>(hn::GetLane(hn::SumOfLanes(IntTag(), values)));
 }
 
+// A sample's limit on the centre's rise, with the sample's steps from the centre in place of its last bits.
+class TaggedRise {
+public:
+    static constexpr int step_bits = 7;
+    static constexpr int tag_bits = 2 * step_bits;
+
+    explicit TaggedRise(float tagged) : bits_(std::bit_cast<std::int32_t>(tagged)) {}
+
+    float at_least() const { return std::min(truncated(), truncated() * rounded_away); }
+    float at_most() const { return std::max(truncated(), truncated() * rounded_away); }
+
+    // Steps were divided by two to the power of `shift`, and added up modulo the tag's size.
+    Point witness(const Samples& samples, const Point& centre, const Box& box, int shift) const {
+        constexpr int mask = (1 << step_bits) - 1;
+        const int left = (box.left - centre.x) >> shift;
+        const int top = (box.top - centre.z) >> shift;
+        const int tag = bits_ - left - top * (mask + 1);
+        const int x = std::clamp(centre.x + (left + (tag & mask)) * (1 << shift), box.left, box.right);
+        const int z = std::clamp(centre.z + (top + (tag >> step_bits & mask)) * (1 << shift), box.top, box.bottom);
+        return {x, z, samples.at(x, z)};
+    }
+
+private:
+    static constexpr float rounded_away = 1 + 0x1p-23F * (1 << tag_bits);
+
+    float truncated() const { return std::bit_cast<float>(bits_ & -(1 << tag_bits)); }
+
+    std::int32_t bits_;
+};
+
 }  // namespace
 
-int count_slivers(const Plan& plan, const Fan& fan) {
-    int slivers = 0;
-    const bool upright =
-        for_each_vector_of(fan, [&](Lanes used, Ints bx, Ints bz, Ints cx, Ints cz, std::size_t) HWY_ATTR {
-            const Ints area = cross(bx, bz, cx, cz);
-            if (!hn::AllFalse(FloatTag(), hn::And(used, greater(ints(1), area)))) return false;
-            const auto least_area = [&](Ints dx, Ints dz) HWY_ATTR {
-                return hn::Add(hn::Mul(hn::Mul(to_floats(dx), to_floats(dx)), floats(plan.sliver_area_x())),
-                               hn::Mul(hn::Mul(to_floats(dz), to_floats(dz)), floats(plan.sliver_area_z())));
-            };
-            const Floats least =
-                hn::Max(hn::Max(least_area(bx, bz), least_area(cx, cz)), least_area(hn::Sub(cx, bx), hn::Sub(cz, bz)));
-            slivers += static_cast<int>(hn::CountTrue(FloatTag(), hn::Lt(to_floats(area), least)));
-            return true;
-        });
-    return upright ? slivers : folded;
-}
-
-Interval centre_heights(const Samples& samples, const Fan& fan, float bound, Interval heights,
-                        std::span<const Point> suspects) {
-    Floats low = floats(heights.low - fan.centre.y);
-    Floats high = floats(heights.high - fan.centre.y);
-    for_each_vector_of(fan, [&](Lanes, Ints bx, Ints bz, Ints cx, Ints cz, std::size_t first) HWY_ATTR {
-        const Ints area = cross(bx, bz, cx, cz);
-        const Floats per_area = hn::Div(floats(1), to_floats(hn::Max(area, ints(1))));
-        const Floats rise_b = hn::Mul(rise_to(fan, first), per_area);
-        const Floats rise_c = hn::Mul(rise_to(fan, first + 1), per_area);
-        for (const Point& suspect : suspects) {
-            const Ints x = ints(suspect.x - fan.centre.x);
-            const Ints z = ints(suspect.z - fan.centre.z);
-            const Ints b = cross(x, z, cx, cz);
-            const Ints c = cross(bx, bz, x, z);
-            const Ints a = hn::Sub(area, hn::Add(b, c));
-            const Floats rise = hn::Add(hn::Mul(to_floats(b), rise_b), hn::Mul(to_floats(c), rise_c));
-            const Lanes inside = hn::And(greater(hn::Min(a, b), ints(0)), greater(c, ints(-1)));
-            narrow(low, high, inside, hn::Sub(floats(suspect.y - fan.centre.y), rise), a, area, bound);
-        }
-        return true;
-    });
-    const bool fits =
-        meet(low, high) && for_each_walk(fan, [&](const Walk& walk) HWY_ATTR {
-            for (int column = 0; column <= walk.last_column; column += lane_count()) {
-                walk.strip(samples, column, 1, [&](int, Floats residual, Lanes inside, Ints a, Ints, Ints) HWY_ATTR {
-                    narrow(low, high, inside, residual, a, ints(walk.area), bound);
+CentreHeights centre_heights(const Samples& samples, const Fan& fan, float bound, Interval heights) {
+    const Box box = fan.ring.box().with(fan.centre);
+    if (box.extent() > Ring::widest) return {no_heights, {fan.centre, fan.centre}};
+    const std::array<Wedge, 2> halves = halves_of(fan);
+    const int shift = std::bit_width(static_cast<unsigned>(box.extent() * 33 / 32) >> TaggedRise::step_bits);
+    // A large fan is taken in interlaced passes, since the first few rows usually show that it fails.
+    const int passes =
+        static_cast<int>(std::bit_floor(static_cast<unsigned>((box.bottom - box.top) / rows_in_a_pass | 1)));
+    Floats low = floats(-0x1p100F);
+    Floats high = floats(0x1p100F);
+    for (int pass = 0; pass < passes; ++pass) {
+        for (const Wedge& half : halves) {
+            scan_half(
+                samples, fan, half, {passes, pass},
+                [&](Pairs offset, Lanes inside, Floats residual, Floats weight, Floats area, Floats, Floats) HWY_ATTR {
+                    const Floats lever = lever_of(weight, area);
+                    const Ints tag = dot(shifted_right(offset, shift), ints(pair_of(1, 1 << TaggedRise::step_bits)));
+                    const auto limit = [&](Floats error) HWY_ATTR {
+                        return tagged<TaggedRise::tag_bits>(hn::Mul(error, lever), tag);
+                    };
+                    low = hn::IfThenElse(inside, hn::Max(low, limit(hn::Sub(residual, floats(bound)))), low);
+                    high = hn::IfThenElse(inside, hn::Min(high, limit(hn::Add(residual, floats(bound)))), high);
                 });
-                if (!meet(low, high)) return false;
-            }
-            return true;
-        });
-    return fits ? Interval{fan.centre.y + largest_of(low), fan.centre.y + least_of(high)} : no_heights;
+        }
+        const TaggedRise least(largest_of(low));
+        const TaggedRise most(least_of(high));
+        heights.narrow(fan.centre.y + least.at_most(), fan.centre.y + most.at_least());
+        if (heights.empty()) {
+            return {heights,
+                    {least.witness(samples, fan.centre, box, shift), most.witness(samples, fan.centre, box, shift)}};
+        }
+    }
+    return {heights};
 }
 
-FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights, int row_step, Power power) {
+FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights, const CostRule& rule) {
+    const Box box = fan.ring.box().with(fan.centre);
+    if (box.extent() > Ring::widest) return {no_heights};
     // Whole numbers add up the same in any order. The scale is as fine as the count of samples allows.
     constexpr float largest_error = 1.25F;
-    float most_samples = 0;
-    for (std::size_t i = 0; i < fan.ring.edges(); ++i) {
-        most_samples += static_cast<float>(doubled_area(fan.centre, fan.ring[i], fan.ring[i + 1]));
-    }
-    const float scale = 0x1p28F / most_samples;
+    const float scale = 0x1p28F / static_cast<float>((box.right - box.left + 1) * (box.bottom - box.top + 1));
 
     Floats low = floats(heights.low - fan.centre.y);
     Floats high = floats(heights.high - fan.centre.y);
     Ints costs = ints(0);
     Ints slopes = ints(0);
     Ints curvatures = ints(0);
+    Ints pulls_x = ints(0);
+    Ints pulls_z = ints(0);
+    const float per_slope = rule.slope_range > 0 ? 1 / rule.slope_range : 0;
     const float per_bound = 1 / bound;
-    const bool fits = for_each_walk(fan, [&](const Walk& walk) HWY_ATTR {
-        for (int column = 0; column <= walk.last_column; column += lane_count()) {
-            walk.strip(samples, column, row_step, [&](int, Floats residual, Lanes inside, Ints a, Ints, Ints) HWY_ATTR {
-                narrow(low, high, inside, residual, a, ints(walk.area), bound);
+    for (const Wedge& half : halves_of(fan)) {
+        scan_half(
+            samples, fan, half, {rule.row_step},
+            [&](Pairs, Lanes inside, Floats residual, Floats weight, Floats area, Floats slope_x,
+                Floats slope_z) HWY_ATTR {
+                const Floats lever = lever_of(weight, area);
+                low = hn::IfThenElse(inside, hn::Max(low, hn::Mul(hn::Sub(residual, floats(bound)), lever)), low);
+                high = hn::IfThenElse(inside, hn::Min(high, hn::Mul(hn::Add(residual, floats(bound)), lever)), high);
                 const Floats error =
                     hn::Clamp(hn::Mul(residual, floats(per_bound)), floats(-largest_error), floats(largest_error));
                 // The small addend keeps the powers of tiny errors out of the slow subnormal range.
                 const Floats square = hn::Add(hn::Mul(error, error), floats(1e-6F));
-                const Floats factor = hn::IfThenElseZero(
-                    inside, power == Power::second ? floats(scale)
+                const Floats factor =
+                    hn::IfThenElseZero(inside, rule.power == Power::second
+                                                   ? floats(scale)
                                                    : hn::Mul(hn::Mul(square, square), hn::Mul(square, floats(scale))));
-                const Floats weight = hn::Mul(to_floats(a), floats(walk.per_area));
-                const Floats weighted = hn::Mul(factor, weight);
+                const Floats share = hn::IfThenElseZero(inside, hn::Div(weight, area));
+                const Floats weighted = hn::Mul(factor, share);
                 costs = hn::Add(costs, hn::ConvertTo(IntTag(), hn::Mul(factor, square)));
                 slopes = hn::Add(slopes, hn::ConvertTo(IntTag(), hn::Mul(weighted, error)));
-                curvatures = hn::Add(curvatures, hn::ConvertTo(IntTag(), hn::Mul(weighted, weight)));
+                curvatures = hn::Add(curvatures, hn::ConvertTo(IntTag(), hn::Mul(weighted, share)));
+                if (rule.slope_range == 0) return;
+                const Floats part = hn::Mul(hn::Mul(weighted, error), floats(per_slope));
+                const auto pull = [&](Floats slope, float mean) HWY_ATTR {
+                    return hn::ConvertTo(IntTag(), hn::Mul(part, hn::Sub(slope, floats(mean))));
+                };
+                pulls_x = hn::Add(pulls_x, pull(slope_x, rule.mean_slope.x));
+                pulls_z = hn::Add(pulls_z, pull(slope_z, rule.mean_slope.y));
             });
-            if (!meet(low, high)) return false;
-        }
-        return true;
-    });
-    if (!fits) return {no_heights};
-    const float exponent = power == Power::second ? 2 : 8;
+    }
+    const float exponent = rule.power == Power::second ? 2 : 8;
     return {{fan.centre.y + largest_of(low), fan.centre.y + least_of(high)},
             sum_of(costs) / scale,
             -exponent * sum_of(slopes) / scale,
-            exponent * (exponent - 1) * sum_of(curvatures) / scale};
+            exponent * (exponent - 1) * sum_of(curvatures) / scale,
+            glm::vec2(sum_of(pulls_x), sum_of(pulls_z)) * (-exponent * rule.slope_range / scale)};
 }
 
 }  // namespace terrabake::adaptive::HWY_NAMESPACE
@@ -215,21 +326,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace terrabake::adaptive {
 
-HWY_EXPORT(count_slivers);
-HWY_EXPORT(centre_heights);
-HWY_EXPORT(fan_cost);
-
-int count_slivers(const Plan& plan, const Fan& fan) {
-    return HWY_DYNAMIC_DISPATCH(count_slivers)(plan, fan);
+CentreHeights centre_heights(const Samples& samples, const Fan& fan, float bound, Interval heights) {
+    return TERRABAKE_DISPATCH(centre_heights)(samples, fan, bound, heights);
 }
 
-Interval centre_heights(const Samples& samples, const Fan& fan, float bound, Interval heights,
-                        std::span<const Point> suspects) {
-    return HWY_DYNAMIC_DISPATCH(centre_heights)(samples, fan, bound, heights, suspects);
-}
-
-FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights, int row_step, Power power) {
-    return HWY_DYNAMIC_DISPATCH(fan_cost)(samples, fan, bound, heights, row_step, power);
+FanCost fan_cost(const Samples& samples, const Fan& fan, float bound, Interval heights, const CostRule& rule) {
+    return TERRABAKE_DISPATCH(fan_cost)(samples, fan, bound, heights, rule);
 }
 
 }  // namespace terrabake::adaptive

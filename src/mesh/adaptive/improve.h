@@ -16,13 +16,11 @@ struct CollapseOptions {
     bool allow_slivers = false;
     int edges_per_vertex = 1000;   ///< The shortest so many are tried.
     int merges_per_vertex = 1000;  ///< How often in a row one vertex may swallow a neighbour.
-    int extra_places = 0;          ///< For the merged vertex, beyond the edge's ends and middle.
 };
 
 struct RelaxOptions {
-    bool flip = true;
-    int directions = 2;  ///< Along which each vertex tries a step, from 0 to 4.
     Power power = Power::eighth;
+    int random_directions = 0;  ///< Along which each vertex tries a step, after Newton's. Up to 4.
 };
 
 /// Replaces the two ends of each edge by one vertex, wherever some height for it keeps the tolerance.
@@ -31,8 +29,18 @@ void collapse_edges(Draft& draft, const Tolerance& tolerance, const CollapseOpti
 /// Flips edges and moves vertices to lower the largest errors, which makes room for more collapses.
 void relax(Draft& draft, const Tolerance& tolerance, const RelaxOptions& options);
 
+/// What a pass works with in one square.
+struct Editor {
+    const Draft& draft;
+    Triangulation& mesh;
+    const Tolerance& tolerance;
+    const Samples& samples;
+    const Plan& plan;
+    Task& task;
+};
+
 /// Runs `edit` on squares of nodes, sorted by place, until it has left none for later.
-void sweep_nodes(Draft& draft, const Samples& samples, std::int64_t least_triangles,
-                 const std::function<void(Task&)>& edit);
+void sweep_nodes(Draft& draft, const Tolerance& tolerance, std::int64_t least_triangles,
+                 const std::function<void(const Editor&)>& edit);
 
 }  // namespace terrabake::adaptive

@@ -21,6 +21,19 @@ LevelWater::LevelWater(const Samples& samples)
         range_ = {std::min(range_.low, ranges[block].low), std::max(range_.high, ranges[block].high)};
         if (ranges[block].low == ranges[block].high && !seen[block]) flood(block, ranges, seen, samples);
     }
+    if (exists_) sum_wet_blocks();
+}
+
+void LevelWater::sum_wet_blocks() {
+    const std::size_t stride = columns_ + 1;
+    wet_before_.resize(stride * (rows_ + 1));
+    for (int row = 0; row < rows_; ++row) {
+        std::uint32_t in_row = 0;
+        for (int column = 0; column < columns_; ++column) {
+            in_row += blocks_[block_at(column, row)] != Block::land ? 1 : 0;
+            wet_before_[(row + 1) * stride + column + 1] = wet_before_[row * stride + column + 1] + in_row;
+        }
+    }
 }
 
 std::vector<Interval> LevelWater::block_ranges(const Samples& samples) const {

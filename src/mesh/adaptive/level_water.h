@@ -26,6 +26,16 @@ public:
         return exists_ && blocks_[block_at(p.x / spacing, p.z / spacing)] != Block::land;
     }
 
+    /// Whether a box meets a block of water.
+    bool reaches(const Box& box) const {
+        if (!exists_) return false;
+        const auto before = [&](int column, int row) { return wet_before_[block_at(column, row) + row]; };
+        const int right = box.right / spacing + 1;
+        const int bottom = box.bottom / spacing + 1;
+        return before(right, bottom) + before(box.left / spacing, box.top / spacing) !=
+               before(right, box.top / spacing) + before(box.left / spacing, bottom);
+    }
+
     bool is_open(int x, int z) const { return blocks_[block_at(x / spacing, z / spacing)] == Block::open_water; }
     bool is_pin(int x, int z) const { return x == pin_of(x / spacing) && z == pin_of(z / spacing) && is_open(x, z); }
 
@@ -57,10 +67,12 @@ private:
     void for_each_neighbour(std::size_t block, Visit visit) const;
     std::vector<Interval> block_ranges(const Samples& samples) const;
     void flood(std::size_t start, const std::vector<Interval>& ranges, std::vector<bool>& seen, const Samples& samples);
+    void sum_wet_blocks();
 
     int columns_;
     int rows_;
     std::vector<Block> blocks_;
+    std::vector<std::uint32_t> wet_before_;  ///< A summed-area table of the blocks that are not land.
     Interval range_;
     bool exists_ = false;
 };

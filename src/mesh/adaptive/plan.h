@@ -43,6 +43,12 @@ public:
 
     /// Whether `p` lies strictly inside the circle through a triangle's corners.
     bool in_circle(const Point& a, const Point& b, const Point& c, const Point& p) const {
+        const auto is_near = [&](const Point& corner) { return (corner.x - p.x + 1024) | (corner.z - p.z + 1024); };
+        if (static_cast<unsigned>(is_near(a) | is_near(b) | is_near(c)) < 2048) {
+            return distance_squared(p, a) * doubled_area(p, b, c) + distance_squared(p, b) * doubled_area(p, c, a) +
+                       distance_squared(p, c) * doubled_area(p, a, b) >
+                   0;
+        }
         // The sum may need more than 64 bits. Where it does its estimate has the right sign, and elsewhere it is exact.
         double estimate = 0;
         std::uint64_t low_bits = 0;

@@ -22,6 +22,20 @@ inline std::int32_t doubled_area(const Point& a, const Point& b, const Point& c)
     return (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x);
 }
 
+/// Columns and rows, from the first to the last.
+struct Box {
+    int left;
+    int top;
+    int right;
+    int bottom;
+
+    static Box of(const Point& p) { return {p.x, p.z, p.x, p.z}; }
+    Box with(const Point& p) const {
+        return {std::min(left, p.x), std::min(top, p.z), std::max(right, p.x), std::max(bottom, p.z)};
+    }
+    int extent() const { return std::max(right - left, bottom - top); }
+};
+
 /// Heights in metres.
 struct Interval {
     float low;
@@ -34,5 +48,8 @@ struct Interval {
         high = std::min(high, new_high);
     }
 };
+
+/// A high power of the errors makes room under the bound, and their squares give the least RMS error.
+enum class Power { second, eighth };
 
 }  // namespace terrabake::adaptive

@@ -18,6 +18,9 @@ constexpr int finest_square = 256;
 // A square is worth its own task once its faces are this much smaller than it.
 constexpr int faces_across_a_square = 10;
 
+// In bounds. Where a face misses by more, one vertex seldom mends all that lies around it.
+constexpr float worst_score_that_may_fit = 2.5F;
+
 // A face's mark.
 constexpr std::uint32_t settled = 0;
 constexpr std::uint32_t queued = 1;
@@ -100,7 +103,10 @@ private:
             if (point) return insert(id, *point, edge_of(id, i));
         }
         const Place missed = fitted ? Place{} : tolerance_.missed_sample(triangle);
-        if (missed.found()) return insert(id, tolerance_.first_guess(missed, corners));
+        if (missed.found()) {
+            const bool may_fit = missed.score < worst_score_that_may_fit * tolerance_.fit_bound();
+            return insert(id, tolerance_.first_guess(missed, corners), none, may_fit);
+        }
 
         for (unsigned i = fitted ? 1 : 0; i < (fitted ? 2 : 3); ++i) {
             // Of an edge's two faces, the one that is looked at last checks it.
@@ -162,7 +168,7 @@ private:
                 return halve_rim_edge(mesh_.node(edge.from).edge);
             }
         }
-        return fill_cavity(point, false) ? Outcome::inserted : Outcome::blocked;
+        return fill_cavity(point, false, true) ? Outcome::inserted : Outcome::blocked;
     }
 
     Outcome halve_rim_edge(EdgeId edge) {
@@ -172,9 +178,11 @@ private:
         return insert(face_of(edge), tolerance_.on_ground((a.x + b.x) / 2, (a.z + b.z) / 2), edge);
     }
 
-    Outcome insert(FaceId id, const Point& point, EdgeId split_rim_edge = none) {
-        return dig_cavity(id, point, split_rim_edge) && fill_cavity(point, split_rim_edge != none) ? Outcome::inserted
-                                                                                                   : Outcome::blocked;
+    Outcome insert(FaceId id, const Point& point, EdgeId split_rim_edge, bool may_fit = true) {
+        const bool on_rim = split_rim_edge != none;
+        return dig_cavity(id, point, split_rim_edge) && fill_cavity(point, on_rim, may_fit && !on_rim)
+                   ? Outcome::inserted
+                   : Outcome::blocked;
     }
 
     // Gathers the faces whose circumcircles hold the point (Bowyer and Watson), and their outline in winding order.
@@ -203,11 +211,11 @@ private:
         return true;
     }
 
-    bool fill_cavity(Point point, bool on_rim) {
+    bool fill_cavity(Point point, bool on_rim, bool may_fit) {
         const std::int64_t cost = on_rim ? 1 + rim_edge_cost_ : 2;
         if (state_.task.allowance < cost) return false;
         state_.task.allowance -= cost;
-        const bool fitted = !on_rim && fit_height(point);
+        const bool fitted = may_fit && fit_height(point);
         const NodeId node = state_.slots.next++;
         mesh_.place(node, point);
         faces_.push_back(2 * node);
@@ -219,10 +227,10 @@ private:
 
     // Moves the point up or down to where its whole fan is within the tolerance, if there is such a height.
     bool fit_height(Point& point) {
-        ring_.clear();
-        for (const HoleEdge& edge : hole_) ring_.push_back(mesh_.point(edge.from));
-        ring_.push_back(ring_[0]);
-        const std::optional<float> y = tolerance_.fit({point, ring_, Fan::Kind::cavity}, false, {});
+        ring_.assign(true, [&](auto add) {
+            for (const HoleEdge& edge : hole_) add(mesh_.point(edge.from));
+        });
+        const std::optional<float> y = tolerance_.fit({point, ring_, Fan::Kind::cavity});
         point.y = y.value_or(point.y);
         return y.has_value();
     }

@@ -1,7 +1,9 @@
-// Local descent on the sum of error^8, which is smooth but weighs little except the errors near the bound.
-// The last pass under a cap descends on the sum of squares.
+// Local descent on the sum of a power of the errors. The eighth weighs little except the errors near the bound, and so
+// makes room under it. The last pass under a cap descends on the sum of squares.
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <glm/geometric.hpp>
 
 #include "core/random.h"
 #include "mesh/adaptive/improve.h"
@@ -10,33 +12,74 @@
 namespace terrabake::adaptive {
 namespace {
 
-// Newton steps on an eighth power fall short.
-constexpr float overshoot = 1.3F;
+// Newton's steps fall short on an eighth power, and sideways, where samples pass from one triangle to the next.
+constexpr float rise_overshoot = 1.3F;
+constexpr float slide_overshoot = 1.5F;
 
-constexpr float step_per_fan_width = 0.07F;
+// As shares of a fan's width.
+constexpr float longest_slide = 0.15F;
+constexpr float random_step = 0.07F;
+
+// By how many bounds a flip may look worse at first sight, and still be scanned.
+constexpr float flip_doubt = 0.2F;
 
 // A large patch is judged by some of its rows, and only the edit that wins is checked on all of them.
 int row_step_for(float doubled_area) {
-    return std::max(1, static_cast<int>(std::sqrt(doubled_area) / 24));
+    return static_cast<int>(std::bit_floor(static_cast<unsigned>(std::sqrt(doubled_area) / 20) | 1));
 }
 
-class Relaxer {
+// The slopes of a fan's triangles, in metres a cell. Sliding the centre along their mean keeps the volume underneath,
+// and moves each triangle by how far its own slope is from that.
+struct FanSlopes {
+    FanSlopes(const Point& centre, const Ring& ring) {
+        const auto for_each_triangle = [&](auto visit) {
+            for (int i = 0; i < ring.edges(); ++i) {
+                const Point b = ring[i];
+                const Point c = ring[i + 1];
+                visit(static_cast<float>(doubled_area(centre, b, c)),
+                      glm::vec2(c.z - centre.z, centre.x - c.x) * (b.y - centre.y) +
+                          glm::vec2(centre.z - b.z, b.x - centre.x) * (c.y - centre.y));
+            }
+        };
+        for_each_triangle([&](float share, const glm::vec2& weighted_slope) {
+            area += share;
+            mean += weighted_slope;
+        });
+        mean /= area;
+        for_each_triangle([&](float share, const glm::vec2& weighted_slope) {
+            const glm::vec2 apart = weighted_slope / share - mean;
+            spread += share * glm::vec3(apart.x * apart.x, apart.x * apart.y, apart.y * apart.y);
+            range = std::max({range, std::abs(apart.x), std::abs(apart.y)});
+        });
+    }
+
+    // The Gauss-Newton step in cells, given the fan's pull over its curvature. It is damped along a crease.
+    glm::vec2 slide(const glm::vec2& pull) const {
+        const float trace = spread.x + spread.z;
+        if (!(trace > 0x1p-80F)) return {};
+        const glm::vec3 s = spread / trace + glm::vec3(0.05F, 0, 0.05F);
+        const glm::vec2 step = glm::vec2(s.z * pull.x - s.y * pull.y, s.x * pull.y - s.y * pull.x) / trace *
+                               (slide_overshoot * area / (s.x * s.z - s.y * s.y));
+        const float longest = std::max(1.0F, std::sqrt(area) * longest_slide);
+        return step * (longest / std::max({longest, std::abs(step.x), std::abs(step.y)}));
+    }
+
+    float area = 0;  // Doubled.
+    glm::vec2 mean{};
+    glm::vec3 spread{};  // Sums of area times xx, xz and zz of the difference from the mean.
+    float range = 0;
+};
+
+class Relaxer : Editor {
 public:
-    Relaxer(Draft& draft, const Tolerance& tolerance, const RelaxOptions& options, Task& task)
-        : mesh_(draft.mesh),
-          pass_(draft.passes),
-          tolerance_(tolerance),
-          samples_(tolerance.input().samples),
-          plan_(tolerance.input().plan),
-          options_(options),
-          task_(task),
-          patch_(draft.mesh, task.square) {}
+    Relaxer(const Editor& editor, const RelaxOptions& options) : Editor(editor), options_(options) {}
 
     void run() {
-        std::erase_if(task_.work, [&](NodeId id) {
-            if (!patch_.gather_vertex(id)) return false;
-            if (options_.flip && flip_spokes(id)) patch_.gather_vertex(id);
-            if (!samples_.on_rim(mesh_.point(id))) move(id);
+        std::erase_if(task.work, [&](NodeId id) {
+            patch_.gather_vertex(id);
+            if (!task.square.holds(patch_.ring().box())) return false;
+            if (flip_spokes(id)) patch_.gather_vertex(id);
+            if (!samples.on_rim(mesh.point(id))) move(id);
             return true;
         });
     }
@@ -46,121 +89,125 @@ private:
         Point place;
         Interval heights;
         float cost;
+        glm::vec2 pull;
     };
 
     // Each edge is tried from the end that comes first in reading order. A flip renames the edges of its two faces,
     // so those are left for the next pass.
     bool flip_spokes(NodeId id) {
-        const std::vector<EdgeId>& outline = patch_.outline();
         bool flipped = false;
-        for (std::size_t i = 0; i < outline.size(); ++i) {
-            const EdgeId spoke = previous(outline[i]);
-            if (mesh_.from(spoke) != id || mesh_.twin(spoke) == none) continue;
-            if (reads_before(mesh_.node(id), mesh_.node(mesh_.to(spoke))) && is_better_flipped(spoke)) {
-                mesh_.flip(spoke);
+        for (const EdgeId outer : patch_.outline()) {
+            const EdgeId spoke = previous(outer);
+            if (mesh.from(spoke) != id || mesh.twin(spoke) == none) continue;
+            if (reads_before(mesh.node(id), mesh.node(mesh.to(spoke))) && is_better_flipped(spoke)) {
+                mesh.flip(spoke);
                 flipped = true;
             }
         }
         return flipped;
     }
 
-    Fan sector(const Point& centre, const std::array<Point, 3>& ring) {
-        sector_.clear();
-        for (const Point& p : ring) sector_.push_back(p);
-        return {centre, sector_, Fan::Kind::sector};
-    }
-
-    bool is_better_flipped(EdgeId edge) {
-        const Point a = mesh_.point(mesh_.from(edge));
-        const Point b = mesh_.point(mesh_.to(edge));
-        const Point c = mesh_.point(mesh_.apex(edge));
-        const Point d = mesh_.point(mesh_.apex(mesh_.twin(edge)));
-        if (doubled_area(c, a, d) <= 0 || doubled_area(c, d, b) <= 0) return false;
-        const int slivers_after = plan_.is_sliver(c, a, d) + plan_.is_sliver(c, d, b);
-        const int slivers_before = plan_.is_sliver(a, d, b) + plan_.is_sliver(a, b, c);
+    bool is_better_flipped(EdgeId edge) const {
+        const Point a = mesh.point(mesh.from(edge));
+        const Point b = mesh.point(mesh.to(edge));
+        const Point c = mesh.point(mesh.apex(edge));
+        const Point d = mesh.point(mesh.apex(mesh.twin(edge)));
+        if (std::min(doubled_area(c, a, d), doubled_area(c, d, b)) <= 0 || !is_worth_a_scan(a, b, c, d)) return false;
+        const int slivers_after = plan.is_sliver(c, a, d) + plan.is_sliver(c, d, b);
+        const int slivers_before = plan.is_sliver(a, d, b) + plan.is_sliver(a, b, c);
         if (slivers_after > slivers_before) return false;
 
         const int row_step = row_step_for(static_cast<float>(doubled_area(c, a, d) + doubled_area(c, d, b)));
-        const FanCost after = tolerance_.cost(sector(c, {a, d, b}), true, row_step, options_.power);
-        if (after.heights.empty()) return false;
+        const auto cost = [&](const std::array<Point, 4>& corners, int step) {
+            return split_cost(samples, corners, tolerance.fit_bound(), step, options_.power);
+        };
+        const std::optional<float> after = cost({c, a, d, b}, row_step);
+        if (!after) return false;
         if (slivers_after == slivers_before) {
-            const FanCost before = tolerance_.cost(sector(a, {d, b, c}), true, row_step, options_.power);
-            if (!before.heights.empty() && before.cost <= after.cost) return false;
+            const std::optional<float> before = cost({a, d, b, c}, row_step);
+            if (before && *before <= *after) return false;
         }
-        return tolerance_.confirm(sector(c, {a, d, b}), after.heights, row_step).has_value();
+        return (row_step == 1 || cost({c, a, d, b}, 1)) && !tolerance.stray(c, d) &&
+               !tolerance.missed_pin({c, a, d}).found() && !tolerance.missed_pin({c, d, b}).found();
+    }
+
+    // The edges ab and cd differ most where they cross, and the ground there shows that most flips are no better.
+    bool is_worth_a_scan(const Point& a, const Point& b, const Point& c, const Point& d) const {
+        const float per_area = 1 / static_cast<float>(doubled_area(c, a, d) + doubled_area(c, d, b));
+        const float along_ab = static_cast<float>(doubled_area(c, a, d)) * per_area;
+        const float along_cd = static_cast<float>(doubled_area(a, b, c)) * per_area;
+        const glm::vec2 crossing = glm::vec2(a.x, a.z) + along_ab * glm::vec2(b.x - a.x, b.z - a.z);
+        const float ground = samples.between(crossing.x, crossing.y);
+        return std::abs(c.y + along_cd * (d.y - c.y) - ground) <
+               std::abs(a.y + along_ab * (b.y - a.y) - ground) + flip_doubt * tolerance.fit_bound();
+    }
+
+    int count_slivers(const Point& centre) const {
+        const Ring& ring = patch_.ring();
+        int slivers = 0;
+        for (int i = 0; i < ring.edges(); ++i) {
+            if (doubled_area(centre, ring[i], ring[i + 1]) <= 0) return ring.edges() + 1;
+            slivers += plan.is_sliver(centre, ring[i], ring[i + 1]) ? 1 : 0;
+        }
+        return slivers;
     }
 
     // One Newton step from the height that the place has, and the cost that it promises.
-    std::optional<Choice> weigh(const Point& place, int row_step) const {
-        const FanCost cost = tolerance_.cost({place, patch_.ring()}, false, row_step, options_.power);
+    std::optional<Choice> weigh(const Point& place, const CostRule& rule) const {
+        const FanCost cost = tolerance.cost({place, patch_.ring()}, rule);
         if (cost.heights.empty()) return std::nullopt;
-        const auto bound = static_cast<float>(tolerance_.bound());
+        const float bound = tolerance.fit_bound();
+        const float overshoot = rule.power == Power::eighth ? rise_overshoot : 1;
         const float y =
             std::clamp(place.y - overshoot * bound * cost.slope / cost.curvature, cost.heights.low, cost.heights.high);
         const float rise = (y - place.y) / bound;
-        return Choice{{place.x, place.z, y}, cost.heights, cost.cost + rise * (cost.slope + rise * cost.curvature / 2)};
+        return Choice{{place.x, place.z, y},
+                      cost.heights,
+                      cost.cost + rise * (cost.slope + rise * cost.curvature / 2),
+                      cost.pull * (bound / cost.curvature)};
     }
 
     void move(NodeId id) {
-        const Ring& ring = patch_.ring();
-        const Point here = mesh_.point(id);
-
-        // The fan's mean slope: sliding the centre along it keeps the volume underneath.
-        float area = 0;
-        float slope_x = 0;
-        float slope_z = 0;
-        for (std::size_t i = 0; i < ring.edges(); ++i) {
-            const Point b = ring[i];
-            const Point c = ring[i + 1];
-            const float rise = (b.y - here.y) + (c.y - here.y);
-            area += static_cast<float>(doubled_area(here, b, c));
-            slope_x += static_cast<float>(c.z - b.z) * rise;
-            slope_z += static_cast<float>(b.x - c.x) * rise;
-        }
-        const int row_step = row_step_for(area);
-        std::optional<Choice> best = weigh(here, row_step);
+        const Point here = mesh.point(id);
+        const FanSlopes slopes(here, patch_.ring());
+        const int row_step = row_step_for(slopes.area);
+        std::optional<Choice> best = weigh(here, {options_.power, row_step, slopes.range, slopes.mean});
         if (!best) return;
 
-        const std::uint64_t random = hash_of(here.x, here.z, pass_);
-        const float spread = 0.5F + static_cast<float>(random >> 8 & 255) / 255;
-        const int reach = std::max(1, static_cast<int>(std::lrint(std::sqrt(area) * step_per_fan_width * spread)));
-        const int slivers = count_slivers(plan_, {here, ring});
-
-        const auto try_step = [&](int dx, int dz) {
+        const auto try_step = [&](const glm::ivec2& step) {
             const Point& from = best->place;
-            const Point place{from.x + dx, from.z + dz,
-                              from.y + (slope_x * static_cast<float>(dx) + slope_z * static_cast<float>(dz)) / area};
-            if (count_slivers(plan_, {place, ring}) > slivers) return false;
-            const std::optional<Choice> choice = weigh(place, row_step);
+            const Point place{from.x + step.x, from.z + step.y, from.y + glm::dot(slopes.mean, glm::vec2(step))};
+            const int slivers = count_slivers(place);
+            if (slivers > 0 && slivers > count_slivers(here)) return false;
+            const std::optional<Choice> choice = weigh(place, {options_.power, row_step});
             if (!choice || choice->cost >= best->cost) return false;
             best = choice;
             return true;
         };
+        const glm::vec2 slide = slopes.slide(best->pull);
+        if (const glm::ivec2 step(std::lrint(slide.x), std::lrint(slide.y)); step != glm::ivec2(0)) try_step(step);
+
         static constexpr int directions[4][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
-        for (int i = 0; i < options_.directions; ++i) {
+        for (int i = 0; i < options_.random_directions; ++i) {
+            const std::uint64_t random = hash_of(here.x, here.z, draft.passes);
+            const float length =
+                std::sqrt(slopes.area) * random_step * (0.5F + static_cast<float>(random >> 8 & 255) / 255);
             const auto [dx, dz] = directions[(random ^ i) & 3];
-            if (!try_step(dx * reach, dz * reach)) try_step(-dx * reach, -dz * reach);
+            const glm::ivec2 step = glm::ivec2(dx, dz) * std::max(1, static_cast<int>(std::lrint(length)));
+            if (!try_step(step)) try_step(-step);
         }
-        const std::optional<float> y = tolerance_.confirm({best->place, ring}, best->heights, row_step);
-        if (y) mesh_.place(id, {best->place.x, best->place.z, *y});
+        const std::optional<float> y = tolerance.confirm({best->place, patch_.ring()}, best->heights, row_step);
+        if (y) mesh.place(id, {best->place.x, best->place.z, *y});
     }
 
-    Triangulation& mesh_;
-    std::uint32_t pass_;
-    const Tolerance& tolerance_;
-    const Samples& samples_;
-    const Plan& plan_;
     const RelaxOptions& options_;
-    Task& task_;
-    Patch patch_;
-    Ring sector_;
+    Patch patch_{mesh};
 };
 
 }  // namespace
 
 void relax(Draft& draft, const Tolerance& tolerance, const RelaxOptions& options) {
-    sweep_nodes(draft, tolerance.input().samples, 0,
-                [&](Task& task) { Relaxer(draft, tolerance, options, task).run(); });
+    sweep_nodes(draft, tolerance, 0, [&](const Editor& editor) { Relaxer(editor, options).run(); });
 }
 
 }  // namespace terrabake::adaptive

@@ -31,7 +31,20 @@ public:
     int last_x() const { return last_x_; }
     int last_z() const { return last_z_; }
     const float* const* rows() const { return rows_.data(); }
+    Point under(const Point& p) const { return {p.x, p.z, at(p.x, p.z)}; }
     float at(int x, int z) const { return *address(x, z); }
+
+    /// Bilinear, at a place within the grid.
+    float between(float x, float z) const {
+        const int column = std::min(static_cast<int>(x), last_x_ - 1);
+        const int row = std::min(static_cast<int>(z), last_z_ - 1);
+        const auto in_row = [&](const float* left) {
+            return left[0] + (left[1] - left[0]) * (x - static_cast<float>(column));
+        };
+        const float upper = in_row(address(column, row));
+        return upper + (in_row(address(column, row + 1)) - upper) * (z - static_cast<float>(row));
+    }
+
     std::ptrdiff_t stride() const { return last_x_ + 1; }
     const float* address(int x, int z) const { return heights_ + z * stride() + x; }
 

@@ -1,32 +1,34 @@
 // What each effort does after refinement. The figures were chosen on terrains of many kinds for triangles per second.
 #pragma once
 
-#include <cstddef>
+#include <optional>
 
 #include "mesh/adaptive/improve.h"
 #include "mesh/mesher.h"
 
 namespace terrabake::adaptive {
 
-/// The first pass meets a mesh with room everywhere. Holding each vertex to two merges shares that room out evenly.
-inline constexpr CollapseOptions first_collapse{.edges_per_vertex = 4, .merges_per_vertex = 2};
+/// The first of several passes meets a mesh with room everywhere. Asking little of each vertex shares that out evenly.
+inline constexpr CollapseOptions first_collapse{.edges_per_vertex = 2, .merges_per_vertex = 2};
 
 /// Under a cap, once the count has arrived. No more room is needed then, so it lowers the RMS error.
-inline constexpr RelaxOptions last_relax{.flip = false, .directions = 1, .power = Power::second};
+inline constexpr RelaxOptions last_relax{.power = Power::second};
 
-/// After `first_collapse`, so many rounds of relaxing and then collapsing.
+/// A collapse, and then so many rounds of relaxing and collapsing.
 struct Schedule {
-    int rounds;
-    RelaxOptions relax;
+    std::optional<CollapseOptions> opening;
+    int rounds = 0;
+    std::optional<RelaxOptions> relax;
     CollapseOptions collapse;
+    double usual_gain = 0;  ///< The share of triangles that the first round takes, where the opening took half.
 };
 
-/// Under a cap the time buys a smaller error on a mesh of known, modest size, so `normal` spends more of it.
+/// Under a cap `normal` collapses twice, so that the second pass can be steered to the count.
 constexpr Schedule schedule_for(Effort effort, bool under_cap) {
-    if (effort == Effort::fast) return {0, {}, {}};
-    if (effort == Effort::best) return {12, {.flip = true, .directions = 2}, {.extra_places = 4}};
-    if (under_cap) return {1, {.flip = true, .directions = 2}, {.edges_per_vertex = 6, .extra_places = 2}};
-    return {1, {.flip = true, .directions = 1}, {.edges_per_vertex = 3, .extra_places = 1}};
+    if (effort == Effort::fast) return {};
+    if (effort == Effort::best) return {first_collapse, 8, RelaxOptions{.random_directions = 2}, {}, 0.12};
+    if (under_cap) return {first_collapse, 1, std::nullopt, {.edges_per_vertex = 4}, 0.092};
+    return {CollapseOptions{.edges_per_vertex = 5, .merges_per_vertex = 6}};
 }
 
 }  // namespace terrabake::adaptive

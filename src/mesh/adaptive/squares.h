@@ -27,6 +27,10 @@ struct Square {
         return (static_cast<unsigned>(node.x - left) | static_cast<unsigned>(node.z - top)) <
                static_cast<unsigned>(side);
     }
+    bool holds(const Box& box) const {
+        return static_cast<unsigned>((box.left - left) | (box.top - top) | (box.right - left) | (box.bottom - top)) <
+               static_cast<unsigned>(side);
+    }
 };
 
 /// A square's share of a phase.

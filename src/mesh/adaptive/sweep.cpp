@@ -8,8 +8,9 @@ constexpr double nodes_per_square = 1000;
 
 }  // namespace
 
-void sweep_nodes(Draft& draft, const Samples& samples, std::int64_t least_triangles,
-                 const std::function<void(Task&)>& edit) {
+void sweep_nodes(Draft& draft, const Tolerance& tolerance, std::int64_t least_triangles,
+                 const std::function<void(const Editor&)>& edit) {
+    const Samples& samples = tolerance.input().samples;
     ++draft.passes;
     Triangulation& mesh = draft.mesh;
     std::vector<NodeId> waiting = mesh.live_nodes();
@@ -28,7 +29,7 @@ void sweep_nodes(Draft& draft, const Samples& samples, std::int64_t least_triang
         run_in_parallel(tasks.size(), [&](std::size_t i) {
             sort_by_place(mesh, tasks[i]);
             for (const NodeId id : tasks[i].work) mesh.prefetch_around(id);
-            edit(tasks[i]);
+            edit({draft, mesh, tolerance, samples, tolerance.input().plan, tasks[i]});
         });
         waiting.clear();
         for (const Task& task : tasks) {

@@ -17,17 +17,12 @@ constexpr int rows_in_a_glance = 12;
 // The places where an edge passes between two samples: one in each column that it spans, or one in each row.
 class Crossings {
 public:
-    Crossings(const Samples& samples, const Point& from, const Point& to, bool of_columns)
-        : start_(samples.address(from.x, from.z)) {
-        const int dx = std::abs(to.x - from.x);
-        const int dz = std::abs(to.z - from.z);
-        const std::ptrdiff_t step_x = to.x > from.x ? 1 : -1;
-        const std::ptrdiff_t step_z = to.z > from.z ? samples.stride() : -samples.stride();
-        forward_ = of_columns ? step_x : step_z;
-        sideways_ = of_columns ? step_z : step_x;
-        length_ = of_columns ? dx : dz;
-        drift_per_step_ = (static_cast<std::uint64_t>(of_columns ? dz : dx) << 32) / length_;
-    }
+    Crossings(const float* start, std::ptrdiff_t forward, std::ptrdiff_t sideways, int length, int drift)
+        : start_(start),
+          forward_(forward),
+          sideways_(sideways),
+          length_(length),
+          drift_per_step_((static_cast<std::uint64_t>(drift) << 32) / length) {}
 
     int length() const { return length_; }
     const float* before(int step) const {
@@ -51,10 +46,18 @@ template <class Visit>
 void for_each_axis(const Samples& samples, const Point& from, const Point& to, Visit visit) {
     const int dx = std::abs(to.x - from.x);
     const int dz = std::abs(to.z - from.z);
+    const int longer = std::max(dx, dz);
+    const int shorter = std::min(dx, dz);
     // An edge along a row, a column or a diagonal meets nothing but samples.
-    if (dx == 0 || dz == 0 || dx == dz) return;
-    visit(Crossings(samples, from, to, dx > dz));
-    if (std::max(dx, dz) <= 5 && std::min(dx, dz) > 1) visit(Crossings(samples, from, to, dx < dz));
+    if (shorter * (longer - shorter) == 0) return;
+    // Edges point every way, so a branch on their direction would be missed half of the time.
+    const std::ptrdiff_t step_x = (to.x - from.x) >> 31 | 1;
+    const std::ptrdiff_t step_z = ((to.z - from.z) >> 31 | 1) * samples.stride();
+    const std::ptrdiff_t along = step_z + (step_x - step_z) * static_cast<int>(dx > dz);
+    const std::ptrdiff_t across = step_x + step_z - along;
+    const float* start = samples.address(from.x, from.z);
+    visit(Crossings(start, along, across, longer, shorter));
+    if (((longer - 6) & (1 - shorter)) < 0) visit(Crossings(start, across, along, shorter, longer));
 }
 
 }  // namespace
@@ -101,12 +104,16 @@ Place Tolerance::missed_sample(const ScanTriangle& triangle) const {
     Place worst;
     if (row_step > 1) worst = worst_sample(input_->samples, triangle, 2 * check_bound_, row_step);
     if (!worst.found()) worst = worst_sample(input_->samples, triangle, check_bound_, 1);
-    if (worst.found() || !input_->water.exists() || !keeps_water_level()) return worst;
+    return worst.found() ? worst : missed_pin(triangle.corners);
+}
 
+Place Tolerance::missed_pin(const std::array<Point, 3>& corners) const {
+    const auto& [a, b, c] = corners;
+    Place worst;
+    if (!input_->water.reaches(Box::of(a).with(b).with(c)) || !keeps_water_level()) return worst;
     double worst_tilt = 0.6 * lattice_.step();
     input_->water.for_each_pin(a, b, c, [&](int x, int z, double weight_a, double weight_b, double weight_c) {
         const Point pin = on_ground(x, z);
-        const auto& corners = triangle.corners;
         const double tilt =
             std::abs(weight_a * corners[0].y + weight_b * corners[1].y + weight_c * corners[2].y - pin.y);
         if (tilt > worst_tilt && std::max({weight_a, weight_b, weight_c}) < 1) {
@@ -140,7 +147,7 @@ Point Tolerance::first_guess(const Place& missed, const std::array<Point, 3>& co
     // On a parabola the two rises cancel.
     const float roughness = towards_triangle * (rise_at(1) - rise_at(2) / 4);
     const float spare = std::max(0.0F, fit_bound_ - static_cast<float>(lattice_.step()));
-    const float shift = std::clamp(1.3F * roughness, 0.0F, 0.55F * spare) - 0.1F * spare;
+    const float shift = std::clamp(2.5F * roughness, 0.0F, 0.7F * spare) - 0.15F * spare;
     return {p.x, p.z, lattice_.nearest(std::clamp(p.y + towards_triangle * shift, ground_.low, ground_.high))};
 }
 
@@ -166,48 +173,61 @@ std::optional<std::array<Point, 2>> Tolerance::stray(const Point& from, const Po
     return std::array{point_at(beside[0]), point_at(beside[1])};
 }
 
-Interval Tolerance::first_heights(const Fan& fan, bool fixed) const {
-    if (fixed) return {fan.centre.y, fan.centre.y};
-    const float sample = input_->samples.at(fan.centre.x, fan.centre.z);
+Interval Tolerance::first_heights(const Point& centre) const {
+    const float sample = input_->samples.at(centre.x, centre.z);
     Interval heights = ground_;
     heights.narrow(sample - fit_bound_, sample + fit_bound_);
     return heights;
 }
 
-std::optional<float> Tolerance::fit(const Fan& fan, bool fixed, std::span<const Point> suspects) const {
-    const Interval heights = centre_heights(input_->samples, fan, fit_bound_, first_heights(fan, fixed), suspects);
-    return heights.empty() ? std::nullopt : settle(fan, heights, std::nullopt);
+std::optional<float> Tolerance::fit(const Fan& fan) const {
+    const Interval heights = centre_heights(input_->samples, fan, fit_bound_, first_heights(fan.centre)).heights;
+    return heights.empty() ? std::nullopt : settle(fan, heights, heights.middle());
 }
 
 std::optional<float> Tolerance::confirm(const Fan& fan, Interval heights, int row_step) const {
-    if (row_step > 1) heights = centre_heights(input_->samples, fan, fit_bound_, heights, {});
+    if (row_step > 1) heights = centre_heights(input_->samples, fan, fit_bound_, heights).heights;
     return heights.empty() ? std::nullopt : settle(fan, heights, fan.centre.y);
 }
 
-FanCost Tolerance::cost(const Fan& fan, bool fixed, int row_step, Power power) const {
-    FanCost cost = fan_cost(input_->samples, fan, fit_bound_, first_heights(fan, fixed), row_step, power);
-    if (fan.is_sector()) return cost;
+FanCost Tolerance::cost(const Fan& fan, const CostRule& rule) const {
+    const FanCost cost = fan_cost(input_->samples, fan, fit_bound_, first_heights(fan.centre), rule);
     const float error = (input_->samples.at(fan.centre.x, fan.centre.z) - fan.centre.y) / fit_bound_;
     const float square = error * error + 1e-6F;
-    if (power == Power::second) return {cost.heights, cost.cost + square, cost.slope - 2 * error, cost.curvature + 2};
+    if (rule.power == Power::second)
+        return {cost.heights, cost.cost + square, cost.slope - 2 * error, cost.curvature + 2, cost.pull};
     const float sixth = square * square * square;
-    return {cost.heights, cost.cost + sixth * square, cost.slope - 8 * sixth * error, cost.curvature + 56 * sixth};
+    return {cost.heights, cost.cost + sixth * square, cost.slope - 8 * sixth * error, cost.curvature + 56 * sixth,
+            cost.pull};
+}
+
+void Tolerance::narrow_by_rim(const Point& centre, const Point& end, Interval& heights) const {
+    const int length = std::abs(centre.x - end.x) + std::abs(centre.z - end.z);
+    for (int step = 1; step < length; ++step) {
+        const float lever = static_cast<float>(length) / static_cast<float>(step);
+        const float rise =
+            input_->samples.at(end.x + (centre.x - end.x) / length * step, end.z + (centre.z - end.z) / length * step) -
+            end.y;
+        heights.narrow(end.y + (rise - fit_bound_) * lever, end.y + (rise + fit_bound_) * lever);
+    }
 }
 
 void Tolerance::narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const {
     const float reach = between_samples * fit_bound_;
+    Interval rises{-0x1p100F, 0x1p100F};
     for_each_axis(input_->samples, end, centre, [&](const Crossings& crossings) {
         for (int step = 1; step < crossings.length(); ++step) {
             const float lever = static_cast<float>(crossings.length()) / static_cast<float>(step);
             const float rise = crossings.height(step) - end.y;
-            heights.narrow(end.y + (rise - reach) * lever, end.y + (rise + reach) * lever);
+            rises.narrow((rise - reach) * lever, (rise + reach) * lever);
         }
     });
+    heights.narrow(end.y + rises.low, end.y + rises.high);
 }
 
 void Tolerance::narrow_by_water(const Fan& fan, Interval& heights) const {
     const double reach = 0.5 * lattice_.step();
-    for (std::size_t i = 0; i < fan.ring.edges(); ++i) {
+    for (int i = 0; i < fan.ring.edges(); ++i) {
         const Point b = fan.ring[i];
         const Point c = fan.ring[i + 1];
         input_->water.for_each_pin(fan.centre, b, c,
@@ -220,17 +240,15 @@ void Tolerance::narrow_by_water(const Fan& fan, Interval& heights) const {
     }
 }
 
-std::optional<float> Tolerance::settle(const Fan& fan, Interval heights, std::optional<float> wanted) const {
-    const std::size_t first_spoke = fan.is_sector() ? 1 : 0;
-    for (std::size_t i = first_spoke; i < fan.ring.edges(); ++i) {
-        narrow_by_spoke(fan.centre, fan.ring[i], heights);
-    }
-    if (!heights.empty() && input_->water.exists() && keeps_water_level()) {
+std::optional<float> Tolerance::settle(const Fan& fan, Interval heights, float wanted) const {
+    if (!fan.ring.closed()) narrow_by_rim(fan.centre, fan.ring[0], heights);
+    for (int i = 0; i < fan.ring.edges(); ++i) narrow_by_spoke(fan.centre, fan.ring[i], heights);
+    if (!heights.empty() && input_->water.reaches(fan.ring.box().with(fan.centre)) && keeps_water_level()) {
         narrow_by_water(fan, heights);
         if (input_->water.covers(fan.centre)) wanted = input_->samples.at(fan.centre.x, fan.centre.z);
     }
     if (heights.empty()) return std::nullopt;
-    float y = lattice_.nearest(std::clamp(wanted.value_or(heights.middle()), heights.low, heights.high));
+    float y = lattice_.nearest(std::clamp(wanted, heights.low, heights.high));
     if (y < heights.low) y = lattice_.nearest(y + lattice_.step());
     if (y > heights.high) y = lattice_.nearest(y - lattice_.step());
     if (y < heights.low || y > heights.high) return std::nullopt;

@@ -54,27 +54,37 @@ public:
     /// A sample under the triangle that is past the bound, or a pin that it misses.
     Place missed_sample(const ScanTriangle& triangle) const;
 
+    Place missed_pin(const std::array<Point, 3>& corners) const;
+
     /// A vertex for a sample that a triangle has missed, for when no height fits all of its fan.
     Point first_guess(const Place& missed, const std::array<Point, 3>& corners) const;
 
     /// The two samples between which an edge strays furthest, the nearer first, if it strays too far.
     std::optional<std::array<Point, 2>> stray(const Point& from, const Point& to) const;
 
-    /// A height at which the fan's centre satisfies everything. With `fixed`, only the one that it has.
-    std::optional<float> fit(const Fan& fan, bool fixed, std::span<const Point> suspects) const;
+    /// A height at which the fan's centre satisfies everything.
+    std::optional<float> fit(const Fan& fan) const;
 
     /// The cost of a fan on every `row_step`th row, over the heights that keep those rows within the bound.
-    FanCost cost(const Fan& fan, bool fixed, int row_step, Power power) const;
+    FanCost cost(const Fan& fan, const CostRule& rule) const;
 
     /// The height nearest to the centre's own, among `heights` from `cost`, that satisfies everything.
     std::optional<float> confirm(const Fan& fan, Interval heights, int row_step) const;
+
+    /// The height nearest to `wanted` that satisfies the rest, among `heights` that keep the samples of
+    /// `centre_heights`.
+    std::optional<float> settle(const Fan& fan, Interval heights, float wanted) const;
+
+    /// What an edit has to keep the samples within.
+    float fit_bound() const { return fit_bound_; }
+    const Interval& ground() const { return ground_; }
 
 private:
     Tolerance(const Input& input, double bound, double largest_step);
 
     void set_bound(double bound);
-    Interval first_heights(const Fan& fan, bool fixed) const;
-    std::optional<float> settle(const Fan& fan, Interval heights, std::optional<float> wanted) const;
+    Interval first_heights(const Point& centre) const;
+    void narrow_by_rim(const Point& centre, const Point& end, Interval& heights) const;
     void narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const;
     void narrow_by_water(const Fan& fan, Interval& heights) const;
 

@@ -4,6 +4,8 @@
 #include <limits>
 #include <numeric>
 
+#include "mesh/adaptive/instruction_set.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "mesh/adaptive/triangle_scan.cpp"
 #include <hwy/foreach_target.h>
@@ -77,7 +79,36 @@ Place worst_sample(const Samples& samples, const ScanTriangle& triangle, float b
         best_place = static_cast<std::uint32_t>(lane_rows[lane]) << 16 | (column + lane);
     }
     if (best_score == 0) return {};
-    return {walk.left + static_cast<int>(best_place & 0xFFFF), walk.top + static_cast<int>(best_place >> 16)};
+    return {walk.left + static_cast<int>(best_place & 0xFFFF), walk.top + static_cast<int>(best_place >> 16),
+            best_score};
+}
+
+std::optional<float> split_cost(const Samples& samples, const std::array<Point, 4>& corners, float bound, int row_step,
+                                Power power) {
+    const auto& [p, q, r, s] = corners;
+    // Whole numbers add up the same in any order.
+    const float scale = 0x1p30F / static_cast<float>(doubled_area(p, q, r) + doubled_area(p, r, s));
+    const float per_bound = 1 / bound;
+    Ints costs = ints(0);
+    for (const ScanTriangle& triangle :
+         {ScanTriangle{{p, q, r}, {true, true, false}}, ScanTriangle{{p, r, s}, {true, true, true}}}) {
+        const Walk walk = walk_of(triangle);
+        Floats largest = floats(0);
+        for (int column = 0; column <= walk.last_column; column += lane_count()) {
+            walk.strip(samples, column, row_step, [&](int, Floats residual, Lanes inside, Ints, Ints, Ints) HWY_ATTR {
+                const Floats error = hn::IfThenElseZero(inside, hn::Abs(residual));
+                largest = hn::Max(largest, error);
+                // The least keeps the powers of tiny errors out of the slow subnormal range.
+                const Floats share = hn::Clamp(hn::Mul(error, floats(per_bound)), floats(0x1p-15F), floats(1));
+                const Floats square = hn::Mul(share, share);
+                const Floats fourth = hn::Mul(square, square);
+                const Floats cost = hn::Mul(power == Power::second ? square : hn::Mul(fourth, fourth), floats(scale));
+                costs = hn::Add(costs, hn::ConvertTo(IntTag(), cost));
+            });
+        }
+        if (!hn::AllFalse(FloatTag(), hn::Gt(largest, floats(bound)))) return std::nullopt;
+    }
+    return static_cast<float>(hn::GetLane(hn::SumOfLanes(IntTag(), costs))) / scale;
 }
 
 ErrorSums measure_errors(const Samples& samples, std::span<const ScanTriangle> triangles) {
@@ -106,15 +137,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace terrabake::adaptive {
 
-HWY_EXPORT(worst_sample);
-HWY_EXPORT(measure_errors);
-
 Place worst_sample(const Samples& samples, const ScanTriangle& triangle, float bound, int row_step) {
-    return HWY_DYNAMIC_DISPATCH(worst_sample)(samples, triangle, bound, row_step);
+    return TERRABAKE_DISPATCH(worst_sample)(samples, triangle, bound, row_step);
+}
+
+std::optional<float> split_cost(const Samples& samples, const std::array<Point, 4>& corners, float bound, int row_step,
+                                Power power) {
+    return TERRABAKE_DISPATCH(split_cost)(samples, corners, bound, row_step, power);
 }
 
 ErrorSums measure_errors(const Samples& samples, std::span<const ScanTriangle> triangles) {
-    return HWY_DYNAMIC_DISPATCH(measure_errors)(samples, triangles);
+    return TERRABAKE_DISPATCH(measure_errors)(samples, triangles);
 }
 
 }  // namespace terrabake::adaptive

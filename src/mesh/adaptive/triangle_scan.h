@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 
 #include "mesh/adaptive/point.h"
@@ -19,6 +20,7 @@ struct ScanTriangle {
 struct Place {
     std::int32_t x = -1;
     std::int32_t z = -1;
+    float score = 0;  ///< Its error, and up to a sixth more for lying well inside.
 
     bool found() const { return x >= 0; }
 };
@@ -26,6 +28,11 @@ struct Place {
 /// Of the samples further than `bound` from the triangle, the one that is best made a vertex: a large error counts,
 /// and so does lying well inside. Looks at every `row_step`th row.
 Place worst_sample(const Samples& samples, const ScanTriangle& triangle, float bound, int row_step);
+
+/// The sum of a power of (error / bound) under the two triangles of a quadrilateral that is split from its first corner
+/// to its third, on every `row_step`th row. Its own sides are left out. Nothing if a sample is past the bound.
+std::optional<float> split_cost(const Samples& samples, const std::array<Point, 4>& corners, float bound, int row_step,
+                                Power power);
 
 struct ErrorSums {
     double largest = 0;

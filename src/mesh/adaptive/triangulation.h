@@ -32,10 +32,10 @@ constexpr EdgeId edge_of(FaceId face, unsigned corner = 0) {
     return face << 2 | corner;
 }
 constexpr EdgeId next(EdgeId edge) {
-    return (edge & ~3U) | (0b001001U >> 2 * (edge & 3) & 3);
+    return edge + 1 - (edge & 2) - (edge >> 1 & 1);
 }
 constexpr EdgeId previous(EdgeId edge) {
-    return (edge & ~3U) | (0b010010U >> 2 * (edge & 3) & 3);
+    return edge - 1 + 3 * static_cast<EdgeId>((edge & 3) == 0);
 }
 
 struct Node {

@@ -1,7 +1,5 @@
 // Visits the samples under a triangle in upright strips one vector wide. Its three integer edge functions (Pineda,
 // "A Parallel Algorithm for Polygon Rasterization") mask the lanes and are also the corners' weights.
-//
-// Highway compiles this once for each instruction set, hence the toggling include guard.
 #if defined(TERRABAKE_WALK_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRABAKE_WALK_INL_H
 #undef TERRABAKE_WALK_INL_H
@@ -9,51 +7,14 @@
 #define TERRABAKE_WALK_INL_H
 #endif
 
-#include <hwy/highway.h>
-
 #include <algorithm>
 #include <cstdint>
 
+#include "mesh/adaptive/lanes-inl.h"
 #include "mesh/adaptive/samples.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace terrabake::adaptive::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-using FloatTag = hn::CappedTag<float, widest_vector>;
-using IntTag = hn::RebindToSigned<FloatTag>;
-using Floats = hn::Vec<FloatTag>;
-using Ints = hn::Vec<IntTag>;
-using Lanes = hn::Mask<FloatTag>;
-
-HWY_INLINE int lane_count() {
-    return static_cast<int>(hn::Lanes(FloatTag()));
-}
-
-HWY_INLINE Floats floats(float value) {
-    return hn::Set(FloatTag(), value);
-}
-
-HWY_INLINE Ints ints(std::int32_t value) {
-    return hn::Set(IntTag(), value);
-}
-
-HWY_INLINE Floats to_floats(Ints values) {
-    return hn::ConvertTo(FloatTag(), values);
-}
-
-HWY_INLINE Lanes greater(Ints a, Ints b) {
-    return hn::RebindMask(FloatTag(), hn::Gt(a, b));
-}
-
-HWY_INLINE float largest_of(Floats values) {
-    return hn::GetLane(hn::MaxOfLanes(FloatTag(), values));
-}
-
-HWY_INLINE float least_of(Floats values) {
-    return hn::GetLane(hn::MinOfLanes(FloatTag(), values));
-}
 
 /// The doubled area between an edge and a sample, which is the weight of the opposite corner.
 struct EdgeFunction {
