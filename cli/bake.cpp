@@ -112,7 +112,8 @@ std::vector<std::filesystem::path> folders_to_watch(const BakeRequest& request) 
 }
 
 void bake_flat_outputs(const BakeRequest& request, OutputFiles& files, BakeReport& report) {
-    const Recipe& recipe = request.recipe;
+    Recipe recipe = request.recipe;
+    recipe.dress.draws_maps = draws_maps(request.outputs, recipe.write);
     ProgressLine line(!request.quiet);
     const Progress progress = [&](std::string_view activity, double fraction) { line.show(activity, fraction); };
     MaterialCache materials;

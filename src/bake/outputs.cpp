@@ -62,6 +62,12 @@ Stages stages_for(const std::vector<Output>& outputs, const WriteOptions& option
     return has_format(outputs, Format::stl) && (options.level_water || options.bed) ? Stages::water : Stages::mesh;
 }
 
+bool draws_maps(const std::vector<Output>& outputs, const WriteOptions& options) {
+    return options.tbk_version == 1 || std::ranges::any_of(outputs, [](const Output& output) {
+               return output.format != Format::tbk && output.format != Format::obj && output.format != Format::stl;
+           });
+}
+
 const FolderKind* folder_kind(Format format) {
     static constexpr FolderKind bundle{"bundle", bundle_files};
     return format == Format::bundle ? &bundle : nullptr;

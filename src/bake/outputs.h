@@ -21,6 +21,9 @@ std::filesystem::path default_name(const std::filesystem::path& input);
 /// The least that these outputs need.
 Stages stages_for(const std::vector<Output>& outputs, const WriteOptions& options);
 
+/// Whether any needs the maps' texels. See `DressOptions::draws_maps`.
+bool draws_maps(const std::vector<Output>& outputs, const WriteOptions& options);
+
 /// The kind of folder that a format is, or null for one that is a file.
 const FolderKind* folder_kind(Format format);
 

@@ -37,7 +37,7 @@ void run_beside(const std::function<void()>& first, const std::function<void()>&
 }
 
 bool has_spare_threads() {
-    return tbb::this_task_arena::max_concurrency() > 2;
+    return tbb::this_task_arena::max_concurrency() > 1;
 }
 
 int parse_thread_count(std::string_view text) {

@@ -13,7 +13,7 @@ void with_threads(std::optional<int> threads, const std::function<void()>& work)
 /// other's error, and `first` never waits behind a task of `second`.
 void run_beside(const std::function<void()>& first, const std::function<void()>& second);
 
-/// Whether there are more threads than one stage keeps busy.
+/// Whether there is more than one thread.
 bool has_spare_threads();
 
 int parse_thread_count(std::string_view text);

@@ -71,7 +71,7 @@ void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet
     const LayerRules rules(set, TerrainMeasures(terrain, field, options, varies_by_place(set)),
                            with_maps ? texel_size(*field, options) : glm::vec2(0));
     fit_layers(terrain, set, rules);
-    terrain.maps = with_maps ? bake_maps(*field, rules, options.map_size) : Maps{};
+    terrain.maps = with_maps ? bake_maps(*field, rules, options.map_size, options.draws_maps) : Maps{};
     terrain.vertex_weights = terrain.upper_vertex_weights = {};
     if (!with_maps) weigh_vertices(terrain, rules);
     if (remarks != nullptr) remark_on_rules(terrain, set, rules, options, *remarks);

@@ -21,6 +21,7 @@ struct DressOptions {
     std::uint64_t seed = 0;
     bool shared_scale = false;  ///< For tiles of one landscape: no rule depends on the statistics of one tile.
     std::optional<Placement> elevations;  ///< For an image that holds them, whose terrain has no place.
+    bool draws_maps = true;  ///< If not, they are blank but for their stored form, which is all that a .tbk takes.
 };
 
 /// Fills `layers`, `base_colour`, `turf_colour`, and `maps` or `vertex_weights` of a terrain that has its size and

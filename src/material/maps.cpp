@@ -70,7 +70,7 @@ std::vector<tbk::Cover> find_covers(const LayerRules& rules, const glm::ivec2& s
     return covers;
 }
 
-Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<int> longest_side) {
+Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<int> longest_side, bool drawn) {
     const glm::ivec2 sides = map_sides(field, longest_side);
     const Heightfield corners = texel_corners(field, sides);
     tbk::SurfaceEncoder surface(corners, field, horizon_reach * std::max(field.width, field.depth));
@@ -84,7 +84,7 @@ Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<
                               : surface.normal_at(x, y).y};
         }
     });
-    return std::move(surface).finish(std::move(covers));
+    return std::move(surface).finish(std::move(covers), drawn);
 }
 
 }  // namespace terrabake

@@ -24,6 +24,6 @@ std::vector<tbk::Cover> find_covers(const LayerRules& rules, const glm::ivec2& s
                                     const FillRow& fill_row);
 
 /// The normal, occlusion and weight maps of a field. `longest_side` is by default the grid's, at most 1024.
-Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<int> longest_side);
+Maps bake_maps(const Heightfield& field, const LayerRules& rules, std::optional<int> longest_side, bool drawn);
 
 }  // namespace terrabake

@@ -1,5 +1,8 @@
 #include "material/measures.h"
 
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
@@ -48,15 +51,25 @@ Heightfield smooth_surface(const Terrain& terrain, const Heightfield* field, dou
                        std::max(terrain.size[2], side * 1e-6)};
     std::optional<Ground> top;
     if (field == nullptr) top.emplace(terrain.geometry);
-    for (int row = 0; row < coarse.rows; ++row) {
+    coarse.heights.resize(coarse.index(0, coarse.rows));
+    tbb::parallel_for(0, coarse.rows, [&](int row) {
+        const double z = coarse.z_of(row);
         for (int column = 0; column < coarse.columns; ++column) {
             const double x = coarse.x_of(column);
-            const double z = coarse.z_of(row);
-            coarse.heights.push_back(top ? static_cast<float>(top->at(x, z).value_or(Ground::Point{}).height)
-                                         : field->height_at(x, z));
+            coarse.at(column, row) =
+                top ? static_cast<float>(top->at(x, z).value_or(Ground::Point{}).height) : field->height_at(x, z);
         }
-    }
+    });
     return blur(std::move(coarse), smooth_sigma);
+}
+
+std::vector<glm::vec4> four_noises(std::uint64_t seed) {
+    std::vector<glm::vec4> noise(tile_pixels);
+    for (int channel = 0; channel < 4; ++channel) {
+        const std::vector<float> values = fractal_noise(8, tile_side, 0.66F, hash_of(seed, channel));
+        for (int i = 0; i < tile_pixels; ++i) noise[i][channel] = values[i];
+    }
+    return noise;
 }
 
 /// Slopes are taken over about a texel of the default maps, since a finer grid has steeper ones than the maps show.
@@ -108,14 +121,11 @@ TerrainMeasures::TerrainMeasures(const Terrain& terrain, const Heightfield* fiel
       typical_rise_(1) {
     per_size_ = 1.0 / glm::max(glm::dvec2(terrain.size[0], terrain.size[2]), side_ * 1e-6);
     if (!for_rules) return;
-    smooth_ = smooth_surface(terrain, field, side_);
-    noise_.assign(tile_pixels, glm::vec4(0));
-    if (height_ > side_ * 1e-7F) {
-        for (int channel = 0; channel < 4; ++channel) {
-            const std::vector<float> values = fractal_noise(8, tile_side, 0.66F, hash_of(options.seed, channel));
-            for (int i = 0; i < tile_pixels; ++i) noise_[i][channel] = values[i];
-        }
-    } else {
+    const bool is_flat = !(height_ > side_ * 1e-7F);
+    tbb::parallel_invoke([&] { noise_ = is_flat ? std::vector(tile_pixels, glm::vec4(0)) : four_noises(options.seed); },
+                         [&] { smooth_ = smooth_surface(terrain, field, side_); },
+                         [&] { sample_land(terrain, field); });
+    if (is_flat) {
         // A flat terrain is dressed as lowland, and evenly: it has no shape for noise to follow.
         height_ = side_;
         low_ = -height_ / 10;
@@ -123,7 +133,6 @@ TerrainMeasures::TerrainMeasures(const Terrain& terrain, const Heightfield* fiel
     // Signs alternate, so that no seed gives one thick bed.
     for (std::size_t i = 0; i < beds_.size(); ++i)
         beds_[i] = random_unit(options.seed, 4, i) * (i % 2 == 0 ? 1.0F : -1.0F);
-    sample_land(terrain, field);
     gather_statistics();
     if (options.shared_scale) {
         level_floor_.reset();
@@ -160,8 +169,7 @@ void TerrainMeasures::gather_statistics() {
         true_slopes_.push_back(slope_degrees(geography_.true_upness(point.upness)));
         rises += std::abs(rise_at(point.position));
     }
-    std::ranges::sort(slopes_);
-    std::ranges::sort(true_slopes_);
+    tbb::parallel_invoke([&] { std::ranges::sort(slopes_); }, [&] { std::ranges::sort(true_slopes_); });
     // On smooth land the faint creases of its facets would otherwise count as ridges and gullies.
     const float least_rise = spread(Measure::height) / 200;
     typical_rise_ = std::max(static_cast<float>(rises / std::max<double>(heights_.size(), 1)), least_rise);

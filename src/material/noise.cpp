@@ -3,23 +3,39 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <utility>
 
 #include "core/random.h"
 
 namespace terrabake {
 namespace {
 
-/// Doubles the rows by cubic B-spline subdivision, and transposes, so that two calls double both sides.
-std::vector<float> subdivide_and_turn(const std::vector<float>& values, int width) {
-    const int height = static_cast<int>(values.size()) / width;
-    std::vector<float> result(2 * values.size());
-    for (int x = 0; x < width; ++x) {
-        for (int y = 0; y < height; ++y) {
-            const float before = values[((y - 1) & (height - 1)) * width + x];
-            const float here = values[y * width + x];
-            const float after = values[((y + 1) & (height - 1)) * width + x];
-            result[2 * (x * height + y)] = (before + 6 * here + after) / 8;
-            result[2 * (x * height + y) + 1] = (here + after) / 2;
+float between(float here, float after) {
+    return (here + after) / 2;
+}
+
+float smoothed(float before, float here, float after) {
+    return (before + 6 * here + after) / 8;
+}
+
+/// Doubles both sides by cubic B-spline subdivision.
+std::vector<float> subdivide(const std::vector<float>& values, int side) {
+    const auto row_at = [&](int y) { return &values[static_cast<std::size_t>(y & (side - 1)) * side]; };
+    std::vector<float> result(4 * values.size());
+    std::vector<float> line(side + 2);
+    for (int y = 0; y < 2 * side; ++y) {
+        const float* before = row_at(y / 2 - 1);
+        const float* here = row_at(y / 2);
+        const float* after = row_at(y / 2 + 1);
+        for (int x = 0; x < side; ++x) {
+            line[x + 1] = y % 2 == 0 ? smoothed(before[x], here[x], after[x]) : between(here[x], after[x]);
+        }
+        line.front() = line[side];
+        line.back() = line[1];
+        float* out = &result[static_cast<std::size_t>(y) * 2 * side];
+        for (int x = 0; x < side; ++x) {
+            out[2 * x] = smoothed(line[x], line[x + 1], line[x + 2]);
+            out[2 * x + 1] = between(line[x + 1], line[x + 2]);
         }
     }
     return result;
@@ -28,17 +44,22 @@ std::vector<float> subdivide_and_turn(const std::vector<float>& values, int widt
 /// Random values less the mean of their neighbours. Plain ones would add up to broad blotches, which show a tile's
 /// repeats.
 void add_octave(std::vector<float>& values, int side, float amplitude, std::uint64_t key) {
-    std::vector<float> random(values.size());
-    for (std::size_t i = 0; i < values.size(); ++i) random[i] = amplitude * random_unit(key + i);
+    const auto row_at = [&](int y) {
+        std::vector<float> row(side);
+        for (int x = 0; x < side; ++x) row[x] = amplitude * random_unit(key + (y & (side - 1)) * side + x);
+        return row;
+    };
+    std::vector<float> above = row_at(-1);
+    std::vector<float> level = row_at(0);
+    std::vector<float> columns(side + 2);
     for (int y = 0; y < side; ++y) {
-        const float* above = &random[static_cast<std::size_t>((y - 1) & (side - 1)) * side];
-        const float* level = &random[static_cast<std::size_t>(y) * side];
-        const float* below = &random[static_cast<std::size_t>((y + 1) & (side - 1)) * side];
-        const auto column = [&](int x) {
-            return above[x & (side - 1)] + level[x & (side - 1)] + below[x & (side - 1)];
-        };
-        for (int x = 0; x < side; ++x)
-            values[y * side + x] += level[x] - (column(x - 1) + column(x) + column(x + 1)) / 9;
+        std::vector<float> below = row_at(y + 1);
+        for (int x = 0; x < side; ++x) columns[x + 1] = above[x] + level[x] + below[x];
+        columns.front() = columns[side];
+        columns.back() = columns[1];
+        float* out = &values[static_cast<std::size_t>(y) * side];
+        for (int x = 0; x < side; ++x) out[x] += level[x] - (columns[x] + columns[x + 1] + columns[x + 2]) / 9;
+        above = std::exchange(level, std::move(below));
     }
 }
 
@@ -62,7 +83,7 @@ std::vector<float> fractal_noise(int coarsest, int finest, float gain, std::uint
     for (int side = coarsest;; side *= 2, amplitude *= gain) {
         if (side <= finest) add_octave(values, side, amplitude, hash_of(seed, side));
         if (side == tile_side) break;
-        values = subdivide_and_turn(subdivide_and_turn(values, side), 2 * side);
+        values = subdivide(values, side);
     }
     standardise(values);
     return values;

@@ -174,9 +174,16 @@ private:
         });
     }
 
+    // Without a .tbk, a later contact sheet would have nothing to draw from.
+    bool needs_thumbnail(const Job& job) const {
+        return options_.pictures || job.outputs.front().format != Format::tbk;
+    }
+
     Terrain bake_flat_files(const Job& job, OutputFiles& files, BakeReport& report) {
         Heightfield samples;
-        Terrain terrain = bake_terrain(job.inputs, job.recipe, Stages::all, materials_, report, {}, &samples);
+        Recipe recipe = job.recipe;
+        recipe.dress.draws_maps = needs_thumbnail(job) || draws_maps(job.outputs, recipe.write);
+        Terrain terrain = bake_terrain(job.inputs, recipe, Stages::all, materials_, report, {}, &samples);
         write_outputs(terrain, job.outputs, job.recipe.write, files, report, {}, &samples);
         add_figures(terrain, report);
         add_tbk_sizes(terrain, job.recipe.write, report);
@@ -212,8 +219,7 @@ private:
         record.pieces = report.pieces;
         record.figures = report.figures;
         record.remarks = report.remarks;
-        // Without a .tbk, a later contact sheet would have nothing to draw from.
-        if (options_.pictures || job.outputs.front().format != Format::tbk) record.picture = thumbnail_of(terrain);
+        if (needs_thumbnail(job)) record.picture = thumbnail_of(terrain);
         files.write(job.record, record_text(record));
         files.publish(options_.interrupts);
         if (work) work->discard();

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
+#include <iterator>
 
 #include "core/colour.h"
 #include "core/geometry.h"
@@ -140,8 +142,16 @@ Grass plant_meadow(const Terrain& terrain, const GrassSuitability& suitability, 
         return {};
     }
     const Habitat habitat = habitat_of(terrain, suitability, options, assets);
-    const Meadow meadow = survey_meadow(habitat, options.count);
-    std::vector<GrassInstance> instances = scatter_roots(habitat, meadow, options.count, options.seed);
+    Meadow meadow;
+    std::vector<GrassInstance> instances;
+    Grass grass;
+    Remarks tuft_remarks;
+    tbb::parallel_invoke(
+        [&] { grass = make_tuft(assets, tuft_height_for(terrain, options), tuft_remarks, terrain.look); },
+        [&] {
+            meadow = survey_meadow(habitat, options.count);
+            instances = scatter_roots(habitat, meadow, options.count, options.seed);
+        });
     if (instances.size() < options.count) {
         remarks.warnings.push_back(fmt::format("there is room for {} of the {} grass instances: {}",
                                                instances.empty() ? "none" : format_count(instances.size()),
@@ -149,7 +159,7 @@ Grass plant_meadow(const Terrain& terrain, const GrassSuitability& suitability, 
     }
     if (instances.empty()) return {};
 
-    Grass grass = make_tuft(assets, tuft_height_for(terrain, options), remarks, terrain.look);
+    std::ranges::move(tuft_remarks.warnings, std::back_inserter(remarks.warnings));
     vary_instances(instances, options, colours_for(terrain, grass, options, assets));
     const auto [least_scale, greatest_scale] = std::minmax(options.scale.first, options.scale.second);
     grass.scale_range = {static_cast<float>(least_scale), static_cast<float>(greatest_scale)};

@@ -1,9 +1,13 @@
 #include "tbk/instances.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <optional>
 #include <type_traits>
+#include <vector>
 
 #include "core/grass_pose.h"
 #include "core/ground.h"
@@ -42,14 +46,19 @@ void store_instances(Plan& plan, SectionType type, std::size_t first_item, const
             SymbolWriter symbols(InstanceContext::count, 16 * slice.size());
             InstanceWriter writer{symbols};
             InstanceWalk walk;
-            // Any face will do for an instance that stands on none. It only costs more.
-            Triangle face{};
-            for (GrassInstance instance : slice) {
-                const glm::vec3 root = root_of(roots, instance);
+            std::vector<std::optional<Triangle>> faces(slice.size());
+            tbb::parallel_for(std::size_t{0}, slice.size(), [&](std::size_t i) {
+                const glm::vec3 root = root_of(roots, slice[i]);
                 // A tree is sunk a little, and then there is no face under its root.
                 auto point = ground->at(root.x, root.z, root.y + rounding);
                 if (!point) point = ground->at(root.x, root.z);
-                if (point) face = point->face;
+                if (point) faces[i] = point->face;
+            });
+            // Any face will do for an instance that stands on none. It only costs more.
+            Triangle face{};
+            for (std::size_t i = 0; i < slice.size(); ++i) {
+                GrassInstance instance = slice[i];
+                face = faces[i].value_or(face);
                 std::ranges::sort(face);
                 walk.code(writer, geometry, roots, face, instance);
             }

@@ -267,7 +267,7 @@ double SurfaceEncoder::height_at(int x, int y) const {
     return lowest_ + metres_per_unit_ * static_cast<double>(4 * foot_ + back[0] + back[1] + front[0] + front[1]) / 4;
 }
 
-Maps SurfaceEncoder::finish(std::vector<Cover> covers) && {
+Maps SurfaceEncoder::finish(std::vector<Cover> covers, bool drawn) && {
     surface_.header.covers = static_cast<std::uint8_t>(covers.size());
     surface_.covers = std::move(covers);
     const bool is_tile = surface_.header.kind == SurfaceKind::tile;
@@ -275,7 +275,7 @@ Maps SurfaceEncoder::finish(std::vector<Cover> covers) && {
     ByteWriter section;
     std::vector<ByteWriter> coded_covers(surface_.covers.size());
     tbb::parallel_invoke(
-        [&] { maps = is_tile ? blank_maps(surface_.header) : maps_of(surface_, in_parallel); },
+        [&] { maps = is_tile || !drawn ? blank_maps(surface_.header) : maps_of(surface_, in_parallel); },
         [&] {
             const auto contents =
                 static_cast<std::uint8_t>(surface_.header.covers + 16 * static_cast<int>(surface_.header.kind));

@@ -37,9 +37,9 @@ public:
     glm::vec3 normal_at(int x, int y) const { return surface_.normal_at(x, y); }
     double height_at(int x, int y) const;
 
-    /// The covers are from the second layer on. Nobody sees a tile below the root until it is read again, and making
-    /// its textures would take a third of the bake, so they are blank: only their stored form is true.
-    Maps finish(std::vector<Cover> covers) &&;
+    /// The covers are from the second layer on. Drawing the textures would take a third of the bake, so unless they are
+    /// `drawn` they are blank, and only their stored form is true. Those of a tile below the root always are.
+    Maps finish(std::vector<Cover> covers, bool drawn = true) &&;
 
 private:
     void shade(const Plane& true_corners, const Plane& means);
