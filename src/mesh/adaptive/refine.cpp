@@ -12,11 +12,13 @@
 namespace terrabake::adaptive {
 namespace {
 
-// Small enough for a square's samples and faces to stay in a core's cache.
-constexpr int finest_square = 256;
+// Small enough for a square's samples and faces to stay in a core's cache, and for a small grid to have many.
+int finest_square_for(int longest_side) {
+    return longest_side > 768 ? 256 : 128;
+}
 
 // A square is worth its own task once its faces are this much smaller than it.
-constexpr int faces_across_a_square = 10;
+constexpr int faces_across_a_square = 8;
 
 // In bounds. Where a face misses by more, one vertex seldom mends all that lies around it.
 constexpr float worst_score_that_may_fit = 2.5F;
@@ -267,10 +269,12 @@ public:
     // Large squares cut the large faces, smaller ones do the bulk, and then ever larger ones finish what was put off.
     void run() {
         const Samples& samples = tolerance_.input().samples;
+        const int longest_side = std::max(samples.last_x(), samples.last_z());
+        const int finest_square = finest_square_for(longest_side);
         int side = finest_square;
-        while (side < std::max(samples.last_x(), samples.last_z())) side *= 4;
-        for (; side > finest_square; side /= 4) {
-            const int leave_extent = side / 4 / faces_across_a_square;
+        while (side < longest_side) side *= 2;
+        for (; side > finest_square; side /= 2) {
+            const int leave_extent = side / 2 / faces_across_a_square;
             if (!run_phase(side, leave_extent)) run_phase(side, leave_extent);
         }
         for (int shifts = 1; !waiting_.empty(); ++shifts) {
@@ -289,12 +293,14 @@ private:
         const bool whole = phase.is_whole();
         std::vector<RefineTask> tasks;
         const std::int64_t allowance = most_triangles_ < unlimited ? most_triangles_ - draft_.triangles : unlimited;
-        for (Task& task : phase.take_tasks(allowance)) {
+        std::vector<Task> taken = phase.take_tasks(allowance);
+        const std::vector<std::size_t> order = largest_first(taken);
+        for (Task& task : taken) {
             draft_.triangles += task.allowance;
             tasks.push_back({std::move(task)});
         }
         while (true) {
-            run_in_parallel(tasks.size(), [&](std::size_t i) {
+            run_in_order(order, [&](std::size_t i) {
                 if (!tasks[i].finished) Refiner(draft_, tolerance_, boundary_, tasks[i], leave_extent).run();
             });
             if (std::ranges::all_of(tasks, &RefineTask::finished)) break;

@@ -3,7 +3,9 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <numeric>
 
 namespace terrabake::adaptive {
 namespace {
@@ -47,6 +49,19 @@ std::vector<Task> Phase::take_tasks(std::int64_t allowance) {
 
 void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& run) {
     tbb::parallel_for(std::size_t{0}, count, run, tbb::simple_partitioner());
+}
+
+std::vector<std::size_t> largest_first(const std::vector<Task>& tasks) {
+    std::vector<std::size_t> order(tasks.size());
+    std::iota(order.begin(), order.end(), 0);
+    // By octaves, so that most tasks still follow their neighbours through memory.
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return std::bit_width(tasks[i].work.size()); });
+    return order;
+}
+
+void run_in_order(const std::vector<std::size_t>& order, const std::function<void(std::size_t)>& run) {
+    std::atomic<std::size_t> started = 0;
+    run_in_parallel(order.size(), [&](std::size_t) { run(order[started++]); });
 }
 
 // A radix sort along the Morton curve.

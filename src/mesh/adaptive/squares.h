@@ -64,6 +64,12 @@ private:
 /// Calls `run(index)` for each index under `count`, in parallel.
 void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& run);
 
+/// The tasks' indices in the order that leaves the threads least to wait for at the end.
+std::vector<std::size_t> largest_first(const std::vector<Task>& tasks);
+
+/// Starts `run(index)` for each index in turn, on whichever thread is free.
+void run_in_order(const std::vector<std::size_t>& order, const std::function<void(std::size_t)>& run);
+
 /// Puts a task's nodes in an order that depends on their places alone and keeps neighbours close.
 void sort_by_place(const Triangulation& mesh, Task& task);
 

@@ -26,7 +26,7 @@ void sweep_nodes(Draft& draft, const Tolerance& tolerance, std::int64_t least_tr
         const bool whole = phase.is_whole();
         std::vector<Task> tasks = phase.take_tasks(least_triangles > 0 ? draft.triangles - least_triangles : unlimited);
         for (const Task& task : tasks) draft.triangles -= task.allowance;
-        run_in_parallel(tasks.size(), [&](std::size_t i) {
+        run_in_order(largest_first(tasks), [&](std::size_t i) {
             sort_by_place(mesh, tasks[i]);
             for (const NodeId id : tasks[i].work) mesh.prefetch_around(id);
             edit({draft, mesh, tolerance, samples, tolerance.input().plan, tasks[i]});
