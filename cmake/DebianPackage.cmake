@@ -12,7 +12,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
-# The program loads these two only when it needs them, so dpkg-shlibdeps cannot see them.
+# The program loads these only when it needs them, so dpkg-shlibdeps cannot see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libharfbuzz0b (>= ${harfbuzz_VERSION})")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcurl4")
 if(TERRABAKE_GDAL)
     string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libgdal32 | gdal-bin")

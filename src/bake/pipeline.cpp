@@ -1,8 +1,8 @@
 #include "bake/pipeline.h"
 
 #include <algorithm>
+#include <functional>
 #include <glm/common.hpp>
-#include <iterator>
 #include <new>
 #include <optional>
 #include <string>
@@ -33,6 +33,9 @@
 
 namespace terrabake {
 namespace {
+
+// A grid of up to this many is mostly meshed as one square.
+constexpr std::size_t samples_for_one_thread = 129 * 129;
 
 glm::dvec3 extent_of(const SourceMesh& mesh) {
     glm::dvec3 low = mesh.positions.at(mesh.triangles.at(0)[0]);
@@ -157,14 +160,16 @@ private:
         if (stages_ == Stages::mesh) shaped_ = {};
     }
 
-    /// Maps need only the grid, unless there is water, whose edge follows the mesh's.
+    /// Materials need only the grid, unless there is water, whose edge follows the mesh's. With no maps they are too
+    /// little work to take a thread from a mesher that can use it.
     void mesh_and_dress_meanwhile() {
-        if (stages_ != Stages::all || !has_spare_threads()) return mesh();
-        const bool needs_mesh = is_kept() || !recipe_.dress.maps || !bodies_.levels.heights.empty();
+        const bool is_worth_a_thread = recipe_.dress.maps || shaped_.field.heights.size() <= samples_for_one_thread;
+        if (stages_ != Stages::all || is_kept() || !is_worth_a_thread || !has_spare_threads()) return mesh();
+        const bool has_water = !bodies_.levels.heights.empty();
         run_beside([&] { mesh(); },
                    [&] {
                        const bool has_own_sea = !material_set().sea_level.empty();
-                       if (!needs_mesh && !has_own_sea) dress();
+                       if (!has_water && !has_own_sea) start_dressing();
                    });
     }
 
@@ -183,13 +188,12 @@ private:
             make_water(terrain_, field(), std::move(bodies_), water_, material_set(), dress_options(), remarks_);
     }
 
-    void dress() { dress_terrain(terrain_, field(), material_set(), dress_options(), &dress_remarks_); }
+    void start_dressing() { rest_of_dressing_ = begin_dressing(terrain_, field(), material_set(), dress_options()); }
 
     void finish_dressing() {
-        if (terrain_.layers.empty()) dress();
+        if (!rest_of_dressing_) start_dressing();
+        std::exchange(rest_of_dressing_, nullptr)(&remarks_);
         if (is_kept() && recipe_.write.tbk_version > 1) terrain_.vertex_occlusion = mesh_occlusion(terrain_.geometry);
-        std::ranges::move(dress_remarks_.warnings, std::back_inserter(remarks_.warnings));
-        std::ranges::move(dress_remarks_.inferences, std::back_inserter(remarks_.inferences));
     }
 
     void mark() { terrain_.markings = make_markings(overlays_, terrain_, remarks_); }
@@ -249,7 +253,7 @@ private:
     WaterOptions water_;
     WaterBodies bodies_;
     MeshResult mesh_;
-    Remarks dress_remarks_;  ///< Kept apart, so that the order of remarks does not depend on threads.
+    std::function<void(Remarks*)> rest_of_dressing_;
     Terrain terrain_;
 };
 

@@ -65,16 +65,24 @@ glm::vec2 texel_size(const Heightfield& field, const DressOptions& options) {
 
 }  // namespace
 
+std::function<void(Remarks*)> begin_dressing(Terrain& terrain, const Heightfield* field, const MaterialSet& set,
+                                             const DressOptions& options) {
+    const bool with_maps = options.maps && field != nullptr;
+    const auto rules =
+        std::make_shared<const LayerRules>(set, TerrainMeasures(terrain, field, options, varies_by_place(set)),
+                                           with_maps ? texel_size(*field, options) : glm::vec2(0));
+    fit_layers(terrain, set, *rules);
+    terrain.maps = with_maps ? bake_maps(*field, *rules, options.map_size, options.draws_maps) : Maps{};
+    terrain.vertex_weights = terrain.upper_vertex_weights = {};
+    return [&terrain, &set, options, rules, with_maps](Remarks* remarks) {
+        if (!with_maps) weigh_vertices(terrain, *rules);
+        if (remarks != nullptr) remark_on_rules(terrain, set, *rules, options, *remarks);
+    };
+}
+
 void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options,
                    Remarks* remarks) {
-    const bool with_maps = options.maps && field != nullptr;
-    const LayerRules rules(set, TerrainMeasures(terrain, field, options, varies_by_place(set)),
-                           with_maps ? texel_size(*field, options) : glm::vec2(0));
-    fit_layers(terrain, set, rules);
-    terrain.maps = with_maps ? bake_maps(*field, rules, options.map_size, options.draws_maps) : Maps{};
-    terrain.vertex_weights = terrain.upper_vertex_weights = {};
-    if (!with_maps) weigh_vertices(terrain, rules);
-    if (remarks != nullptr) remark_on_rules(terrain, set, rules, options, *remarks);
+    begin_dressing(terrain, field, set, options)(remarks);
 }
 
 std::optional<double> sea_level_of(const MaterialSet& set, const Terrain& terrain, const Heightfield* field,

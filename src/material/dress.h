@@ -29,6 +29,10 @@ struct DressOptions {
 void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options,
                    Remarks* remarks = nullptr);
 
+/// As much of `dress_terrain` as a field needs no geometry for. Returns the rest; the arguments must outlive that.
+std::function<void(Remarks*)> begin_dressing(Terrain& terrain, const Heightfield* field, const MaterialSet& set,
+                                             const DressOptions& options);
+
 /// The y of the set's own sea, if it has one and the terrain is not flat.
 std::optional<double> sea_level_of(const MaterialSet& set, const Terrain& terrain, const Heightfield* field,
                                    const DressOptions& options);

@@ -44,8 +44,15 @@ std::pair<int, float> split_number(float place) {
     return {whole, positive - static_cast<float>(whole)};
 }
 
+int longest_side(const Heightfield& field) {
+    return std::max(field.columns, field.rows) - 1;
+}
+
 Heightfield smooth_surface(const Terrain& terrain, const Heightfield* field, double side) {
-    const auto samples = [&](double extent) { return std::max(2, 1 + static_cast<int>(smooth_cells * extent / side)); };
+    // A grid much coarser than this has no detail that half as many cells would miss.
+    const int cells =
+        field != nullptr ? std::clamp(2 * longest_side(*field), smooth_cells / 2, smooth_cells) : smooth_cells;
+    const auto samples = [&](double extent) { return std::max(2, 1 + static_cast<int>(cells * extent / side)); };
     // A kept mesh may be a single wall, with no width or no depth.
     Heightfield coarse{samples(terrain.size[0]), samples(terrain.size[2]), std::max(terrain.size[0], side * 1e-6),
                        std::max(terrain.size[2], side * 1e-6)};
@@ -60,7 +67,7 @@ Heightfield smooth_surface(const Terrain& terrain, const Heightfield* field, dou
                 top ? static_cast<float>(top->at(x, z).value_or(Ground::Point{}).height) : field->height_at(x, z);
         }
     });
-    return blur(std::move(coarse), smooth_sigma);
+    return blur(std::move(coarse), smooth_sigma * cells / smooth_cells);
 }
 
 std::vector<glm::vec4> four_noises(std::uint64_t seed) {
@@ -145,7 +152,9 @@ TerrainMeasures::TerrainMeasures(const Terrain& terrain, const Heightfield* fiel
 
 void TerrainMeasures::sample_land(const Terrain& terrain, const Heightfield* field) {
     // Where nearly all is water, it looks more closely.
-    for (int side = sample_side; side <= 4 * sample_side && land_.size() < 1000; side *= 2) {
+    const int first_side =
+        field != nullptr ? std::clamp(longest_side(*field), 2 * sample_side / 3, sample_side) : sample_side;
+    for (int side = first_side; side <= 4 * sample_side && land_.size() < 1000; side *= 2) {
         land_.clear();
         for (int i = 0; i < side * side; ++i) {
             const SurfacePoint point =

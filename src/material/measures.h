@@ -1,4 +1,4 @@
-// What the rules know of a terrain. Its statistics come from a fixed number of points, however large its grid is.
+// What the rules know of a terrain. Its statistics come from a bounded number of points, however large its grid is.
 #pragma once
 
 #include <array>

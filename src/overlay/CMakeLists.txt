@@ -4,7 +4,11 @@ find_file(TERRABAKE_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES tru
           DOC "The font that is compiled in, from Debian's fonts-dejavu-core" REQUIRED)
 
 terrabake_module(overlay terrabake_core terrabake_field terrabake_material terrabake_mesh TBB::tbb)
-target_link_libraries(terrabake_overlay PRIVATE PkgConfig::harfbuzz PkgConfig::fribidi)
+target_link_libraries(terrabake_overlay PRIVATE PkgConfig::harfbuzz PkgConfig::fribidi terrabake_platform)
+if(NOT TERRABAKE_CROSS_DIR AND harfbuzz_LINK_LIBRARIES MATCHES "libharfbuzz\\.so")
+    # The linker then finds no use for it, and leaves it out.
+    target_compile_definitions(terrabake_overlay PRIVATE TERRABAKE_LOADS_HARFBUZZ)
+endif()
 
 # The font becomes a string literal, which compiles far faster than a list of numbers.
 set(font_text ${CMAKE_CURRENT_BINARY_DIR}/built_in_font.inc)

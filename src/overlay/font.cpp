@@ -1,10 +1,9 @@
 #include "overlay/font.h"
 
-#include <hb.h>
-
 #include <string_view>
 
 #include "core/file_bytes.h"
+#include "overlay/harfbuzz.h"
 #include "terrabake/error.h"
 
 namespace terrabake {
@@ -13,19 +12,20 @@ namespace {
 constexpr std::uint64_t largest_font_bytes = 256'000'000;
 
 Font open_font(const char* bytes, std::size_t size, hb_memory_mode_t mode) {
-    hb_blob_t* blob = hb_blob_create(bytes, static_cast<unsigned>(size), mode, nullptr, nullptr);
-    hb_face_t* face = hb_face_create(blob, 0);
-    Font font{{hb_font_create(face), hb_font_destroy}};
-    hb_face_destroy(face);
-    hb_blob_destroy(blob);
-    hb_font_make_immutable(font.handle.get());
+    hb_blob_t* blob = HARFBUZZ(hb_blob_create)(bytes, static_cast<unsigned>(size), mode, nullptr, nullptr);
+    hb_face_t* face = HARFBUZZ(hb_face_create)(blob, 0);
+    Font font{{HARFBUZZ(hb_font_create)(face), HARFBUZZ(hb_font_destroy)}};
+    HARFBUZZ(hb_face_destroy)(face);
+    HARFBUZZ(hb_blob_destroy)(blob);
+    HARFBUZZ(hb_font_make_immutable)(font.handle.get());
     return font;
 }
 
 bool has_font_table(const Font& font, const char* tag) {
-    hb_blob_t* table = hb_face_reference_table(hb_font_get_face(font.handle.get()), hb_tag_from_string(tag, -1));
-    const bool found = hb_blob_get_length(table) > 0;
-    hb_blob_destroy(table);
+    hb_blob_t* table = HARFBUZZ(hb_face_reference_table)(HARFBUZZ(hb_font_get_face)(font.handle.get()),
+                                                         HARFBUZZ(hb_tag_from_string)(tag, -1));
+    const bool found = HARFBUZZ(hb_blob_get_length)(table) > 0;
+    HARFBUZZ(hb_blob_destroy)(table);
     return found;
 }
 
@@ -39,7 +39,8 @@ Font read_font(const std::filesystem::path& path) {
         throw Error(path_text(path) + ": " + cause + "; give --font a .ttf, .otf or .ttc file");
     };
     if (text.starts_with("wOF")) refuse("this is a compressed web font");
-    if (hb_face_get_glyph_count(hb_font_get_face(font.handle.get())) == 0 || !has_font_table(font, "cmap")) {
+    if (HARFBUZZ(hb_face_get_glyph_count)(HARFBUZZ(hb_font_get_face)(font.handle.get())) == 0 ||
+        !has_font_table(font, "cmap")) {
         refuse("this is not a font, or it is damaged");
     }
     if (!has_font_table(font, "glyf") && !has_font_table(font, "CFF ") && !has_font_table(font, "CFF2")) {

@@ -1,7 +1,7 @@
 #include "overlay/marking/shaping.h"
+#include "overlay/harfbuzz.h"
 
 #include <fribidi.h>
-#include <hb.h>
 
 #include <algorithm>
 #include <memory>
@@ -25,7 +25,7 @@ struct TextRun {
 };
 
 hb_unicode_general_category_t category_of(char32_t character) {
-    return hb_unicode_general_category(hb_unicode_funcs_get_default(), character);
+    return HARFBUZZ(hb_unicode_general_category)(HARFBUZZ(hb_unicode_funcs_get_default)(), character);
 }
 
 bool is_blank(char32_t character) {
@@ -34,13 +34,13 @@ bool is_blank(char32_t character) {
 }
 
 double units_in_em(const Font& font) {
-    return hb_face_get_upem(hb_font_get_face(font.handle.get()));
+    return HARFBUZZ(hb_face_get_upem)(HARFBUZZ(hb_font_get_face)(font.handle.get()));
 }
 
 std::size_t first_font_with(char32_t character, std::span<const Font> fonts) {
     const auto found = std::ranges::find_if(fonts, [&](const Font& font) {
         hb_codepoint_t glyph = 0;
-        return hb_font_get_nominal_glyph(font.handle.get(), character, &glyph) != 0;
+        return HARFBUZZ(hb_font_get_nominal_glyph)(font.handle.get(), character, &glyph) != 0;
     });
     return found == fonts.end() ? 0 : found - fonts.begin();
 }
@@ -64,7 +64,7 @@ std::vector<TextRun> runs_from_left(const std::vector<FriBidiChar>& text, bool r
     const std::vector<FriBidiLevel> levels = embedding_levels(text, right_to_left);
     std::vector<TextRun> runs;
     for (std::size_t i = 0; i < text.size(); ++i) {
-        hb_script_t script = hb_unicode_script(hb_unicode_funcs_get_default(), text[i]);
+        hb_script_t script = HARFBUZZ(hb_unicode_script)(HARFBUZZ(hb_unicode_funcs_get_default)(), text[i]);
         if (script == HB_SCRIPT_INHERITED) script = HB_SCRIPT_COMMON;
         const std::size_t font = i > 0 && is_attached(text[i]) ? runs.back().font : first_font_with(text[i], fonts);
         const auto suits = [&](const TextRun& run) {
@@ -114,11 +114,11 @@ hb_draw_funcs_t* make_pen() {
     const auto cubic = [](Pen, void* rings, State, float x1, float y1, float x2, float y2, float x, float y, void*) {
         add_curve(rings, {{x1, y1}, {x2, y2}, {x, y}});
     };
-    Pen pen = hb_draw_funcs_create();
-    hb_draw_funcs_set_move_to_func(pen, move, nullptr, nullptr);
-    hb_draw_funcs_set_line_to_func(pen, line, nullptr, nullptr);
-    hb_draw_funcs_set_quadratic_to_func(pen, quadratic, nullptr, nullptr);
-    hb_draw_funcs_set_cubic_to_func(pen, cubic, nullptr, nullptr);
+    Pen pen = HARFBUZZ(hb_draw_funcs_create)();
+    HARFBUZZ(hb_draw_funcs_set_move_to_func)(pen, move, nullptr, nullptr);
+    HARFBUZZ(hb_draw_funcs_set_line_to_func)(pen, line, nullptr, nullptr);
+    HARFBUZZ(hb_draw_funcs_set_quadratic_to_func)(pen, quadratic, nullptr, nullptr);
+    HARFBUZZ(hb_draw_funcs_set_cubic_to_func)(pen, cubic, nullptr, nullptr);
     return pen;
 }
 
@@ -126,12 +126,12 @@ hb_draw_funcs_t* make_pen() {
 
 std::u32string decode_text(std::string_view utf8) {
     if (utf8.empty()) return {};
-    const GlyphBuffer buffer(hb_buffer_create(), hb_buffer_destroy);
+    const GlyphBuffer buffer(HARFBUZZ(hb_buffer_create)(), HARFBUZZ(hb_buffer_destroy));
     std::size_t size = std::min(utf8.size(), most_text_bytes);
     while (size > 0 && size < utf8.size() && (utf8[size] & 0xC0) == 0x80) --size;
-    hb_buffer_add_utf8(buffer.get(), utf8.data(), static_cast<int>(size), 0, static_cast<int>(size));
+    HARFBUZZ(hb_buffer_add_utf8)(buffer.get(), utf8.data(), static_cast<int>(size), 0, static_cast<int>(size));
     unsigned count = 0;
-    const hb_glyph_info_t* characters = hb_buffer_get_glyph_infos(buffer.get(), &count);
+    const hb_glyph_info_t* characters = HARFBUZZ(hb_buffer_get_glyph_infos)(buffer.get(), &count);
     std::u32string text;
     for (const hb_glyph_info_t& character : std::span(characters, count)) {
         if (!is_blank(character.codepoint)) {
@@ -172,17 +172,18 @@ ShapedLine shape_line(std::u32string_view text, bool right_to_left, std::span<co
     const std::vector<FriBidiChar> characters(text.begin(), text.end());
     for (const TextRun& run : runs_from_left(characters, right_to_left, fonts)) {
         // The language is left unset, since HarfBuzz would guess it from the machine's locale.
-        const GlyphBuffer buffer(hb_buffer_create(), hb_buffer_destroy);
-        hb_buffer_set_cluster_level(buffer.get(), HB_BUFFER_CLUSTER_LEVEL_CHARACTERS);
-        hb_buffer_add_codepoints(buffer.get(), characters.data(), static_cast<int>(characters.size()),
-                                 static_cast<unsigned>(run.first), static_cast<int>(run.count));
-        hb_buffer_set_direction(buffer.get(), run.level % 2 == 0 ? HB_DIRECTION_LTR : HB_DIRECTION_RTL);
-        hb_buffer_set_script(buffer.get(), run.script);
-        hb_shape(fonts[run.font].handle.get(), buffer.get(), nullptr, 0);
+        const GlyphBuffer buffer(HARFBUZZ(hb_buffer_create)(), HARFBUZZ(hb_buffer_destroy));
+        HARFBUZZ(hb_buffer_set_cluster_level)(buffer.get(), HB_BUFFER_CLUSTER_LEVEL_CHARACTERS);
+        HARFBUZZ(hb_buffer_add_codepoints)
+        (buffer.get(), characters.data(), static_cast<int>(characters.size()), static_cast<unsigned>(run.first),
+         static_cast<int>(run.count));
+        HARFBUZZ(hb_buffer_set_direction)(buffer.get(), run.level % 2 == 0 ? HB_DIRECTION_LTR : HB_DIRECTION_RTL);
+        HARFBUZZ(hb_buffer_set_script)(buffer.get(), run.script);
+        HARFBUZZ(hb_shape)(fonts[run.font].handle.get(), buffer.get(), nullptr, 0);
 
         unsigned count = 0;
-        const hb_glyph_info_t* glyphs = hb_buffer_get_glyph_infos(buffer.get(), &count);
-        const hb_glyph_position_t* places = hb_buffer_get_glyph_positions(buffer.get(), nullptr);
+        const hb_glyph_info_t* glyphs = HARFBUZZ(hb_buffer_get_glyph_infos)(buffer.get(), &count);
+        const hb_glyph_position_t* places = HARFBUZZ(hb_buffer_get_glyph_positions)(buffer.get(), nullptr);
         const double em = units_in_em(fonts[run.font]);
         for (unsigned i = 0; i < count; ++i) {
             line.glyphs.push_back({run.font, glyphs[i].codepoint, text[glyphs[i].cluster],
@@ -194,12 +195,13 @@ ShapedLine shape_line(std::u32string_view text, bool right_to_left, std::span<co
 }
 
 std::vector<Path> glyph_outline(const Font& font, std::uint32_t glyph) {
-    const std::unique_ptr<hb_draw_funcs_t, decltype(&hb_draw_funcs_destroy)> pen(make_pen(), hb_draw_funcs_destroy);
+    const std::unique_ptr<hb_draw_funcs_t, decltype(&hb_draw_funcs_destroy)> pen(make_pen(),
+                                                                                 HARFBUZZ(hb_draw_funcs_destroy));
     std::vector<Path> rings;
 #if HB_VERSION_ATLEAST(7, 0, 0)
-    hb_font_draw_glyph(font.handle.get(), glyph, pen.get(), &rings);
+    HARFBUZZ(hb_font_draw_glyph)(font.handle.get(), glyph, pen.get(), &rings);
 #else
-    hb_font_get_glyph_shape(font.handle.get(), glyph, pen.get(), &rings);
+    HARFBUZZ(hb_font_get_glyph_shape)(font.handle.get(), glyph, pen.get(), &rings);
 #endif
     // Only a damaged font reaches further, and pictures are sized by the ink.
     constexpr double reach = 12;
