@@ -26,7 +26,9 @@ Draft draft_to_bound(const Tolerance& tolerance, const MeshOptions& options) {
     const auto report = [&](int steps) {
         if (options.progress) options.progress(steps / (2.0 * schedule.rounds + 2));
     };
-    Draft draft = refine(tolerance, options.with_base, !options.shared_rim);
+    Draft draft =
+        refine(tolerance,
+               {.with_base = options.with_base, .free_rim = !options.shared_rim, .fits_heights = !schedule.opening});
     report(1);
     if (schedule.opening) collapse_edges(draft, tolerance, *schedule.opening);
     for (int round = 1; round <= schedule.rounds; ++round) {

@@ -189,7 +189,8 @@ private:
         wanted = std::max(wanted, 1.04 * cap_);
         for (int corrections = 0; corrections < 6; corrections += fine ? 1 : 0) {
             const Tolerance tolerance = bound > exact_.bound() ? Tolerance(input_, bound) : exact_;
-            Draft draft = refine(tolerance, with_base_, true, give_up_at);
+            Draft draft = refine(
+                tolerance, {.with_base = with_base_, .most_triangles = give_up_at, .fits_heights = !schedule_.opening});
             const Probe probe{tolerance.bound(), static_cast<double>(draft.triangles)};
             std::optional<Probe> other = fine ? fine : coarse;
             if (probe.triangles >= std::max<double>(0.92 * wanted, cap_) || is_exact(tolerance)) {
@@ -240,7 +241,8 @@ private:
         for (double push = 0.01; attempt.draft.triangles > cap_;) {
             if (attempt.tolerance.bound() > 8 * relief_) {
                 // No collapse is left at any height. Refinement can stop at any count.
-                attempt = {exact_.loosened(2 * relief_), refine(exact_, with_base_, true, cap_)};
+                attempt = {exact_.loosened(2 * relief_),
+                           refine(exact_, {.with_base = with_base_, .most_triangles = cap_})};
                 return;
             }
             const std::int64_t excess = attempt.draft.triangles - cap_;

@@ -15,42 +15,40 @@ namespace terrabake::adaptive {
 namespace {
 
 constexpr int scans_per_edge = 4;
-constexpr float site_spacing_per_ring_width = 0.05F;
 
 // A vertex's edges, from the shortest, which disturbs the least. Their lengths come in no order that a branch could
 // foresee, so each is picked out by arithmetic when it is wanted.
 class EdgesByLength {
 public:
+    static constexpr int most = 256;
+
     void clear() {
         std::fill_n(keys_.begin(), usual_count, ~0U);
         count_ = 0;
         last_key_ = 0;
     }
 
-    void add_if(bool wanted, EdgeId edge, float length) {
-        if (count_ > index_mask) return;
+    void add_if(bool wanted, int edge, float length) {
         const auto added = static_cast<std::uint32_t>(wanted);
-        keys_[count_] = (std::bit_cast<std::uint32_t>(length) & ~index_mask) | count_ | (added - 1);
-        edges_[count_] = edge;
+        keys_[count_] = (std::bit_cast<std::uint32_t>(length) & ~index_mask) | edge | (added - 1);
         count_ += added;
     }
 
     int count() const { return static_cast<int>(count_); }
 
-    EdgeId take_next() {
+    int take_next() {
         std::uint32_t gap = ~0U;
         for (std::uint32_t i = 0; i < usual_count; ++i) gap = std::min(gap, keys_[i] - last_key_ - 1);
         for (std::uint32_t i = usual_count; i < count_; ++i) gap = std::min(gap, keys_[i] - last_key_ - 1);
         last_key_ += gap + 1;
-        return edges_[last_key_ & index_mask];
+        return static_cast<int>(last_key_ & index_mask);
     }
 
 private:
-    static constexpr std::uint32_t index_mask = 255;
+    static constexpr std::uint32_t index_mask = most - 1;
     static constexpr std::uint32_t usual_count = 8;
 
     std::array<std::uint32_t, index_mask + 1> keys_{};  // A length's high bits, above the edge's index.
-    std::array<EdgeId, index_mask + 1> edges_{};
     std::uint32_t count_ = 0;
     std::uint32_t last_key_ = 0;
 };
@@ -72,7 +70,7 @@ private:
             if (task.allowance <= 0 || !list_edges(id)) return false;
             Outcome outcome = Outcome::refused;
             const int tries = std::min(edges_.count(), options_.edges_per_vertex);
-            for (int i = 0; i < tries && outcome == Outcome::refused; ++i) outcome = try_edge(edges_.take_next());
+            for (int i = 0; i < tries && outcome == Outcome::refused; ++i) outcome = try_spoke(edges_.take_next());
             if (outcome == Outcome::blocked) return false;
             if (outcome == Outcome::refused) {
                 mesh.node(id).mark = draft.passes;
@@ -84,27 +82,27 @@ private:
 
     // Leaves out the neighbours that have had their turn in this pass, with which hardly any merge succeeds.
     bool list_edges(NodeId id) {
-        const Point here = mesh.point(id);
-        bool inside = true;
+        star_.gather_vertex(id);
+        const Ring& ring = star_.ring();
+        if (!task.square.holds(ring.box())) return false;
+        here_ = mesh.point(id);
         edges_.clear();
-        mesh.for_each_spoke(id, [&](EdgeId spoke) {
-            const Node& end = mesh.node(mesh.to(spoke));
-            inside = inside && task.square.holds(end);
-            if (!inside) return;
-            edges_.add_if(end.mark != draft.passes, spoke,
-                          static_cast<float>(plan.distance_squared(here, {end.x, end.z})));
-        });
-        return inside;
+        for (int i = 0, count = std::min(ring.edges(), EdgesByLength::most); i < count; ++i) {
+            const Node& end = mesh.node(mesh.from(star_.outline()[i]));
+            edges_.add_if(end.mark != draft.passes, i,
+                          static_cast<float>(plan.distance_squared(here_, {end.x, end.z})));
+        }
+        return true;
     }
 
-    Outcome try_edge(EdgeId edge) {
-        const Point a = mesh.point(mesh.from(edge));
-        const Point b = mesh.point(mesh.to(edge));
-        if (samples.on_rim(a) || samples.on_rim(b)) return try_edge_at_rim(edge, a, b);
+    Outcome try_spoke(int spoke) {
+        const EdgeId edge = previous(star_.outline()[spoke]);
+        const Point end = star_.ring()[spoke];
+        if (!star_.ring().closed() || !samples.inside_rim(end)) return try_edge_at_rim(edge, here_, end);
         if (task.allowance < 2) return Outcome::refused;
-        patch_.gather_ring_of_inner_edge(edge);
+        patch_.gather_ring_of_inner_edge(star_, spoke);
         const Box inside_rim{1, 1, samples.last_x() - 1, samples.last_z() - 1};
-        return try_sites(edge, {a, b, site_spacing(), inside_rim, tolerance.ground()}, 2);
+        return try_sites(edge, {here_, end, inside_rim, tolerance.ground()}, 2);
     }
 
     Outcome try_edge_at_rim(EdgeId edge, const Point& a, const Point& b) {
@@ -119,30 +117,22 @@ private:
         const Point& kept = stays(a) ? a : b;
         const Box limits = stays(kept) ? Box::of(kept) : Box::of(a).with(b);
         const Interval heights = draft.free_rim ? tolerance.ground() : Interval{kept.y, kept.y};
-        return try_sites(edge, {a, b, site_spacing(), limits, heights}, gain);
-    }
-
-    float site_spacing() const {
-        const Box& box = patch_.ring().box();
-        const float width = std::sqrt(static_cast<float>((box.right - box.left) * (box.bottom - box.top)));
-        return std::max(1.0F, width * site_spacing_per_ring_width);
+        return try_sites(edge, {a, b, limits, heights}, gain);
     }
 
     Outcome try_sites(EdgeId edge, const SiteLayout& layout, std::int64_t gain) {
         const Ring& ring = patch_.ring();
         const float bound = tolerance.fit_bound();
-        const int fewest_slivers = lay_out_sites(sites_, layout, samples, plan, ring, bound);
-        if (fewest_slivers == Sites::folded) return Outcome::refused;
-        sites_.most_slivers = options_.allow_slivers ? ring.edges() : fewest_slivers > 0 ? slivers_around(edge) : 0;
-        if (fewest_slivers > sites_.most_slivers) return Outcome::refused;
-
-        // The ends became vertices because their samples stand out.
+        int site = open_sites(sites_, layout, samples, plan, ring, bound);
+        if (site == Sites::none) return Outcome::refused;
         std::array<Point, 2> witnesses{samples.under(layout.first_end), samples.under(layout.second_end)};
-        int site = Sites::none;
-        for (int scans = 0; scans < scans_per_edge; ++scans) {
-            site = hear_witnesses(sites_, ring, witnesses, bound, site);
-            if (site == Sites::none) break;
+        if (site == Sites::only_with_slivers) {
+            sites_.most_slivers = options_.allow_slivers ? ring.edges() : slivers_around(edge);
+            site = sites_.most_slivers > 0 ? hear_witnesses(sites_, ring, witnesses, bound, Sites::none) : Sites::none;
+        }
+        for (int scans = 1; site != Sites::none; ++scans) {
             const Fan fan{sites_.point(site), ring};
+
             const CentreHeights found = centre_heights(samples, fan, bound, sites_.heights(site));
             if (found.heights.empty()) {
                 witnesses = found.witnesses;
@@ -152,11 +142,12 @@ private:
                 task.allowance -= gain;
                 return Outcome::merged;
             }
+            site = scans < scans_per_edge ? hear_witnesses(sites_, ring, witnesses, bound, site) : Sites::none;
         }
         return Outcome::refused;
     }
 
-    const std::vector<EdgeId>& outline_of(EdgeId edge) {
+    std::span<const EdgeId> outline_of(EdgeId edge) {
         if (patch_.ring().closed()) patch_.gather_outline_of_inner_edge(edge);
         return patch_.outline();
     }
@@ -169,26 +160,21 @@ private:
     }
 
     void merge(EdgeId edge, const Point& place) {
-        hole_.clear();
-        faces_.clear();
-        for (const EdgeId outer : outline_of(edge)) {
-            hole_.push_back({mesh.from(outer), mesh.to(outer), mesh.twin(outer)});
-            faces_.push_back(face_of(outer));
-        }
+        const std::span<const EdgeId> outline = outline_of(edge);
         const NodeId kept = mesh.from(edge);
         mesh.remove_node(mesh.to(edge));
         if (mesh.twin(edge) != none) mesh.remove_face(face_of(mesh.twin(edge)));
         mesh.remove_face(face_of(edge));
         mesh.place(kept, place);
-        mesh.fill_hole(kept, hole_, faces_);
+        mesh.move_apexes(kept, outline);
     }
 
     const CollapseOptions& options_;
+    Point here_{};
+    Patch star_{mesh};  // Of the vertex whose turn it is.
     Patch patch_{mesh};
     EdgesByLength edges_;
     Sites sites_{};
-    std::vector<HoleEdge> hole_;
-    std::vector<FaceId> faces_;
 };
 
 }  // namespace

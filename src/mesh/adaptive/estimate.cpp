@@ -85,7 +85,7 @@ CountEstimator::Counts CountEstimator::triangles_at(double bound, double most) c
     std::vector<Counts> counts(inputs_.size());
     run_in_parallel(counts.size(), [&](std::size_t i) {
         const Tolerance tolerance(inputs_[i], bound);
-        Draft draft = refine(tolerance, false, true, most_in_a_tile);
+        Draft draft = refine(tolerance, {.most_triangles = most_in_a_tile});
         counts[i].refined = count_of(draft);
         collapse_edges(draft, tolerance, first_collapse);
         counts[i].collapsed = count_of(draft);

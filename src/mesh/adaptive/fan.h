@@ -11,35 +11,27 @@
 
 namespace terrabake::adaptive {
 
-/// A column in the low half of a word and a row in the high half, or steps along them.
-constexpr std::int32_t pair_of(int x, int z) {
-    return static_cast<std::int32_t>(static_cast<std::uint32_t>(z) << 16 | (x & 0xFFFF));
-}
-
-constexpr Point point_at(std::int32_t pair, float y) {
-    return {pair & 0xFFFF, pair >> 16 & 0xFFFF, y};
-}
-
 /// A chain of points in winding order, kept by coordinate so that one vector load takes many. It is stored twice over,
 /// so that a run may start at any point.
 class Ring {
 public:
-    /// Takes the points that `list(add)` passes to `add`.
+    Ring() { grow(); }
+
+    /// Takes the points that `list(add)` passes to `add`, as pairs and heights.
     template <class List>
     void assign(bool closed, List list) {
-        int size = 0;
-        Box box{0xFFFF, 0xFFFF, 0, 0};
-        list([&](const Point& p) {
-            if (size == room_) grow();
-            places_[size] = pair_of(p.x, p.z);
-            heights_[size++] = p.y;
-            box = box.with(p);
-        });
-        repeat(places_.data(), size);
-        repeat(heights_.data(), size);
-        size_ = size;
+        append(0, {0xFFFF, 0xFFFF, 0, 0}, list);
         closed_ = closed;
-        box_ = box;
+    }
+
+    /// A closed ring that starts with `count` points of another. Its box holds all of that one.
+    template <class List>
+    void assign(const Ring& other, int first, int count, List list) {
+        while (room_ < count) grow();
+        copy(&other.places_[first], count, places_.data());
+        copy(&other.heights_[first], count, heights_.data());
+        append(count, other.box_, list);
+        closed_ = true;
     }
 
     Point operator[](int i) const { return point_at(places_[i], heights_[i]); }
@@ -62,14 +54,38 @@ private:
         heights_.resize(places_.size());
     }
 
+    template <class List>
+    void append(int size, Box box, List list) {
+        std::int32_t* places = places_.data();
+        float* heights = heights_.data();
+        list([&, room = room_](std::int32_t place, float height) mutable {
+            if (size == room) [[unlikely]] {
+                grow();
+                room = room_;
+                places = places_.data();
+                heights = heights_.data();
+            }
+            places[size] = place;
+            heights[size++] = height;
+            box = box.with(point_at(place, 0));
+        });
+        copy(places, size, places + size);
+        copy(heights, size, heights + size);
+        places[2 * size] = places[0];
+        heights[2 * size] = heights[0];
+        size_ = size;
+        box_ = box;
+    }
+
     // A copy of fixed length needs no loop, and few rings are longer.
     template <class Value>
-    static void repeat(Value* values, int size) {
-        std::array<Value, widest_vector> first;
-        std::memcpy(first.data(), values, sizeof first);
-        std::memcpy(values + size, first.data(), sizeof first);
-        for (int i = widest_vector; i < size; ++i) values[size + i] = values[i];
-        values[2 * size] = values[0];
+    static void copy(const Value* from, int count, Value* to) {
+        constexpr int usual = 12;
+        std::array<Value, usual> first;
+        std::memcpy(first.data(), from, sizeof first);
+        std::memcpy(to, first.data(), sizeof first);
+        if (count > usual) [[unlikely]]
+            std::memcpy(to + usual, from + usual, (count - usual) * sizeof(Value));
     }
 
     std::vector<std::int32_t> places_;

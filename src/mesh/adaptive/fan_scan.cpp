@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
+#include <iterator>
+#include <utility>
 
 #include "mesh/adaptive/instruction_set.h"
 
@@ -81,7 +82,7 @@ HWY_INLINE void scan_wedge(const Samples& samples, const Fan& fan, const Wedge& 
 
     // Finding triangles and weighing samples are two loops, since one would be a chain too long to overlap.
     constexpr int batch_size = 32;
-    struct {
+    struct Found {
         HWY_ALIGN std::int32_t offsets[widest_vector];
         HWY_ALIGN std::int32_t triangles[widest_vector];
         HWY_ALIGN float heights[widest_vector];
@@ -95,40 +96,17 @@ HWY_INLINE void scan_wedge(const Samples& samples, const Fan& fan, const Wedge& 
                                  : box.top + ((rows.remainder - box.top) & (rows.step - 1));
     int rows_left =
         ((upward ? first_row - box.top : box.bottom - first_row) + rows.step) >> std::countr_zero(unsigned(rows.step));
-    const int strips = (box.right - box.left + columns_at_once()) / columns_at_once();
-    Pairs row_offsets = pairs_of(hn::Add(hn::And(lane, ints(columns_at_once() - 1)), ints(box.left - fan.centre.x)),
-                                 choose(greater(ints(columns_at_once()), lane), ints(first_row - fan.centre.z),
-                                        ints(first_row + step - fan.centre.z)));
-    const float* const* row_starts = samples.rows();
+    const Pairs first_offsets =
+        pairs_of(hn::Add(hn::And(lane, ints(columns_at_once() - 1)), ints(box.left - fan.centre.x)),
+                 choose(greater(ints(columns_at_once()), lane), ints(first_row - fan.centre.z),
+                        ints(first_row + step - fan.centre.z)));
     const Pairs to_next_strip = ints(pair_of(-columns_at_once(), 0));
     const Pairs to_next_rows = ints(pair_of(0, -rows_at_once * step));
-    Pairs offset = row_offsets;
-    for (int z = first_row, strip = 0; rows_left > 0;) {
-        int count = 0;
-        for (; count < batch_size && rows_left > 0; ++count) {
-            Ints triangle = ints(0);
-            for (int half = columns_at_once() / 2; half > 0; half /= 2) {
-                const Ints further = hn::Add(triangle, ints(half));
-                const Pairs spoke = hn::TableLookupLanes(weights_c, hn::IndicesFromVec(IntTag(), further));
-                triangle = choose(greater(dot(spoke, offset), ints(0)), further, triangle);
-            }
-            const int x = box.left + strip * columns_at_once();
-            hn::Store(offset, IntTag(), batch[count].offsets);
-            hn::Store(triangle, IntTag(), batch[count].triangles);
-            hn::Store(load_rows(row_starts[z] + x, row_starts[rows_left > 1 ? z + step : z] + x), FloatTag(),
-                      batch[count].heights);
-            offset = minus(offset, to_next_strip);
-            if (++strip == strips) {
-                strip = 0;
-                z += rows_at_once * step;
-                rows_left -= rows_at_once;
-                offset = row_offsets = minus(row_offsets, to_next_rows);
-            }
-        }
-        for (int i = 0; i < count; ++i) {
-            const Pairs offsets = hn::Load(IntTag(), batch[i].offsets);
-            const auto of_ints = hn::IndicesFromVec(IntTag(), hn::Load(IntTag(), batch[i].triangles));
-            const auto of_floats = hn::IndicesFromVec(FloatTag(), hn::Load(IntTag(), batch[i].triangles));
+    const auto weigh = [&](const Found* end) HWY_ATTR {
+        for (const Found* found = batch; found != end; ++found) {
+            const Pairs offsets = hn::Load(IntTag(), found->offsets);
+            const auto of_ints = hn::IndicesFromVec(IntTag(), hn::Load(IntTag(), found->triangles));
+            const auto of_floats = hn::IndicesFromVec(FloatTag(), hn::Load(IntTag(), found->triangles));
             const Ints b = dot(hn::TableLookupLanes(weights_b, of_ints), offsets);
             const Ints c = dot(hn::TableLookupLanes(weights_c, of_ints), offsets);
             const Ints area = hn::TableLookupLanes(areas, of_ints);
@@ -136,11 +114,34 @@ HWY_INLINE void scan_wedge(const Samples& samples, const Fan& fan, const Wedge& 
             const Lanes inside = greater(hn::Or3(hn::Add(a, outside), b, hn::Sub(c, ints(1))), ints(-1));
             const Floats rise = hn::Add(hn::Mul(to_floats(b), hn::TableLookupLanes(rises_b, of_floats)),
                                         hn::Mul(to_floats(c), hn::TableLookupLanes(rises_c, of_floats)));
-            const Floats above_centre = hn::Sub(hn::Load(FloatTag(), batch[i].heights), floats(fan.centre.y));
+            const Floats above_centre = hn::Sub(hn::Load(FloatTag(), found->heights), floats(fan.centre.y));
             visit(offsets, inside, hn::Sub(above_centre, rise), to_floats(a), to_floats(area),
                   hn::TableLookupLanes(slopes_x, of_floats), hn::TableLookupLanes(slopes_z, of_floats));
         }
+    };
+    Found* end = batch;
+    Pairs row_offsets = first_offsets;
+    for (const float* const* row = samples.rows() + first_row; rows_left > 0;
+         row += rows_at_once * step, rows_left -= rows_at_once) {
+        const float* upper = row[0];
+        const float* lower = row[rows_left > 1 ? step : 0];
+        Pairs offsets = row_offsets;
+        for (std::ptrdiff_t x = box.left; x <= box.right; x += columns_at_once()) {
+            Ints triangle = ints(0);
+            for (int half = columns_at_once() / 2; half > 0; half /= 2) {
+                const Ints further = hn::Add(triangle, ints(half));
+                const Pairs spoke = hn::TableLookupLanes(weights_c, hn::IndicesFromVec(IntTag(), further));
+                triangle = choose(greater(dot(spoke, offsets), ints(0)), further, triangle);
+            }
+            hn::Store(offsets, IntTag(), end->offsets);
+            hn::Store(triangle, IntTag(), end->triangles);
+            hn::Store(load_rows(upper + x, lower + x), FloatTag(), end->heights);
+            offsets = minus(offsets, to_next_strip);
+            if (HWY_UNLIKELY(++end == std::end(batch))) weigh(std::exchange(end, batch));
+        }
+        row_offsets = minus(row_offsets, to_next_rows);
     }
+    weigh(end);
 }
 
 // The fan's triangles from the centre's row down, and then those above it. Two reach into both halves.

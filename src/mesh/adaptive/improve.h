@@ -1,6 +1,8 @@
 // Passes over a mesh that is within its tolerance, and stays so.
 #pragma once
 
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 
@@ -22,6 +24,11 @@ struct RelaxOptions {
     Power power = Power::eighth;
     int random_directions = 0;  ///< Along which each vertex tries a step, after Newton's. Up to 4.
 };
+
+/// A large patch is judged by some of its rows, and only the edit that wins is checked on all of them.
+inline int row_step_for(float doubled_area) {
+    return static_cast<int>(std::bit_floor(static_cast<unsigned>(std::sqrt(doubled_area) / 20) | 1));
+}
 
 /// Replaces the two ends of each edge by one vertex, wherever some height for it keeps the tolerance.
 void collapse_edges(Draft& draft, const Tolerance& tolerance, const CollapseOptions& options);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "mesh/adaptive/fan.h"
+#include "mesh/adaptive/short_list.h"
 #include "mesh/adaptive/triangulation.h"
 
 namespace terrabake::adaptive {
@@ -14,81 +16,83 @@ public:
     explicit Patch(const Triangulation& mesh) : mesh_(mesh) {}
 
     /// In winding order, one from each face that outlives the edit.
-    const std::vector<EdgeId>& outline() const { return outline_; }
+    std::span<const EdgeId> outline() const { return outline_.items(); }
     const Ring& ring() const { return ring_; }
 
     /// The vertex, or both ends of the edge, must lie inside the task's square. No other task can then change the ring.
     void gather_vertex(NodeId centre) {
-        outline_.clear();
-        mesh_.for_each_spoke(centre, [&](EdgeId spoke) { outline_.push_back(next(spoke)); });
-        trace_ring();
+        Outline::Writer outline(outline_);
+        const Node& node = mesh_.node(centre);
+        const bool closed = mesh_.twin(node.edge) != none;
+        ring_.assign(closed, [&](auto add) {
+            EdgeId outer = none;
+            mesh_.for_each_spoke(centre, [&](EdgeId spoke) {
+                outer = next(spoke);
+                outline.push(outer);
+                add_node(add, mesh_.from(outer));
+            });
+            if (!closed) add_node(add, mesh_.to(outer));
+        });
     }
 
-    /// Most collapses fail, and need no more than the ring.
-    void gather_ring_of_inner_edge(EdgeId edge) {
-        ring_.assign(true, [&](auto add) {
-            for_each_face_around(edge, [&](EdgeId inward) { add(mesh_.point(mesh_.from(inward))); });
+    /// Of a spoke of an inner vertex's `star`. Most collapses fail, and need no more than the ring.
+    void gather_ring_of_inner_edge(const Patch& star, int spoke) {
+        const EdgeId edge = previous(star.outline()[spoke]);
+        ring_.assign(star.ring_, spoke + 1, star.ring_.size() - 1, [&](auto add) {
+            const EdgeId last = mesh_.twin(next(edge));
+            EdgeId inward = previous(mesh_.twin(previous(mesh_.twin(edge))));
+            for (; inward != last; inward = previous(mesh_.twin(inward))) add_node(add, mesh_.from(inward));
         });
     }
 
     void gather_outline_of_inner_edge(EdgeId edge) {
-        outline_.clear();
-        for_each_face_around(edge, [&](EdgeId inward) { outline_.push_back(previous(inward)); });
+        Outline::Writer outline(outline_);
+        for (const EdgeId side : {edge, mesh_.twin(edge)}) {
+            const EdgeId last = next(mesh_.twin(side));
+            for (EdgeId spoke = mesh_.twin(previous(side)); spoke != last; spoke = mesh_.twin(previous(spoke))) {
+                outline.push(next(spoke));
+            }
+        }
     }
 
     /// For an edge with an end on the rim. The outline then runs from rim to rim, and may be empty.
     void gather_edge_at_rim(EdgeId edge) {
-        outline_.clear();
-        append_chain(mesh_.from(edge), mesh_.to(edge));
-        append_chain(mesh_.to(edge), mesh_.from(edge));
+        std::vector<EdgeId> chain;
+        append_chain(mesh_.from(edge), mesh_.to(edge), chain);
+        append_chain(mesh_.to(edge), mesh_.from(edge), chain);
         const auto gap = std::ranges::adjacent_find(
-            outline_, [&](EdgeId first, EdgeId second) { return mesh_.to(first) != mesh_.from(second); });
-        if (gap != outline_.end()) std::rotate(outline_.begin(), gap + 1, outline_.end());
-        if (!outline_.empty()) trace_ring();
+            chain, [&](EdgeId first, EdgeId second) { return mesh_.to(first) != mesh_.from(second); });
+        if (gap != chain.end()) std::rotate(chain.begin(), gap + 1, chain.end());
+        Outline::Writer outline(outline_);
+        for (const EdgeId outer : chain) outline.push(outer);
+        if (chain.empty()) return;
+        ring_.assign(false, [&](auto add) {
+            for (const EdgeId outer : chain) add_node(add, mesh_.from(outer));
+            add_node(add, mesh_.to(chain.back()));
+        });
     }
 
 private:
+    using Outline = ShortList<EdgeId>;
+
+    void add_node(auto& add, NodeId id) const { add(mesh_.node(id).place(), mesh_.node(id).y); }
+
     // The outer edges of one end's faces, starting after the faces that it shares with the other end.
-    void append_chain(NodeId end, NodeId other) {
-        const auto start = std::ssize(outline_);
+    void append_chain(NodeId end, NodeId other, std::vector<EdgeId>& chain) const {
+        const auto start = std::ssize(chain);
         auto after_other = start;
         mesh_.for_each_spoke(end, [&](EdgeId spoke) {
             if (mesh_.to(spoke) == other) {
-                after_other = std::ssize(outline_);
+                after_other = std::ssize(chain);
             } else if (mesh_.apex(spoke) != other) {
-                outline_.push_back(next(spoke));
+                chain.push_back(next(spoke));
             }
         });
-        std::rotate(outline_.begin() + start, outline_.begin() + after_other, outline_.end());
-    }
-
-    // Calls `visit` with the edge that comes in from the ring to either end, in each face but the edge's own two.
-    template <class Visit>
-    void for_each_face_around(EdgeId edge, Visit visit) const {
-        const EdgeId back = mesh_.twin(edge);
-        const EdgeId end_of_first = next(back);
-        const EdgeId jump = end_of_first ^ mesh_.twin(previous(back));
-        const EdgeId end = next(edge);
-        EdgeId spoke = mesh_.twin(previous(edge));
-        do {
-            const EdgeId inward = previous(spoke);
-            visit(inward);
-            spoke = mesh_.twin(inward);
-            spoke ^= jump & -static_cast<EdgeId>(spoke == end_of_first);
-        } while (spoke != end);
-    }
-
-    void trace_ring() {
-        const NodeId last = mesh_.to(outline_.back());
-        const bool closed = last == mesh_.from(outline_.front());
-        ring_.assign(closed, [&](auto add) {
-            for (const EdgeId edge : outline_) add(mesh_.point(mesh_.from(edge)));
-            if (!closed) add(mesh_.point(last));
-        });
+        std::rotate(chain.begin() + start, chain.begin() + after_other, chain.end());
     }
 
     const Triangulation& mesh_;
-    std::vector<EdgeId> outline_;
+    Outline outline_;
     Ring ring_;
 };
 

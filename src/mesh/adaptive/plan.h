@@ -41,27 +41,32 @@ public:
                std::max({least_area(a, b), least_area(b, c), least_area(c, a)});
     }
 
-    /// Whether `p` lies strictly inside the circle through a triangle's corners.
-    bool in_circle(const Point& a, const Point& b, const Point& c, const Point& p) const {
-        const auto is_near = [&](const Point& corner) { return (corner.x - p.x + 1024) | (corner.z - p.z + 1024); };
-        if (static_cast<unsigned>(is_near(a) | is_near(b) | is_near(c)) < 2048) {
-            return distance_squared(p, a) * doubled_area(p, b, c) + distance_squared(p, b) * doubled_area(p, c, a) +
-                       distance_squared(p, c) * doubled_area(p, a, b) >
-                   0;
-        }
-        // The sum may need more than 64 bits. Where it does its estimate has the right sign, and elsewhere it is exact.
-        double estimate = 0;
-        std::uint64_t low_bits = 0;
-        const auto add = [&](const Point& lifted, const Point& from, const Point& to) {
-            const std::int64_t height = distance_squared(p, lifted);
-            const std::int64_t area = doubled_area(p, from, to);
-            estimate += static_cast<double>(height) * static_cast<double>(area);
-            low_bits += static_cast<std::uint64_t>(height) * static_cast<std::uint64_t>(area);
+    /// A corner's steps from a point, and its squared distance.
+    struct Lifted {
+        std::int32_t x;
+        std::int32_t z;
+        std::int64_t height;
+    };
+
+    Lifted lifted(const Point& corner, const Point& p) const {
+        return {corner.x - p.x, corner.z - p.z, distance_squared(p, corner)};
+    }
+
+    /// Whether that point lies strictly inside the circle through a triangle's corners.
+    static bool in_circle(const Lifted& a, const Lifted& b, const Lifted& c) {
+        const std::int64_t area_a = b.x * c.z - b.z * c.x;
+        const std::int64_t area_b = c.x * a.z - c.z * a.x;
+        const std::int64_t area_c = a.x * b.z - a.z * b.x;
+        const auto sum = [&]<class Number>(Number) {
+            return static_cast<Number>(a.height) * static_cast<Number>(area_a) +
+                   static_cast<Number>(b.height) * static_cast<Number>(area_b) +
+                   static_cast<Number>(c.height) * static_cast<Number>(area_c);
         };
-        add(a, b, c);
-        add(b, c, a);
-        add(c, a, b);
-        return std::abs(estimate) > 0x1p62 ? estimate > 0 : static_cast<std::int64_t>(low_bits) > 0;
+        // The sum may need more than 64 bits. Where it does its estimate has the right sign, and elsewhere it is exact.
+        if ((a.height | b.height | c.height) >> 32 != 0) [[unlikely]] {
+            if (const double estimate = sum(0.0); std::abs(estimate) > 0x1p62) return estimate > 0;
+        }
+        return static_cast<std::int64_t>(sum(std::uint64_t{})) > 0;
     }
 
     /// In cells.

@@ -13,6 +13,15 @@ struct Point {
     float y;
 };
 
+/// A column in the low half of a word and a row in the high half, or steps along them.
+constexpr std::int32_t pair_of(int x, int z) {
+    return static_cast<std::int32_t>(static_cast<std::uint32_t>(z) << 16 | (x & 0xFFFF));
+}
+
+constexpr Point point_at(std::int32_t pair, float y) {
+    return {pair & 0xFFFF, pair >> 16 & 0xFFFF, y};
+}
+
 inline bool same_place(const Point& a, const Point& b) {
     return a.x == b.x && a.z == b.z;
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "mesh/adaptive/boundary.h"
+#include "mesh/adaptive/short_list.h"
 #include "mesh/base.h"
 
 namespace terrabake::adaptive {
@@ -19,9 +20,6 @@ int finest_square_for(int longest_side) {
 
 // A square is worth its own task once its faces are this much smaller than it.
 constexpr int faces_across_a_square = 8;
-
-// In bounds. Where a face misses by more, one vertex seldom mends all that lies around it.
-constexpr float worst_score_that_may_fit = 2.5F;
 
 // A face's mark.
 constexpr std::uint32_t settled = 0;
@@ -40,7 +38,7 @@ struct RefineTask {
 class Refiner {
 public:
     Refiner(Draft& draft, const Tolerance& tolerance, const BoundarySplitter& boundary, RefineTask& state,
-            int leave_extent)
+            int leave_extent, bool fits_heights)
         : mesh_(draft.mesh),
           rim_edge_cost_(draft.rim_edge_cost),
           free_rim_(draft.free_rim),
@@ -48,7 +46,8 @@ public:
           plan_(tolerance.input().plan),
           boundary_(boundary),
           state_(state),
-          leave_extent_(leave_extent) {}
+          leave_extent_(leave_extent),
+          fits_heights_(fits_heights) {}
 
     // Returns early if the mesh's storage runs out, and may then be run again.
     void run() {
@@ -105,10 +104,7 @@ private:
             if (point) return insert(id, *point, edge_of(id, i));
         }
         const Place missed = fitted ? Place{} : tolerance_.missed_sample(triangle);
-        if (missed.found()) {
-            const bool may_fit = missed.score < worst_score_that_may_fit * tolerance_.fit_bound();
-            return insert(id, tolerance_.first_guess(missed, corners), none, may_fit);
-        }
+        if (missed.found()) return insert(id, tolerance_.first_guess(missed, corners));
 
         for (unsigned i = fitted ? 1 : 0; i < (fitted ? 2 : 3); ++i) {
             // Of an edge's two faces, the one that is looked at last checks it.
@@ -165,12 +161,12 @@ private:
     // A point that would make a sliver with the rim splits the rim instead.
     Outcome insert_for_shape(FaceId id, const Point& point) {
         if (!dig_cavity(id, point, none)) return Outcome::blocked;
-        for (const HoleEdge& edge : hole_) {
+        for (const HoleEdge& edge : hole_.items()) {
             if (edge.outside == none && plan_.is_sliver(point, mesh_.point(edge.from), mesh_.point(edge.to))) {
                 return halve_rim_edge(mesh_.node(edge.from).edge);
             }
         }
-        return fill_cavity(point, false, true) ? Outcome::inserted : Outcome::blocked;
+        return fill_cavity(point, false) ? Outcome::inserted : Outcome::blocked;
     }
 
     Outcome halve_rim_edge(EdgeId edge) {
@@ -180,57 +176,66 @@ private:
         return insert(face_of(edge), tolerance_.on_ground((a.x + b.x) / 2, (a.z + b.z) / 2), edge);
     }
 
-    Outcome insert(FaceId id, const Point& point, EdgeId split_rim_edge, bool may_fit = true) {
-        const bool on_rim = split_rim_edge != none;
-        return dig_cavity(id, point, split_rim_edge) && fill_cavity(point, on_rim, may_fit && !on_rim)
-                   ? Outcome::inserted
-                   : Outcome::blocked;
+    Outcome insert(FaceId id, const Point& point, EdgeId split_rim_edge = none) {
+        return dig_cavity(id, point, split_rim_edge) && fill_cavity(point, split_rim_edge != none) ? Outcome::inserted
+                                                                                                   : Outcome::blocked;
     }
 
     // Gathers the faces whose circumcircles hold the point (Bowyer and Watson), and their outline in winding order.
     bool dig_cavity(FaceId start, const Point& point, EdgeId split_rim_edge) {
-        hole_.clear();
-        faces_.assign(1, start);
+        ShortList<HoleEdge>::Writer hole(hole_);
+        ShortList<FaceId>::Writer faces(faces_);
+        ShortList<EdgeId>::Writer frontier(frontier_);
+        faces.push(start);
         const EdgeId last = split_rim_edge == none ? edge_of(start) : split_rim_edge;
-        frontier_.clear();
-        if (split_rim_edge == none) frontier_.push_back(last);
-        frontier_.push_back(previous(last));
-        frontier_.push_back(next(last));
-        while (!frontier_.empty()) {
-            const EdgeId edge = frontier_.back();
-            frontier_.pop_back();
-            const HoleEdge outline{mesh_.from(edge), mesh_.to(edge), mesh_.twin(edge)};
-            if (outline.outside == none || !plan_.in_circle(mesh_.point(outline.to), mesh_.point(outline.from),
-                                                            mesh_.point(mesh_.apex(outline.outside)), point)) {
-                hole_.push_back(outline);
-                continue;
+        if (split_rim_edge == none) frontier.push(last);
+        frontier.push(previous(last));
+        EdgeId edge = next(last);
+        // Each edge starts where the one before it in the outline ended.
+        NodeId from = mesh_.from(edge);
+        Plan::Lifted lifted_from = plan_.lifted(mesh_.point(from), point);
+        while (true) {
+            const NodeId to = mesh_.to(edge);
+            const EdgeId outside = mesh_.twin(edge);
+            const Plan::Lifted lifted_to = plan_.lifted(mesh_.point(to), point);
+            if (outside != none) {
+                const Node& apex = mesh_.node(mesh_.apex(outside));
+                if (Plan::in_circle(lifted_to, lifted_from, plan_.lifted({apex.x, apex.z}, point))) {
+                    if (!state_.task.square.holds(apex)) return false;
+                    faces.push(face_of(outside));
+                    frontier.push(previous(outside));
+                    edge = next(outside);
+                    continue;
+                }
             }
-            if (!state_.task.square.holds(mesh_.node(mesh_.apex(outline.outside)))) return false;
-            faces_.push_back(face_of(outline.outside));
-            frontier_.push_back(previous(outline.outside));
-            frontier_.push_back(next(outline.outside));
+            hole.push({from, to, outside});
+            if (frontier.empty()) break;
+            edge = frontier.pop();
+            from = to;
+            lifted_from = lifted_to;
         }
+        // The new node brings two more faces, of which one on the rim needs the first.
+        faces.push(2 * state_.slots.next);
+        if (split_rim_edge == none) faces.push(2 * state_.slots.next + 1);
         return true;
     }
 
-    bool fill_cavity(Point point, bool on_rim, bool may_fit) {
+    bool fill_cavity(Point point, bool on_rim) {
         const std::int64_t cost = on_rim ? 1 + rim_edge_cost_ : 2;
         if (state_.task.allowance < cost) return false;
         state_.task.allowance -= cost;
-        const bool fitted = may_fit && fit_height(point);
+        const bool fitted = fits_heights_ && !on_rim && fit_height(point);
         const NodeId node = state_.slots.next++;
         mesh_.place(node, point);
-        faces_.push_back(2 * node);
-        if (!on_rim) faces_.push_back(2 * node + 1);
-        mesh_.fill_hole(node, hole_, faces_);
-        for (const FaceId face : faces_) enqueue(face, fitted ? queued_and_fitted : queued);
+        mesh_.fill_hole(node, hole_.items(), faces_.items());
+        for (const FaceId face : faces_.items()) enqueue(face, fitted ? queued_and_fitted : queued);
         return true;
     }
 
     // Moves the point up or down to where its whole fan is within the tolerance, if there is such a height.
     bool fit_height(Point& point) {
         ring_.assign(true, [&](auto add) {
-            for (const HoleEdge& edge : hole_) add(mesh_.point(edge.from));
+            for (const HoleEdge& edge : hole_.items()) add(mesh_.node(edge.from).place(), mesh_.node(edge.from).y);
         });
         const std::optional<float> y = tolerance_.fit({point, ring_, Fan::Kind::cavity});
         point.y = y.value_or(point.y);
@@ -249,21 +254,22 @@ private:
     const BoundarySplitter& boundary_;
     RefineTask& state_;
     int leave_extent_;
-    std::vector<EdgeId> frontier_;
-    std::vector<HoleEdge> hole_;
-    std::vector<FaceId> faces_;
+    bool fits_heights_;
+    ShortList<EdgeId> frontier_;
+    ShortList<HoleEdge> hole_;
+    ShortList<FaceId> faces_;
     Ring ring_;
 };
 
 class Refinement {
 public:
-    Refinement(Draft& draft, const Tolerance& tolerance, std::int64_t most_triangles)
+    Refinement(Draft& draft, const Tolerance& tolerance, const RefineOptions& options)
         : draft_(draft),
           tolerance_(tolerance),
           boundary_(tolerance.input().samples, tolerance.lattice(), tolerance.bound(), tolerance.keeps_water_level()),
-          most_triangles_(most_triangles) {
+          options_(options) {
         for (const FaceId face : waiting_) draft.mesh.face_mark(face) = queued;
-        if (most_triangles < unlimited && most_triangles % 2 == 1) boundary_.require_a_vertex();
+        if (options.most_triangles < unlimited && options.most_triangles % 2 == 1) boundary_.require_a_vertex();
     }
 
     // Large squares cut the large faces, smaller ones do the bulk, and then ever larger ones finish what was put off.
@@ -292,7 +298,8 @@ private:
         for (const FaceId face : waiting_) phase.add(mesh.node(mesh.from(edge_of(face))), face);
         const bool whole = phase.is_whole();
         std::vector<RefineTask> tasks;
-        const std::int64_t allowance = most_triangles_ < unlimited ? most_triangles_ - draft_.triangles : unlimited;
+        const std::int64_t allowance =
+            options_.most_triangles < unlimited ? options_.most_triangles - draft_.triangles : unlimited;
         std::vector<Task> taken = phase.take_tasks(allowance);
         const std::vector<std::size_t> order = largest_first(taken);
         for (Task& task : taken) {
@@ -301,7 +308,8 @@ private:
         }
         while (true) {
             run_in_order(order, [&](std::size_t i) {
-                if (!tasks[i].finished) Refiner(draft_, tolerance_, boundary_, tasks[i], leave_extent).run();
+                if (!tasks[i].finished)
+                    Refiner(draft_, tolerance_, boundary_, tasks[i], leave_extent, options_.fits_heights).run();
             });
             if (std::ranges::all_of(tasks, &RefineTask::finished)) break;
             mesh.grow();
@@ -318,24 +326,24 @@ private:
     Draft& draft_;
     const Tolerance& tolerance_;
     BoundarySplitter boundary_;
-    std::int64_t most_triangles_;
+    const RefineOptions& options_;
     std::vector<FaceId> waiting_{0, 1};
     int phases_ = 0;
 };
 
 }  // namespace
 
-Draft refine(const Tolerance& tolerance, bool with_base, bool free_rim, std::int64_t most_triangles) {
+Draft refine(const Tolerance& tolerance, const RefineOptions& options) {
     const int right = tolerance.input().samples.last_x();
     const int bottom = tolerance.input().samples.last_z();
     Draft draft{Triangulation({tolerance.on_ground(0, 0), tolerance.on_ground(right, 0),
                                tolerance.on_ground(right, bottom), tolerance.on_ground(0, bottom)})};
-    draft.free_rim = free_rim;
-    if (with_base) {
+    draft.free_rim = options.free_rim;
+    if (options.with_base) {
         draft.triangles += base_triangle_count(4);
         draft.rim_edge_cost = base_triangle_count(5) - base_triangle_count(4);
     }
-    Refinement(draft, tolerance, most_triangles).run();
+    Refinement(draft, tolerance, options).run();
     return draft;
 }
 

@@ -19,7 +19,17 @@ struct Draft {
     bool within_tolerance = true;
 };
 
+struct RefineOptions {
+    bool with_base = false;
+    bool free_rim = true;
+    std::int64_t most_triangles = unlimited;
+
+    /// Seeks a height for each new vertex that suits its whole fan. That saves a twentieth of the triangles, but leaves
+    /// a mesh that collapses less well.
+    bool fits_heights = false;
+};
+
 /// Inserts vertices until the tolerance is met, or until one more would pass `most_triangles`.
-Draft refine(const Tolerance& tolerance, bool with_base, bool free_rim, std::int64_t most_triangles = unlimited);
+Draft refine(const Tolerance& tolerance, const RefineOptions& options);
 
 }  // namespace terrabake::adaptive

@@ -1,11 +1,11 @@
 // Local descent on the sum of a power of the errors. The eighth weighs little except the errors near the bound, and so
 // makes room under it. The last pass under a cap descends on the sum of squares.
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <glm/geometric.hpp>
 
 #include "core/random.h"
+#include "mesh/adaptive/flip.h"
 #include "mesh/adaptive/improve.h"
 #include "mesh/adaptive/patch.h"
 
@@ -19,14 +19,6 @@ constexpr float slide_overshoot = 1.5F;
 // As shares of a fan's width.
 constexpr float longest_slide = 0.15F;
 constexpr float random_step = 0.07F;
-
-// By how many bounds a flip may look worse at first sight, and still be scanned.
-constexpr float flip_doubt = 0.2F;
-
-// A large patch is judged by some of its rows, and only the edit that wins is checked on all of them.
-int row_step_for(float doubled_area) {
-    return static_cast<int>(std::bit_floor(static_cast<unsigned>(std::sqrt(doubled_area) / 20) | 1));
-}
 
 // The slopes of a fan's triangles, in metres a cell. Sliding the centre along their mean keeps the volume underneath,
 // and moves each triangle by how far its own slope is from that.
@@ -99,47 +91,13 @@ private:
         for (const EdgeId outer : patch_.outline()) {
             const EdgeId spoke = previous(outer);
             if (mesh.from(spoke) != id || mesh.twin(spoke) == none) continue;
-            if (reads_before(mesh.node(id), mesh.node(mesh.to(spoke))) && is_better_flipped(spoke)) {
+            if (reads_before(mesh.node(id), mesh.node(mesh.to(spoke))) &&
+                is_better_flipped(*this, spoke, options_.power)) {
                 mesh.flip(spoke);
                 flipped = true;
             }
         }
         return flipped;
-    }
-
-    bool is_better_flipped(EdgeId edge) const {
-        const Point a = mesh.point(mesh.from(edge));
-        const Point b = mesh.point(mesh.to(edge));
-        const Point c = mesh.point(mesh.apex(edge));
-        const Point d = mesh.point(mesh.apex(mesh.twin(edge)));
-        if (std::min(doubled_area(c, a, d), doubled_area(c, d, b)) <= 0 || !is_worth_a_scan(a, b, c, d)) return false;
-        const int slivers_after = plan.is_sliver(c, a, d) + plan.is_sliver(c, d, b);
-        const int slivers_before = plan.is_sliver(a, d, b) + plan.is_sliver(a, b, c);
-        if (slivers_after > slivers_before) return false;
-
-        const int row_step = row_step_for(static_cast<float>(doubled_area(c, a, d) + doubled_area(c, d, b)));
-        const auto cost = [&](const std::array<Point, 4>& corners, int step) {
-            return split_cost(samples, corners, tolerance.fit_bound(), step, options_.power);
-        };
-        const std::optional<float> after = cost({c, a, d, b}, row_step);
-        if (!after) return false;
-        if (slivers_after == slivers_before) {
-            const std::optional<float> before = cost({a, d, b, c}, row_step);
-            if (before && *before <= *after) return false;
-        }
-        return (row_step == 1 || cost({c, a, d, b}, 1)) && !tolerance.stray(c, d) &&
-               !tolerance.missed_pin({c, a, d}).found() && !tolerance.missed_pin({c, d, b}).found();
-    }
-
-    // The edges ab and cd differ most where they cross, and the ground there shows that most flips are no better.
-    bool is_worth_a_scan(const Point& a, const Point& b, const Point& c, const Point& d) const {
-        const float per_area = 1 / static_cast<float>(doubled_area(c, a, d) + doubled_area(c, d, b));
-        const float along_ab = static_cast<float>(doubled_area(c, a, d)) * per_area;
-        const float along_cd = static_cast<float>(doubled_area(a, b, c)) * per_area;
-        const glm::vec2 crossing = glm::vec2(a.x, a.z) + along_ab * glm::vec2(b.x - a.x, b.z - a.z);
-        const float ground = samples.between(crossing.x, crossing.y);
-        return std::abs(c.y + along_cd * (d.y - c.y) - ground) <
-               std::abs(a.y + along_ab * (b.y - a.y) - ground) + flip_doubt * tolerance.fit_bound();
     }
 
     int count_slivers(const Point& centre) const {

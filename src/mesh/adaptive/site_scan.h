@@ -16,7 +16,6 @@ namespace terrabake::adaptive {
 struct SiteLayout {
     Point first_end;
     Point second_end;
-    float spacing;     ///< In cells.
     Box limits;        ///< Sites outside are moved onto it.
     Interval heights;  ///< Before any sample is heard.
 };
@@ -24,6 +23,7 @@ struct SiteLayout {
 struct Sites {
     static constexpr int count = 16;
     static constexpr int none = -1;
+    static constexpr int only_with_slivers = -2;
     static constexpr int folded = 1 << 30;
 
     alignas(64) std::array<std::int32_t, count> places;   ///< As from `pair_of`.
@@ -36,9 +36,11 @@ struct Sites {
     Point point(int site) const { return point_at(places[site], heights(site).middle()); }
 };
 
-/// Counts each site's slivers, and keeps it within `bound` of its own sample. Returns the fewest slivers.
-int lay_out_sites(Sites& sites, const SiteLayout& layout, const Samples& samples, const Plan& plan, const Ring& ring,
-                  float bound);
+/// Lays the sites out, with no sliver allowed, and hears each one's own sample and those of the edge's ends, which
+/// became vertices because they stand out. Returns as `hear_witnesses` does, or `Sites::only_with_slivers` if every
+/// site that has room makes some.
+int open_sites(Sites& sites, const SiteLayout& layout, const Samples& samples, const Plan& plan, const Ring& ring,
+               float bound);
 
 /// Leaves each site the heights that keep two samples within `bound`, and drops the site `tried`, if any. Returns the
 /// one with the most room, or `Sites::none`.

@@ -55,7 +55,8 @@ std::vector<std::size_t> largest_first(const std::vector<Task>& tasks) {
     std::vector<std::size_t> order(tasks.size());
     std::iota(order.begin(), order.end(), 0);
     // By octaves, so that most tasks still follow their neighbours through memory.
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return std::bit_width(tasks[i].work.size()); });
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](std::size_t i) { return std::bit_width(tasks[i].work.size()); });
     return order;
 }
 

@@ -4,7 +4,7 @@ namespace terrabake::adaptive {
 namespace {
 
 // Enough that few lie on a square's border, and few enough to stay in a core's cache.
-constexpr double nodes_per_square = 1000;
+constexpr double nodes_per_square = 1500;
 
 }  // namespace
 

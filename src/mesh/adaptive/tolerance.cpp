@@ -147,7 +147,7 @@ Point Tolerance::first_guess(const Place& missed, const std::array<Point, 3>& co
     // On a parabola the two rises cancel.
     const float roughness = towards_triangle * (rise_at(1) - rise_at(2) / 4);
     const float spare = std::max(0.0F, fit_bound_ - static_cast<float>(lattice_.step()));
-    const float shift = std::clamp(2.5F * roughness, 0.0F, 0.7F * spare) - 0.15F * spare;
+    const float shift = std::clamp(1.8F * roughness, 0.0F, 0.68F * spare) - 0.08F * spare;
     return {p.x, p.z, lattice_.nearest(std::clamp(p.y + towards_triangle * shift, ground_.low, ground_.high))};
 }
 
@@ -212,7 +212,7 @@ void Tolerance::narrow_by_rim(const Point& centre, const Point& end, Interval& h
     }
 }
 
-void Tolerance::narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const {
+inline void Tolerance::narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const {
     const float reach = between_samples * fit_bound_;
     Interval rises{-0x1p100F, 0x1p100F};
     for_each_axis(input_->samples, end, centre, [&](const Crossings& crossings) {

@@ -79,8 +79,7 @@ Place worst_sample(const Samples& samples, const ScanTriangle& triangle, float b
         best_place = static_cast<std::uint32_t>(lane_rows[lane]) << 16 | (column + lane);
     }
     if (best_score == 0) return {};
-    return {walk.left + static_cast<int>(best_place & 0xFFFF), walk.top + static_cast<int>(best_place >> 16),
-            best_score};
+    return {walk.left + static_cast<int>(best_place & 0xFFFF), walk.top + static_cast<int>(best_place >> 16)};
 }
 
 std::optional<float> split_cost(const Samples& samples, const std::array<Point, 4>& corners, float bound, int row_step,

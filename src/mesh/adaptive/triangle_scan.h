@@ -20,7 +20,6 @@ struct ScanTriangle {
 struct Place {
     std::int32_t x = -1;
     std::int32_t z = -1;
-    float score = 0;  ///< Its error, and up to a sixth more for lying well inside.
 
     bool found() const { return x >= 0; }
 };

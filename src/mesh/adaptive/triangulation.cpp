@@ -27,39 +27,68 @@ Triangulation::Triangulation(const std::array<Point, 4>& corners) : last_x_(corn
     fill_hole(0, far_sides, faces);
 }
 
-void Triangulation::place(NodeId id, const Point& p) {
-    node(id).x = static_cast<std::uint16_t>(p.x);
-    node(id).z = static_cast<std::uint16_t>(p.z);
-    node(id).y = p.y;
-}
-
 void Triangulation::set_corners(FaceId id, NodeId a, NodeId b, NodeId c) {
     half_edge(edge_of(id, 0)).from = a;
     half_edge(edge_of(id, 1)).from = b;
     half_edge(edge_of(id, 2)).from = c;
 }
 
-// Also makes `edge` its node's own, unless that would take a rim node's edge off the rim.
+// Makes `edge` its node's own, unless that would take a rim node's edge off the rim.
+inline void Triangulation::offer_edge(EdgeId edge, NodeId from, bool is_on_rim) {
+    Node& start = node(from);
+    const bool is_inner = static_cast<unsigned>(start.x - 1) < static_cast<unsigned>(last_x_ - 1) &&
+                          static_cast<unsigned>(start.z - 1) < static_cast<unsigned>(last_z_ - 1);
+    if (is_inner || is_on_rim) start.edge = edge;
+}
+
 void Triangulation::link(EdgeId edge, EdgeId twin) {
     half_edge(edge).twin = twin;
     if (twin != none) half_edge(twin).twin = edge;
-    Node& start = node(from(edge));
-    if (twin == none || !(start.x == 0 || start.z == 0 || start.x == last_x_ || start.z == last_z_)) start.edge = edge;
+    offer_edge(edge, from(edge), twin == none);
 }
 
 void Triangulation::fill_hole(NodeId centre, std::span<const HoleEdge> hole, std::span<const FaceId> faces) {
     const bool closed = hole.front().from == hole.back().to;
-    const std::size_t count = hole.size();
-    for (std::size_t i = 0; i < count; ++i) {
-        const EdgeId before = i > 0 ? edge_of(faces[i - 1], 2) : closed ? edge_of(faces[count - 1], 2) : none;
-        const EdgeId after = i + 1 < count ? edge_of(faces[i + 1], 0) : closed ? edge_of(faces[0], 0) : none;
-        set_corners(faces[i], centre, hole[i].from, hole[i].to);
-        half_edge(edge_of(faces[i], 0)).twin = before;
-        half_edge(edge_of(faces[i], 2)).twin = after;
-        link(edge_of(faces[i], 1), hole[i].outside);
+    const EdgeId first_out = edge_of(faces[0]);
+    const EdgeId last_in = edge_of(faces[hole.size() - 1], 2);
+    EdgeId before = last_in;
+    for (std::size_t i = 0; i < hole.size(); ++i) {
+        const auto [from, to, outside] = hole[i];
+        const EdgeId out = edge_of(faces[i]);
+        HalfEdge* edges = &half_edge(out);
+        edges[0] = {centre, before};
+        edges[1] = {from, outside};
+        edges[2].from = to;
+        half_edge(before).twin = out;
+        if (outside != none) half_edge(outside).twin = out + 1;
+        offer_edge(out + 1, from, outside == none);
+        before = out + 2;
     }
-    node(centre).edge = edge_of(faces[0], 0);
-    if (!closed) node(hole.back().to).edge = edge_of(faces[count - 1], 2);
+    node(centre).edge = first_out;
+    if (!closed) open_at(first_out, last_in);
+}
+
+void Triangulation::move_apexes(NodeId centre, std::span<const EdgeId> outline) {
+    const bool closed = from(outline.front()) == to(outline.back());
+    const EdgeId first_out = previous(outline.front());
+    const EdgeId last_in = next(outline.back());
+    EdgeId before = last_in;
+    for (const EdgeId outer : outline) {
+        const EdgeId out = previous(outer);
+        half_edge(out) = {centre, before};
+        half_edge(before).twin = out;
+        offer_edge(outer, from(outer), twin(outer) == none);
+        before = next(outer);
+    }
+    node(centre).edge = first_out;
+    if (!closed) open_at(first_out, last_in);
+}
+
+// Parts a fan's first and last spokes, which lie on the rim.
+void Triangulation::open_at(EdgeId first_out, EdgeId last_in) {
+    half_edge(first_out).twin = none;
+    half_edge(last_in).twin = none;
+    node(from(last_in)).edge = last_in;
 }
 
 void Triangulation::flip(EdgeId edge) {

@@ -44,6 +44,8 @@ struct Node {
     float y;
     EdgeId edge;         ///< One that leaves it; on the rim, the one along the rim. `none` in an unused slot.
     std::uint32_t mark;  ///< For the running stage to use.
+
+    std::int32_t place() const { return pair_of(x, z); }
 };
 
 inline bool reads_before(const Node& a, const Node& b) {
@@ -87,7 +89,11 @@ public:
     std::uint32_t& face_mark(FaceId id) { return half_edge(edge_of(id, 3)).from; }
 
     Point point(NodeId id) const { return {node(id).x, node(id).z, node(id).y}; }
-    void place(NodeId id, const Point& p);
+    void place(NodeId id, const Point& p) {
+        node(id).x = static_cast<std::uint16_t>(p.x);
+        node(id).z = static_cast<std::uint16_t>(p.z);
+        node(id).y = p.y;
+    }
 
     NodeId from(EdgeId edge) const { return half_edges_.get()[edge].from; }
     NodeId to(EdgeId edge) const { return from(next(edge)); }
@@ -118,6 +124,9 @@ public:
     /// close, the centre is on the rim.
     void fill_hole(NodeId centre, std::span<const HoleEdge> hole, std::span<const FaceId> faces);
 
+    /// Makes `centre` the apex of each edge's face, and joins those faces round it. The edges are as for `fill_hole`.
+    void move_apexes(NodeId centre, std::span<const EdgeId> outline);
+
     /// Replaces an inner edge by the other diagonal of its two faces.
     void flip(EdgeId edge);
 
@@ -136,6 +145,8 @@ private:
     HalfEdge& half_edge(EdgeId edge) { return half_edges_.get()[edge]; }
     void set_corners(FaceId id, NodeId a, NodeId b, NodeId c);
     void link(EdgeId edge, EdgeId twin);
+    void open_at(EdgeId first_out, EdgeId last_in);
+    void offer_edge(EdgeId edge, NodeId from, bool is_on_rim);
 
     int last_x_;
     int last_z_;
