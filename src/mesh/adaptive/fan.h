@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/base.h>
+
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -48,7 +50,7 @@ public:
     const float* heights() const { return heights_.data(); }
 
 private:
-    void grow() {
+    HWY_NOINLINE void grow() {
         room_ += room_ + widest_vector;
         places_.resize(2 * (room_ + widest_vector));
         heights_.resize(places_.size());

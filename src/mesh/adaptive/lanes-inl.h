@@ -108,6 +108,28 @@ HWY_INLINE Ints dot(Pairs a, Pairs b) {
 }
 #endif
 
+/// Most fans and triangles are narrow, so the widest vector takes two rows.
+inline constexpr int rows_at_once = HWY_MAX_BYTES == 64 ? 2 : 1;
+
+HWY_INLINE int columns_at_once() {
+    return lane_count() / rows_at_once;
+}
+
+HWY_INLINE Floats load_rows(const float* first, [[maybe_unused]] const float* second) {
+#if HWY_MAX_BYTES == 64
+    return hn::Combine(FloatTag(), hn::LoadU(hn::Half<FloatTag>(), second), hn::LoadU(hn::Half<FloatTag>(), first));
+#else
+    return hn::LoadU(FloatTag(), first);
+#endif
+}
+
+/// The steps from the first lane of `load_rows` to each, where its second row lies `row_step` further on.
+HWY_INLINE Pairs steps_to_lanes(int row_step) {
+    const Ints lane = hn::Iota(IntTag(), 0);
+    if (rows_at_once == 1) return lane;
+    return hn::OrAnd(hn::And(lane, ints(7)), hn::BroadcastSignBit(hn::ShiftLeft<28>(lane)), ints(pair_of(0, row_step)));
+}
+
 /// A quarter turn, so that `dot(turned(a), b)` is the doubled area between a and b.
 HWY_INLINE Pairs turned(Pairs pairs) {
     return pairs_of(hn::Neg(z_of(pairs)), pairs);

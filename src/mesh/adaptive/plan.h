@@ -16,8 +16,8 @@ public:
     Plan(double cell_width, double cell_depth)
         : weight_x_(weight(cell_width / cell_depth)),
           weight_z_(weight(cell_depth / cell_width)),
-          sliver_area_x_(static_cast<float>(sliver_area * cell_width / cell_depth)),
-          sliver_area_z_(static_cast<float>(sliver_area * cell_depth / cell_width)) {}
+          sliver_area_x_(sliver_area_for(cell_width / cell_depth)),
+          sliver_area_z_(sliver_area_for(cell_depth / cell_width)) {}
 
     /// In units of which the longer side of a cell, squared, has `cell_squared`.
     std::int64_t distance_squared(const Point& a, const Point& b) const {
@@ -83,6 +83,11 @@ public:
 private:
     /// Doubled area over the longest side squared. At this value every angle is over 5 degrees.
     static constexpr double sliver_area = 0.09;
+
+    // That leaves room to take cells within 1% of square as square, which is quicker.
+    static float sliver_area_for(double ratio) {
+        return static_cast<float>(std::max(ratio, 1 / ratio) < 1.01 ? sliver_area : sliver_area * ratio);
+    }
 
     static std::int64_t weight(double ratio) {
         return std::llround(std::clamp<double>(ratio * ratio * cell_squared, 1, cell_squared));

@@ -84,9 +84,9 @@ private:
     bool attend(FaceId id) {
         const std::array<Point, 3> corners = mesh_.corners(id);
         const auto& [a, b, c] = corners;
-        const int extent = std::max(std::max({a.x, b.x, c.x}) - std::min({a.x, b.x, c.x}),
-                                    std::max({a.z, b.z, c.z}) - std::min({a.z, b.z, c.z}));
-        if (extent <= leave_extent_ || !owns(id)) return false;
+        const Box box = Box::of(a).with(b).with(c);
+        const int extent = box.extent();
+        if (extent <= leave_extent_ || !state_.task.square.holds(box)) return false;
         const std::uint32_t mark = std::exchange(mesh_.face_mark(id), settled);
         if (extent > 1 && mend(id, corners, mark == queued_and_fitted) == Outcome::blocked) {
             mesh_.face_mark(id) = mark;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/base.h>
+
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -43,7 +45,7 @@ public:
 
 private:
     // Returns the first new item.
-    Item* grow() {
+    HWY_NOINLINE Item* grow() {
         items_.resize(2 * items_.size());
         return &items_[items_.size() / 2];
     }

@@ -49,32 +49,37 @@ HWY_INLINE void narrow(Floats& low, Floats& high, Pairs to_witness, float height
     high = hn::IfThenElse(inside, hn::Min(high, hn::Add(through, reach)), high);
 }
 
-HWY_INLINE Ints count_slivers(const Plan& plan, const Ring& ring, Pairs places) {
-    const auto least_area = [&](Floats dx, Floats dz) HWY_ATTR {
-        return hn::Add(hn::Mul(hn::Mul(dx, dx), floats(plan.sliver_area_x())),
-                       hn::Mul(hn::Mul(dz, dz), floats(plan.sliver_area_z())));
-    };
+// `least_area(side)` is the doubled area under which a side makes a sliver.
+template <class LeastArea>
+HWY_INLINE Ints count_slivers(const Ring& ring, Pairs places, LeastArea least_area) {
     Pairs b = minus(ints(ring.places()[0]), places);
-    Floats bx = to_floats(x_of(b));
-    Floats bz = to_floats(z_of(b));
-    Floats least_for_b = least_area(bx, bz);
+    Floats least_for_b = least_area(b);
     Ints slivers = ints(0);
     Ints smallest = ints(1);
     for (int i = 1; i <= ring.edges(); ++i) {
         const Pairs c = minus(ints(ring.places()[i]), places);
-        const Floats cx = to_floats(x_of(c));
-        const Floats cz = to_floats(z_of(c));
-        const Floats least_for_c = least_area(cx, cz);
-        const Floats least = hn::Max(hn::Max(least_for_b, least_for_c), least_area(hn::Sub(cx, bx), hn::Sub(cz, bz)));
+        const Floats least_for_c = least_area(c);
+        const Floats least = hn::Max(hn::Max(least_for_b, least_for_c), least_area(minus(c, b)));
         const Ints area = dot(turned(b), c);
         slivers = choose(hn::Lt(to_floats(area), least), hn::Add(slivers, ints(1)), slivers);
         smallest = hn::Min(smallest, area);
         b = c;
-        bx = cx;
-        bz = cz;
         least_for_b = least_for_c;
     }
     return choose(greater(smallest, ints(0)), slivers, ints(Sites::folded));
+}
+
+HWY_INLINE Ints count_slivers(const Plan& plan, const Ring& ring, Pairs places) {
+    const Floats for_x = floats(plan.sliver_area_x());
+    const Floats for_z = floats(plan.sliver_area_z());
+    if (plan.sliver_area_x() == plan.sliver_area_z()) {
+        return count_slivers(ring, places,
+                             [&](Pairs side) HWY_ATTR { return hn::Mul(to_floats(dot(side, side)), for_x); });
+    }
+    return count_slivers(ring, places, [&](Pairs side) HWY_ATTR {
+        const auto squared = [&](int mask) HWY_ATTR { return to_floats(dot(hn::And(side, ints(mask)), side)); };
+        return hn::Add(hn::Mul(squared(pair_of(-1, 0)), for_x), hn::Mul(squared(pair_of(0, -1)), for_z));
+    });
 }
 
 HWY_INLINE void hear(const Ring& ring, const std::array<Point, 2>& witnesses, float bound, Pairs places, Floats& low,
@@ -123,8 +128,8 @@ HWY_INLINE int site_of(Floats best, int if_none) {
 
 }  // namespace
 
-int open_sites(Sites& sites, const SiteLayout& layout, const Samples& samples, const Plan& plan, const Ring& ring,
-               float bound) {
+HWY_FLATTEN int open_sites(Sites& sites, const SiteLayout& layout, const Samples& samples, const Plan& plan,
+                           const Ring& ring, float bound) {
     const auto& [from, to, limits, heights] = layout;
     const Box& box = ring.box();
     if (box.with(from).with(to).extent() > Ring::widest / 2) return Sites::none;
@@ -157,7 +162,8 @@ int open_sites(Sites& sites, const SiteLayout& layout, const Samples& samples, c
     return site_of(best, some_have_room && !some_are_shapely ? Sites::only_with_slivers : Sites::none);
 }
 
-int hear_witnesses(Sites& sites, const Ring& ring, const std::array<Point, 2>& witnesses, float bound, int tried) {
+HWY_FLATTEN int hear_witnesses(Sites& sites, const Ring& ring, const std::array<Point, 2>& witnesses, float bound,
+                               int tried) {
     Floats best = floats(no_room);
     for (int first = 0; first < Sites::count; first += lane_count()) {
         const Pairs places = hn::Load(IntTag(), &sites.places[first]);

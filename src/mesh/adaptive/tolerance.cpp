@@ -12,38 +12,40 @@ constexpr float between_samples = 1.25F;
 // A finer step leaves more collapses a height to choose, and costs a bit a vertex for each halving.
 constexpr double steps_per_bound = 16;
 
-constexpr int rows_in_a_glance = 12;
+// A place where an edge passes between two samples.
+struct Crossing {
+    const float* before;
+    const float* after;
+    float fraction;  // Of the way from one to the other.
+    float steps;     // From the edge's start.
+    float length;    // Of the edge, in the same steps.
 
-// The places where an edge passes between two samples: one in each column that it spans, or one in each row.
-class Crossings {
-public:
-    Crossings(const float* start, std::ptrdiff_t forward, std::ptrdiff_t sideways, int length, int drift)
-        : start_(start),
-          forward_(forward),
-          sideways_(sideways),
-          length_(length),
-          drift_per_step_((static_cast<std::uint64_t>(drift) << 32) / length) {}
-
-    int length() const { return length_; }
-    const float* before(int step) const {
-        return start_ + step * forward_ + static_cast<std::ptrdiff_t>(step * drift_per_step_ >> 32) * sideways_;
-    }
-    const float* after(int step) const { return before(step) + sideways_; }
-    float fraction(int step) const { return static_cast<float>(step * drift_per_step_ & 0xFFFFFFFF) * 0x1p-32F; }
-    float height(int step) const { return *before(step) + (*after(step) - *before(step)) * fraction(step); }
-
-private:
-    const float* start_;
-    std::ptrdiff_t forward_;
-    std::ptrdiff_t sideways_;
-    int length_;
-    std::uint64_t drift_per_step_;  // With 32 bits after the point.
+    float height() const { return *before + (*after - *before) * fraction; }
 };
 
-// Calls `visit(Crossings)`. Those along an edge's longer direction lie at most a cell and a half apart, so the others
-// matter only on a short edge, where the ground bends within a cell.
+// Visits one in each of the `length` columns or rows that an edge spans, while it drifts by `drift` of the others.
 template <class Visit>
-void for_each_axis(const Samples& samples, const Point& from, const Point& to, Visit visit) {
+void for_each_crossing(const float* start, std::ptrdiff_t forward, std::ptrdiff_t sideways, int length, int drift,
+                       Visit visit) {
+    const auto real_length = static_cast<float>(length);
+    const float per_length = 1 / real_length;
+    std::int64_t part = 0;
+    float steps = 0;
+    for (int left = length - 1; left > 0; --left) {
+        start += forward;
+        steps += 1;
+        part += drift;
+        const std::int64_t carried = (length - 1 - part) >> 63;
+        start += sideways & carried;
+        part -= length & carried;
+        visit(Crossing{start, start + sideways, static_cast<float>(part) * per_length, steps, real_length});
+    }
+}
+
+// The crossings along an edge's longer direction lie at most a cell and a half apart, so the others matter only on a
+// short edge, where the ground bends within a cell.
+template <class Visit>
+void for_each_crossing(const Samples& samples, const Point& from, const Point& to, Visit visit) {
     const int dx = std::abs(to.x - from.x);
     const int dz = std::abs(to.z - from.z);
     const int longer = std::max(dx, dz);
@@ -56,8 +58,14 @@ void for_each_axis(const Samples& samples, const Point& from, const Point& to, V
     const std::ptrdiff_t along = step_z + (step_x - step_z) * static_cast<int>(dx > dz);
     const std::ptrdiff_t across = step_x + step_z - along;
     const float* start = samples.address(from.x, from.z);
-    visit(Crossings(start, along, across, longer, shorter));
-    if (((longer - 6) & (1 - shorter)) < 0) visit(Crossings(start, across, along, shorter, longer));
+    for_each_crossing(start, along, across, longer, shorter, visit);
+    if (longer > 5) return;
+    for (int step = 1; step < shorter; ++step) {
+        const float* before = start + step * across + step * longer / shorter * along;
+        const auto length = static_cast<float>(shorter);
+        visit(Crossing{before, before + along, static_cast<float>(step * longer % shorter) / length,
+                       static_cast<float>(step), length});
+    }
 }
 
 }  // namespace
@@ -98,12 +106,7 @@ bool Tolerance::keeps_water_level() const {
 }
 
 Place Tolerance::missed_sample(const ScanTriangle& triangle) const {
-    const auto& [a, b, c] = triangle.corners;
-    // Most large triangles are far past the bound, and a few rows are enough to find a good vertex.
-    const int row_step = (std::max({a.z, b.z, c.z}) - std::min({a.z, b.z, c.z})) / rows_in_a_glance;
-    Place worst;
-    if (row_step > 1) worst = worst_sample(input_->samples, triangle, 2 * check_bound_, row_step);
-    if (!worst.found()) worst = worst_sample(input_->samples, triangle, check_bound_, 1);
+    const Place worst = worst_sample(input_->samples, triangle, check_bound_);
     return worst.found() ? worst : missed_pin(triangle.corners);
 }
 
@@ -155,22 +158,19 @@ std::optional<std::array<Point, 2>> Tolerance::stray(const Point& from, const Po
     const Samples& samples = input_->samples;
     float furthest = between_samples * check_bound_;
     std::array<const float*, 2> beside{};
-    for_each_axis(samples, from, to, [&](const Crossings& crossings) {
-        const float rise = (to.y - from.y) / static_cast<float>(crossings.length());
-        for (int step = 1; step < crossings.length(); ++step) {
-            const float error = std::abs(from.y + rise * static_cast<float>(step) - crossings.height(step));
-            if (error <= furthest) continue;
-            furthest = error;
-            beside = {crossings.before(step), crossings.after(step)};
-            if (crossings.fraction(step) > 0.5F) std::swap(beside[0], beside[1]);
-        }
+    for_each_crossing(samples, from, to, [&](const Crossing& crossing) {
+        const float error = std::abs(from.y + (to.y - from.y) / crossing.length * crossing.steps - crossing.height());
+        if (error <= furthest) return;
+        furthest = error;
+        beside = {crossing.before, crossing.after};
+        if (crossing.fraction > 0.5F) std::swap(beside[0], beside[1]);
     });
     if (beside[0] == nullptr) return std::nullopt;
-    const auto point_at = [&](const float* sample) {
+    const auto ground_at = [&](const float* sample) {
         const std::ptrdiff_t index = sample - samples.address(0, 0);
         return on_ground(static_cast<int>(index % samples.stride()), static_cast<int>(index / samples.stride()));
     };
-    return std::array{point_at(beside[0]), point_at(beside[1])};
+    return std::array{ground_at(beside[0]), ground_at(beside[1])};
 }
 
 Interval Tolerance::first_heights(const Point& centre) const {
@@ -215,12 +215,10 @@ void Tolerance::narrow_by_rim(const Point& centre, const Point& end, Interval& h
 inline void Tolerance::narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const {
     const float reach = between_samples * fit_bound_;
     Interval rises{-0x1p100F, 0x1p100F};
-    for_each_axis(input_->samples, end, centre, [&](const Crossings& crossings) {
-        for (int step = 1; step < crossings.length(); ++step) {
-            const float lever = static_cast<float>(crossings.length()) / static_cast<float>(step);
-            const float rise = crossings.height(step) - end.y;
-            rises.narrow((rise - reach) * lever, (rise + reach) * lever);
-        }
+    for_each_crossing(input_->samples, end, centre, [&](const Crossing& crossing) {
+        const float lever = crossing.length / crossing.steps;
+        const float rise = crossing.height() - end.y;
+        rises.narrow((rise - reach) * lever, (rise + reach) * lever);
     });
     heights.narrow(end.y + rises.low, end.y + rises.high);
 }

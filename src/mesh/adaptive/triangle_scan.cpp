@@ -1,7 +1,7 @@
 #include "mesh/adaptive/triangle_scan.h"
 
 #include <algorithm>
-#include <limits>
+#include <bit>
 #include <numeric>
 
 #include "mesh/adaptive/instruction_set.h"
@@ -16,15 +16,18 @@ HWY_BEFORE_NAMESPACE();
 namespace terrabake::adaptive::HWY_NAMESPACE {
 namespace {
 
+// The first and last rows and columns hold nothing but a corner, unless an edge lies along them.
+HWY_INLINE Box box_without_corners(const ScanTriangle& triangle) {
+    const auto& [a, b, c] = triangle.corners;
+    const Box all = Box::of(a).with(b).with(c);
+    const Point middle{a.x + b.x + c.x - all.left - all.right, a.z + b.z + c.z - all.top - all.bottom};
+    return Box{all.left + 1, all.top + 1, all.right - 1, all.bottom - 1}.with(middle);
+}
+
 HWY_INLINE Walk walk_of(const ScanTriangle& triangle) {
-    const Point& a = triangle.corners[0];
-    const Point& b = triangle.corners[1];
-    const Point& c = triangle.corners[2];
-    const int top = std::min(a.z, std::min(b.z, c.z));
-    const int bottom = std::max(a.z, std::max(b.z, c.z));
-    const int middle = a.z + b.z + c.z - top - bottom;
-    // The first and last rows hold nothing but a corner, unless an edge lies along them.
-    const Point origin{std::min(a.x, std::min(b.x, c.x)), std::min(top + 1, middle), 0};
+    const auto& [a, b, c] = triangle.corners;
+    const Box box = box_without_corners(triangle);
+    const Point origin{box.left, box.top, 0};
     const auto edge = [&](const Point& from, const Point& to, bool open) {
         return EdgeFunction{doubled_area(from, to, origin), from.z - to.z, to.x - from.x, open ? 0 : -1};
     };
@@ -32,8 +35,8 @@ HWY_INLINE Walk walk_of(const ScanTriangle& triangle) {
     const float per_area = 1 / static_cast<float>(area);
     return {origin.x,
             origin.z,
-            std::max(a.x, std::max(b.x, c.x)) - origin.x,
-            std::max(bottom - 1, middle) - origin.z,
+            box.right - box.left,
+            box.bottom - box.top,
             edge(b, c, triangle.open_edges[1]),
             edge(c, a, triangle.open_edges[2]),
             edge(a, b, triangle.open_edges[0]),
@@ -48,11 +51,55 @@ HWY_INLINE Lanes off_corners(const Walk& walk, Ints a, Ints b, Ints c) {
     return greater(ints(walk.area), hn::Max(a, hn::Max(b, c)));
 }
 
-}  // namespace
-
-Place worst_sample(const Samples& samples, const ScanTriangle& triangle, float bound, int row_step) {
-    // Favouring the inside stops a sawtooth from being peeled off one sample at a time.
+// Favouring the inside stops a sawtooth from being peeled off one sample at a time.
+HWY_INLINE Floats score_of(Floats error, Ints a, Ints b, Ints c, float per_area) {
     constexpr float inside_bonus = 0.5F;
+    const Floats depth = hn::Mul(to_floats(hn::Min(a, hn::Min(b, c))), floats(per_area * inside_bonus));
+    return hn::Mul(error, hn::Add(depth, floats(1)));
+}
+
+constexpr int small_side_bits = 4;
+constexpr int small_side = 1 << small_side_bits;
+
+// Most triangles are this small, and a `Walk` would take longer to prepare than to follow.
+HWY_INLINE Place worst_of_few(const Samples& samples, const ScanTriangle& triangle, float bound) {
+    const auto& [p, q, r] = triangle.corners;
+    const std::int32_t area = doubled_area(p, q, r);
+    const float per_area = 1 / static_cast<float>(area);
+    const Pairs weights_b = ints(pair_of(r.z - p.z, p.x - r.x));
+    const Pairs weights_c = ints(pair_of(p.z - q.z, q.x - p.x));
+    const Floats rise_b = floats((q.y - p.y) * per_area);
+    const Floats rise_c = floats((r.y - p.y) * per_area);
+    const auto least = [&](int edge) HWY_ATTR { return ints(triangle.open_edges[edge] ? 1 : 0); };
+    const Box box = box_without_corners(triangle);
+    const Pairs from_corner = ints(pair_of(p.x - box.left, p.z - box.top));
+    Floats best = floats(0);
+    for (int x = box.left; x <= box.right; x += columns_at_once()) {
+        Pairs in_box = hn::Add(steps_to_lanes(1), ints(x - box.left));
+        for (int z = box.top; z <= box.bottom; z += rows_at_once) {
+            const Pairs offsets = minus(in_box, from_corner);
+            const Ints b = dot(weights_b, offsets);
+            const Ints c = dot(weights_c, offsets);
+            const Ints a = hn::Sub(hn::Sub(ints(area), b), c);
+            const Floats heights = load_rows(samples.rows()[z] + x, samples.rows()[std::min(z + 1, box.bottom)] + x);
+            const Floats rise = hn::Add(hn::Mul(to_floats(b), rise_b), hn::Mul(to_floats(c), rise_c));
+            const Floats error = hn::Abs(hn::Sub(hn::Sub(heights, floats(p.y)), rise));
+            const Ints if_outside = hn::Or3(hn::Sub(a, least(1)), hn::Sub(b, least(2)), hn::Sub(c, least(0)));
+            const Ints if_corner = hn::Sub(ints(area - 1), hn::Max(a, hn::Max(b, c)));
+            const Lanes missed =
+                hn::And(greater(hn::Or(if_outside, if_corner), ints(-1)), hn::Gt(error, floats(bound)));
+            const Floats score = tagged<2 * small_side_bits>(score_of(error, a, b, c, per_area),
+                                                             dot(in_box, ints(pair_of(1, small_side))));
+            best = hn::IfThenElse(missed, hn::Max(best, score), best);
+            in_box = hn::Add(in_box, ints(pair_of(0, rows_at_once)));
+        }
+    }
+    const auto tag = std::bit_cast<std::int32_t>(largest_of(best));
+    if (tag == 0) return {};
+    return {box.left + tag % small_side, box.top + (tag >> small_side_bits) % small_side};
+}
+
+HWY_NOINLINE Place worst_of_many(const Samples& samples, const ScanTriangle& triangle, float bound, int row_step) {
     const Walk walk = walk_of(triangle);
     float best_score = 0;
     std::uint32_t best_place = 0;
@@ -62,9 +109,7 @@ Place worst_sample(const Samples& samples, const ScanTriangle& triangle, float b
         walk.strip(
             samples, column, row_step, [&](int row, Floats residual, Lanes inside, Ints a, Ints b, Ints c) HWY_ATTR {
                 const Floats error = hn::Abs(residual);
-                const Floats depth =
-                    hn::Mul(to_floats(hn::Min(a, hn::Min(b, c))), floats(walk.per_area * inside_bonus));
-                const Floats score = hn::Mul(error, hn::Add(depth, floats(1)));
+                const Floats score = score_of(error, a, b, c, walk.per_area);
                 const Lanes missed = hn::And(hn::And(inside, off_corners(walk, a, b, c)), hn::Gt(error, floats(bound)));
                 const Lanes better = hn::And(missed, hn::Gt(score, scores));
                 scores = hn::IfThenElse(better, score, scores);
@@ -80,6 +125,19 @@ Place worst_sample(const Samples& samples, const ScanTriangle& triangle, float b
     }
     if (best_score == 0) return {};
     return {walk.left + static_cast<int>(best_place & 0xFFFF), walk.top + static_cast<int>(best_place >> 16)};
+}
+
+}  // namespace
+
+Place worst_sample(const Samples& samples, const ScanTriangle& triangle, float bound) {
+    const auto& [a, b, c] = triangle.corners;
+    const Box box = Box::of(a).with(b).with(c);
+    if (box.extent() < small_side) return worst_of_few(samples, triangle, bound);
+    // Most large triangles are far past the bound, and a few rows are enough to find a good vertex.
+    constexpr int rows_in_a_glance = 12;
+    const int row_step = (box.bottom - box.top) / rows_in_a_glance;
+    const Place glimpsed = row_step > 1 ? worst_of_many(samples, triangle, 2 * bound, row_step) : Place{};
+    return glimpsed.found() ? glimpsed : worst_of_many(samples, triangle, bound, 1);
 }
 
 std::optional<float> split_cost(const Samples& samples, const std::array<Point, 4>& corners, float bound, int row_step,
@@ -136,8 +194,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace terrabake::adaptive {
 
-Place worst_sample(const Samples& samples, const ScanTriangle& triangle, float bound, int row_step) {
-    return TERRABAKE_DISPATCH(worst_sample)(samples, triangle, bound, row_step);
+Place worst_sample(const Samples& samples, const ScanTriangle& triangle, float bound) {
+    return TERRABAKE_DISPATCH(worst_sample)(samples, triangle, bound);
 }
 
 std::optional<float> split_cost(const Samples& samples, const std::array<Point, 4>& corners, float bound, int row_step,

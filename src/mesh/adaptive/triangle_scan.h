@@ -25,8 +25,8 @@ struct Place {
 };
 
 /// Of the samples further than `bound` from the triangle, the one that is best made a vertex: a large error counts,
-/// and so does lying well inside. Looks at every `row_step`th row.
-Place worst_sample(const Samples& samples, const ScanTriangle& triangle, float bound, int row_step);
+/// and so does lying well inside. In a large triangle it may be only nearly the best.
+Place worst_sample(const Samples& samples, const ScanTriangle& triangle, float bound);
 
 /// The sum of a power of (error / bound) under the two triangles of a quadrilateral that is split from its first corner
 /// to its third, on every `row_step`th row. Its own sides are left out. Nothing if a sample is past the bound.
