@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "core/units.h"
 #include "parse_wildcards.h"
@@ -74,10 +75,15 @@ std::optional<Arguments> parse_arguments(const Command& command, std::vector<std
     const bool takes_many = command.operand.ends_with("...");
     CLI::Option* operand = app.add_option("operand")->expected(1);
     if (takes_many) operand->expected(1, -1)->allow_extra_args();
+    std::map<std::string, const CLI::Option*> options;
     for (const Flag& flag : command.flags) {
+        // CLI11 compares each new option with all the others, which for every flag would take a millisecond.
+        const std::string typed = "--" + flag.name;
+        const auto may_be_it = [&](const std::string& word) { return word.starts_with(typed); };
+        if (flag.letter == 0 && std::ranges::none_of(words, may_be_it)) continue;
         const std::string names = (flag.letter != 0 ? fmt::format("-{},--", flag.letter) : "--") + flag.name;
         CLI::Option* option = flag.value.empty() ? app.add_flag(names) : app.add_option(names)->type_name(flag.value);
-        option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+        options[flag.name] = option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     }
     try {
         std::ranges::reverse(words);
@@ -97,7 +103,7 @@ std::optional<Arguments> parse_arguments(const Command& command, std::vector<std
 
     Arguments arguments{operands.empty() ? "" : operands.front(), operands};
     for (const Flag& flag : command.flags) {
-        const std::vector<std::string>& values = app.get_option("--" + flag.name)->results();
+        const auto values = options.contains(flag.name) ? options[flag.name]->results() : std::vector<std::string>();
         if (!values.empty()) arguments.flags[flag.name] = values;
         warn_of_dropped_files(flag, values, arguments.warnings);
         if (values.empty() && flag.required) {

@@ -160,17 +160,20 @@ private:
         if (stages_ == Stages::mesh) shaped_ = {};
     }
 
-    /// Materials need only the grid, unless there is water, whose edge follows the mesh's. With no maps they are too
-    /// little work to take a thread from a mesher that can use it.
+    /// Materials need only the grid, unless there is water, whose edge follows the mesh's.
+    void dress_beside(const std::function<void()>& work) {
+        const bool needs_mesh = is_kept() || !bodies_.levels.heights.empty();
+        if (stages_ != Stages::all || needs_mesh || rest_of_dressing_ || !has_spare_threads()) return work();
+        run_beside(work, [&] {
+            const bool has_own_sea = !material_set().sea_level.empty();
+            if (!has_own_sea) start_dressing();
+        });
+    }
+
+    /// With no maps, materials are too little work to take a thread from a mesher that can use it.
     void mesh_and_dress_meanwhile() {
-        const bool is_worth_a_thread = recipe_.dress.maps || shaped_.field.heights.size() <= samples_for_one_thread;
-        if (stages_ != Stages::all || is_kept() || !is_worth_a_thread || !has_spare_threads()) return mesh();
-        const bool has_water = !bodies_.levels.heights.empty();
-        run_beside([&] { mesh(); },
-                   [&] {
-                       const bool has_own_sea = !material_set().sea_level.empty();
-                       if (!has_water && !has_own_sea) start_dressing();
-                   });
+        if (!recipe_.dress.maps && shaped_.field.heights.size() > samples_for_one_thread) return mesh();
+        dress_beside([&] { mesh(); });
     }
 
     void pack() {
@@ -178,7 +181,7 @@ private:
         terrain_.max_error = mesh_.max_error;
         terrain_.rms_error = mesh_.rms_error;
         terrain_.error_is_estimate = mesh_.error_is_estimate;
-        terrain_.geometry = pack_geometry(std::move(mesh_.mesh));
+        dress_beside([&] { terrain_.geometry = pack_geometry(std::move(mesh_.mesh)); });
         if (recipe_.base) add_base(terrain_.geometry, *recipe_.base);
         if (recipe_.emboss) check_embossed_mesh(terrain_, *recipe_.emboss, remarks_);
     }

@@ -45,4 +45,21 @@ glm::vec3 Heightfield::normal_at(double x, double z) const {
     return glm::normalize(bilinear(*this, x, z, [this](int column, int row) { return sample_normal(column, row); }));
 }
 
+std::vector<float> Heightfield::heights_on_grid(int other_columns, int other_rows) const {
+    std::vector<CellPosition> across;
+    for (int i = 0; i < other_columns; ++i) across.push_back(locate(i / (other_columns - 1.0) - 0.5, 1, columns));
+    std::vector<float> found(static_cast<std::size_t>(other_columns) * other_rows);
+    float* next = found.data();
+    for (int i = 0; i < other_rows; ++i) {
+        const auto [row, v] = locate(i / (other_rows - 1.0) - 0.5, 1, rows);
+        const float* back = &heights[index(0, row)];
+        const float* front = back + columns;
+        for (const auto& [column, u] : across) {
+            *next++ = (back[column] * (1 - u) + back[column + 1] * u) * (1 - v) +
+                      (front[column] * (1 - u) + front[column + 1] * u) * v;
+        }
+    }
+    return found;
+}
+
 }  // namespace terrabake

@@ -29,6 +29,9 @@ struct Heightfield {
     /// Bilinear between the samples. A point outside takes the value at the nearest point of the rim.
     float height_at(double x, double z) const;
     glm::vec3 normal_at(double x, double z) const;
+
+    /// `height_at` for each sample of another grid between the same rims.
+    std::vector<float> heights_on_grid(int other_columns, int other_rows) const;
 };
 
 }  // namespace terrabake

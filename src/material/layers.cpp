@@ -60,7 +60,9 @@ struct LayerShares {
 
 LayerShares shares_of(const LayerRules& rules) {
     const TerrainMeasures& measures = rules.measures();
-    const std::span<const SurfacePoint> land = measures.land();
+    // They are in order of height, so every third stands well for them all.
+    std::vector<SurfacePoint> land;
+    for (std::size_t i = 0; i < measures.land().size(); i += 3) land.push_back(measures.land()[i]);
     if (land.empty()) return {.weight = {1, 0, 0, 0}};
     std::vector<glm::vec4> covers(land.size());
     rules.find_covers(land, covers);

@@ -1,9 +1,9 @@
 #include "material/measures.h"
 
-#include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <glm/common.hpp>
 #include <optional>
@@ -56,27 +56,25 @@ Heightfield smooth_surface(const Terrain& terrain, const Heightfield* field, dou
     // A kept mesh may be a single wall, with no width or no depth.
     Heightfield coarse{samples(terrain.size[0]), samples(terrain.size[2]), std::max(terrain.size[0], side * 1e-6),
                        std::max(terrain.size[2], side * 1e-6)};
-    std::optional<Ground> top;
-    if (field == nullptr) top.emplace(terrain.geometry);
-    coarse.heights.resize(coarse.index(0, coarse.rows));
-    tbb::parallel_for(0, coarse.rows, [&](int row) {
-        const double z = coarse.z_of(row);
-        for (int column = 0; column < coarse.columns; ++column) {
-            const double x = coarse.x_of(column);
-            coarse.at(column, row) =
-                top ? static_cast<float>(top->at(x, z).value_or(Ground::Point{}).height) : field->height_at(x, z);
+    if (field != nullptr) {
+        coarse.heights = field->heights_on_grid(coarse.columns, coarse.rows);
+    } else {
+        const Ground top(terrain.geometry);
+        for (int row = 0; row < coarse.rows; ++row) {
+            for (int column = 0; column < coarse.columns; ++column) {
+                const std::optional<Ground::Point> point = top.at(coarse.x_of(column), coarse.z_of(row));
+                coarse.heights.push_back(point ? static_cast<float>(point->height) : 0);
+            }
         }
-    });
+    }
     return blur(std::move(coarse), smooth_sigma * cells / smooth_cells);
 }
 
-std::vector<glm::vec4> four_noises(std::uint64_t seed) {
-    std::vector<glm::vec4> noise(tile_pixels);
-    for (int channel = 0; channel < 4; ++channel) {
-        const std::vector<float> values = fractal_noise(8, tile_side, 0.66F, hash_of(seed, channel));
-        for (int i = 0; i < tile_pixels; ++i) noise[i][channel] = values[i];
-    }
-    return noise;
+/// Noise that is finer than both the grid and the maps would not show.
+int noise_side_for(const Heightfield* field, const DressOptions& options) {
+    if (field == nullptr) return tile_side;
+    const auto finest = static_cast<unsigned>(std::max(longest_side(*field), options.map_size.value_or(0)));
+    return std::clamp(static_cast<int>(std::bit_ceil(finest)), tile_side / 4, tile_side);
 }
 
 /// Slopes are taken over about a texel of the default maps, since a finer grid has steeper ones than the maps show.
@@ -129,9 +127,13 @@ TerrainMeasures::TerrainMeasures(const Terrain& terrain, const Heightfield* fiel
     per_size_ = 1.0 / glm::max(glm::dvec2(terrain.size[0], terrain.size[2]), side_ * 1e-6);
     if (!for_rules) return;
     const bool is_flat = !(height_ > side_ * 1e-7F);
-    tbb::parallel_invoke([&] { noise_ = is_flat ? std::vector(tile_pixels, glm::vec4(0)) : four_noises(options.seed); },
-                         [&] { smooth_ = smooth_surface(terrain, field, side_); },
-                         [&] { sample_land(terrain, field); });
+    noise_side_ = noise_side_for(field, options);
+    tbb::parallel_invoke(
+        [&] {
+            noise_ = is_flat ? std::vector(static_cast<std::size_t>(noise_side_) * noise_side_, glm::vec4(0))
+                             : four_fractal_noises(8, noise_side_, 0.66F, options.seed);
+        },
+        [&] { smooth_ = smooth_surface(terrain, field, side_); }, [&] { sample_land(terrain, field); });
     if (is_flat) {
         // A flat terrain is dressed as lowland, and evenly: it has no shape for noise to follow.
         height_ = side_;
@@ -171,14 +173,18 @@ void TerrainMeasures::gather_statistics() {
     const float tolerance = 1e-5F * height_;
     level_floor_ = level_floor_of(land_, tolerance);
     double rises = 0;
+    std::vector<float> upnesses;
     for (const SurfacePoint& point : land_) {
         if (point.position.y <= level_floor_.value_or(land_.front().position.y) + tolerance) continue;
         heights_.push_back(point.position.y);
-        slopes_.push_back(slope_degrees(point.upness));
-        true_slopes_.push_back(slope_degrees(geography_.true_upness(point.upness)));
+        upnesses.push_back(point.upness);
         rises += std::abs(rise_at(point.position));
     }
-    tbb::parallel_invoke([&] { std::ranges::sort(slopes_); }, [&] { std::ranges::sort(true_slopes_); });
+    std::ranges::sort(upnesses, std::greater());
+    for (const float upness : upnesses) {
+        slopes_.push_back(slope_degrees(upness));
+        true_slopes_.push_back(slope_degrees(geography_.true_upness(upness)));
+    }
     // On smooth land the faint creases of its facets would otherwise count as ridges and gullies.
     const float least_rise = spread(Measure::height) / 200;
     typical_rise_ = std::max(static_cast<float>(rises / std::max<double>(heights_.size(), 1)), least_rise);
@@ -190,11 +196,13 @@ float TerrainMeasures::rise_at(const glm::vec3& position) const {
 
 glm::vec4 TerrainMeasures::noise_at(const glm::vec3& position) const {
     // Turned, so that the noise's grid and repeats do not follow the terrain's; sheared, so that it varies up a wall.
-    const glm::vec3 scaled = position * (noise_repeats * tile_side / side_);
+    const glm::vec3 scaled = position * (noise_repeats * static_cast<float>(noise_side_) / side_);
     const auto [x, across] = split_number(0.8F * scaled.x + 0.6F * scaled.z + 0.3F * scaled.y);
     const auto [y, down] = split_number(0.8F * scaled.z - 0.6F * scaled.x + 0.2F * scaled.y);
-    return glm::mix(glm::mix(noise_[tile_index(x, y)], noise_[tile_index(x + 1, y)], across),
-                    glm::mix(noise_[tile_index(x, y + 1)], noise_[tile_index(x + 1, y + 1)], across), down);
+    const auto at = [&](int column, int row) -> const glm::vec4& {
+        return noise_[(row & (noise_side_ - 1)) * noise_side_ + (column & (noise_side_ - 1))];
+    };
+    return glm::mix(glm::mix(at(x, y), at(x + 1, y), across), glm::mix(at(x, y + 1), at(x + 1, y + 1), across), down);
 }
 
 float TerrainMeasures::strata_at(float height, float wobble) const {

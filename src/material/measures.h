@@ -90,6 +90,7 @@ private:
     float height_;  ///< From 0% to 100%.
     Heightfield smooth_;
     float typical_rise_;  ///< Of the surface over or under `smooth_`.
+    int noise_side_ = 0;
     std::vector<glm::vec4> noise_;
     std::array<float, 64> beds_;
     std::vector<SurfacePoint> land_;  ///< From the lowest to the highest.

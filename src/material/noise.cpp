@@ -1,38 +1,36 @@
 #include "material/noise.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <glm/exponential.hpp>
 #include <glm/geometric.hpp>
-#include <utility>
 
 #include "core/random.h"
 
 namespace terrabake {
 namespace {
 
-float between(float here, float after) {
-    return (here + after) / 2;
-}
-
-float smoothed(float before, float here, float after) {
-    return (before + 6 * here + after) / 8;
-}
+// These take a float, or a vector of them for several noises at once.
 
 /// Doubles both sides by cubic B-spline subdivision.
-std::vector<float> subdivide(const std::vector<float>& values, int side) {
+template <class Value>
+std::vector<Value> subdivide(const std::vector<Value>& values, int side) {
     const auto row_at = [&](int y) { return &values[static_cast<std::size_t>(y & (side - 1)) * side]; };
-    std::vector<float> result(4 * values.size());
-    std::vector<float> line(side + 2);
+    const auto smoothed = [](Value before, Value here, Value after) { return (before + 6.0F * here + after) / 8.0F; };
+    const auto between = [](Value here, Value after) { return (here + after) / 2.0F; };
+    std::vector<Value> result(4 * values.size());
+    std::vector<Value> line(side + 2);
     for (int y = 0; y < 2 * side; ++y) {
-        const float* before = row_at(y / 2 - 1);
-        const float* here = row_at(y / 2);
-        const float* after = row_at(y / 2 + 1);
+        const Value* before = row_at(y / 2 - 1);
+        const Value* here = row_at(y / 2);
+        const Value* after = row_at(y / 2 + 1);
         for (int x = 0; x < side; ++x) {
             line[x + 1] = y % 2 == 0 ? smoothed(before[x], here[x], after[x]) : between(here[x], after[x]);
         }
         line.front() = line[side];
         line.back() = line[1];
-        float* out = &result[static_cast<std::size_t>(y) * 2 * side];
+        Value* out = &result[static_cast<std::size_t>(y) * 2 * side];
         for (int x = 0; x < side; ++x) {
             out[2 * x] = smoothed(line[x], line[x + 1], line[x + 2]);
             out[2 * x + 1] = between(line[x + 1], line[x + 2]);
@@ -43,50 +41,72 @@ std::vector<float> subdivide(const std::vector<float>& values, int side) {
 
 /// Random values less the mean of their neighbours. Plain ones would add up to broad blotches, which show a tile's
 /// repeats.
-void add_octave(std::vector<float>& values, int side, float amplitude, std::uint64_t key) {
-    const auto row_at = [&](int y) {
-        std::vector<float> row(side);
-        for (int x = 0; x < side; ++x) row[x] = amplitude * random_unit(key + (y & (side - 1)) * side + x);
-        return row;
+template <class Value, class Random>
+void add_octave(std::vector<Value>& values, int side, float amplitude, Random random) {
+    const auto fill = [&](std::vector<Value>& row, int y) {
+        row.resize(side);
+        for (int x = 0; x < side; ++x) row[x] = amplitude * random((y & (side - 1)) * side + x);
     };
-    std::vector<float> above = row_at(-1);
-    std::vector<float> level = row_at(0);
-    std::vector<float> columns(side + 2);
+    std::vector<Value> above, level, below;
+    fill(level, -1);
+    fill(below, 0);
+    std::vector<Value> columns(side + 2);
     for (int y = 0; y < side; ++y) {
-        std::vector<float> below = row_at(y + 1);
+        above.swap(level);
+        level.swap(below);
+        fill(below, y + 1);
         for (int x = 0; x < side; ++x) columns[x + 1] = above[x] + level[x] + below[x];
         columns.front() = columns[side];
         columns.back() = columns[1];
-        float* out = &values[static_cast<std::size_t>(y) * side];
-        for (int x = 0; x < side; ++x) out[x] += level[x] - (columns[x] + columns[x + 1] + columns[x + 2]) / 9;
-        above = std::exchange(level, std::move(below));
+        Value* out = &values[static_cast<std::size_t>(y) * side];
+        for (int x = 0; x < side; ++x) out[x] += level[x] - (columns[x] + columns[x + 1] + columns[x + 2]) / 9.0F;
     }
 }
 
-void standardise(std::vector<float>& values) {
-    double sum = 0;
-    double squares = 0;
-    for (const float value : values) {
-        sum += value;
-        squares += value * value;
+template <class Sum, class Value>
+void standardise(std::vector<Value>& values) {
+    Sum sum(0);
+    Sum squares(0);
+    for (const Value& value : values) {
+        sum += Sum(value);
+        squares += Sum(value * value);
     }
-    const double mean = sum / tile_pixels;
-    const double scale = 1 / std::sqrt(squares / tile_pixels - mean * mean);
-    for (float& value : values) value = static_cast<float>((value - mean) * scale);
+    const auto count = static_cast<double>(values.size());
+    const Sum mean = sum / count;
+    const Sum scale = 1.0 / glm::sqrt(squares / count - mean * mean);
+    for (Value& value : values) value = Value((Sum(value) - mean) * scale);
+}
+
+/// `random_for(side)` gives that octave's random values by index.
+template <class Value, class Sum, class RandomFor>
+std::vector<Value> sum_of_octaves(int coarsest, int finest, int last_side, float gain, RandomFor random_for) {
+    std::vector<Value> values(static_cast<std::size_t>(coarsest) * coarsest, Value(0));
+    float amplitude = 1;
+    for (int side = coarsest;; side *= 2, amplitude *= gain) {
+        if (side <= finest) add_octave(values, side, amplitude, random_for(side));
+        if (side == last_side) break;
+        values = subdivide(values, side);
+    }
+    standardise<Sum>(values);
+    return values;
 }
 
 }  // namespace
 
 std::vector<float> fractal_noise(int coarsest, int finest, float gain, std::uint64_t seed) {
-    std::vector<float> values(static_cast<std::size_t>(coarsest) * coarsest);
-    float amplitude = 1;
-    for (int side = coarsest;; side *= 2, amplitude *= gain) {
-        if (side <= finest) add_octave(values, side, amplitude, hash_of(seed, side));
-        if (side == tile_side) break;
-        values = subdivide(values, side);
-    }
-    standardise(values);
-    return values;
+    return sum_of_octaves<float, double>(coarsest, finest, tile_side, gain, [seed](int side) {
+        return [key = hash_of(seed, side)](int index) { return random_unit(key + index); };
+    });
+}
+
+std::vector<glm::vec4> four_fractal_noises(int coarsest, int side, float gain, std::uint64_t seed) {
+    return sum_of_octaves<glm::vec4, glm::dvec4>(coarsest, side, side, gain, [seed](int octave) {
+        const auto key = [&](int channel) { return hash_of(hash_of(seed, channel), octave); };
+        return [keys = std::array{key(0), key(1), key(2), key(3)}](int index) {
+            return glm::vec4(random_unit(keys[0] + index), random_unit(keys[1] + index), random_unit(keys[2] + index),
+                             random_unit(keys[3] + index));
+        };
+    });
 }
 
 Cells::Cells(int columns, int rows, std::uint64_t seed) : count_(columns, rows) {

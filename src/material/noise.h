@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <glm/vec2.hpp>
+#include <glm/vec4.hpp>
 #include <vector>
 
 namespace terrabake {
@@ -18,6 +19,9 @@ constexpr int tile_index(int x, int y) {
 /// A tile with a mean of 0 and a deviation of 1. It has from `coarsest` to `finest` bumps along a side, both powers of
 /// two, and each octave is `gain` times as strong as the one before.
 std::vector<float> fractal_noise(int coarsest, int finest, float gain, std::uint64_t seed);
+
+/// Four such, in a tile of another `side`, which has as many bumps.
+std::vector<glm::vec4> four_fractal_noises(int coarsest, int side, float gain, std::uint64_t seed);
 
 /// A tile cut into regions, each around one random point (Worley, "A Cellular Texture Basis Function", 1996).
 class Cells {
