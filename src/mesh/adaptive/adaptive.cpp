@@ -22,13 +22,14 @@ namespace adaptive {
 namespace {
 
 Draft draft_to_bound(const Tolerance& tolerance, const MeshOptions& options) {
-    const Schedule schedule = schedule_for(options.effort, false);
+    Draft draft = refine(tolerance, {.with_base = options.with_base,
+                                     .free_rim = !options.shared_rim,
+                                     .fits_heights = options.effort == Effort::fast});
+    const Schedule schedule = schedule_at_bound(
+        options.effort, static_cast<double>(draft.triangles) / tolerance.input().samples.grid_triangles());
     const auto report = [&](int steps) {
         if (options.progress) options.progress(steps / (2.0 * schedule.rounds + 2));
     };
-    Draft draft =
-        refine(tolerance,
-               {.with_base = options.with_base, .free_rim = !options.shared_rim, .fits_heights = !schedule.opening});
     report(1);
     if (schedule.opening) collapse_edges(draft, tolerance, *schedule.opening);
     for (int round = 1; round <= schedule.rounds; ++round) {

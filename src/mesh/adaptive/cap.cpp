@@ -57,7 +57,7 @@ public:
           options_(options),
           cutter_(cutter),
           with_base_(options.with_base && cutter == nullptr),
-          schedule_(schedule_for(options.effort, true)),
+          schedule_(schedule_for(options.effort)),
           cap_(static_cast<std::int64_t>(std::min<std::size_t>(*options.max_triangles, unlimited / 8))),
           exact_(Tolerance::one_step(input)),
           relief_(std::max<double>(input.water.range().high - input.water.range().low, exact_.bound())) {}
@@ -137,10 +137,9 @@ private:
     // A mesh after its first collapse that the rounds will bring close to the cap. Starting again costs less than
     // they do, and a mesh that was made for its bound beats one that was loosened to it.
     Attempt aim() {
-        const double grid_triangles = 2.0 * input_.samples.last_x() * input_.samples.last_z();
         double wanted = cap_ / (usual_first_collapse_share * rounds_share(schedule_, usual_first_collapse_share, 0));
         // Near the full grid the count stops answering to the bound.
-        wanted = std::min(wanted, std::max(0.8 * grid_triangles, 1.1 * cap_));
+        wanted = std::min(wanted, std::max(0.8 * input_.samples.grid_triangles(), 1.1 * cap_));
         const Probe start = estimate_start(wanted);
         double bound = start.bound;
         wanted = start.triangles;
@@ -189,8 +188,9 @@ private:
         wanted = std::max(wanted, 1.04 * cap_);
         for (int corrections = 0; corrections < 6; corrections += fine ? 1 : 0) {
             const Tolerance tolerance = bound > exact_.bound() ? Tolerance(input_, bound) : exact_;
-            Draft draft = refine(
-                tolerance, {.with_base = with_base_, .most_triangles = give_up_at, .fits_heights = !schedule_.opening});
+            Draft draft = refine(tolerance, {.with_base = with_base_,
+                                             .most_triangles = give_up_at,
+                                             .fits_heights = options_.effort == Effort::fast});
             const Probe probe{tolerance.bound(), static_cast<double>(draft.triangles)};
             std::optional<Probe> other = fine ? fine : coarse;
             if (probe.triangles >= std::max<double>(0.92 * wanted, cap_) || is_exact(tolerance)) {

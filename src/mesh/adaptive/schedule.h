@@ -23,12 +23,19 @@ struct Schedule {
     double usual_gain = 0;  ///< The share of triangles that the first round takes, where the opening took half.
 };
 
-/// Under a cap `normal` collapses twice, so that the second pass can be steered to the count.
-constexpr Schedule schedule_for(Effort effort, bool under_cap) {
+/// `normal` collapses twice, so that under a cap the second pass can be steered to the count.
+constexpr Schedule schedule_for(Effort effort) {
     if (effort == Effort::fast) return {};
     if (effort == Effort::best) return {first_collapse, 8, RelaxOptions{.random_directions = 2}, {}, 0.12};
-    if (under_cap) return {first_collapse, 1, std::nullopt, {.edges_per_vertex = 4}, 0.092};
-    return {CollapseOptions{.edges_per_vertex = 5, .merges_per_vertex = 6}};
+    return {first_collapse, 1, std::nullopt, {.edges_per_vertex = 4}, 0.092};
+}
+
+/// At a bound one pass is enough, unless triangles are so large that sixteen sites are a thin search. Where they are so
+/// small that few sites are open, it tries more edges. `share_of_grid` is the refined mesh's share of the full grid's
+/// triangles.
+constexpr Schedule schedule_at_bound(Effort effort, double share_of_grid) {
+    if (effort != Effort::normal || share_of_grid < 0.02) return schedule_for(effort);
+    return {CollapseOptions{.edges_per_vertex = share_of_grid < 0.25 ? 4 : 5, .merges_per_vertex = 6}};
 }
 
 }  // namespace terrabake::adaptive
