@@ -25,13 +25,20 @@ Draft draft_to_bound(const Tolerance& tolerance, const MeshOptions& options) {
     Draft draft = refine(tolerance, {.with_base = options.with_base,
                                      .free_rim = !options.shared_rim,
                                      .fits_heights = options.effort == Effort::fast});
-    const Schedule schedule = schedule_at_bound(
-        options.effort, static_cast<double>(draft.triangles) / tolerance.input().samples.grid_triangles());
+    const Schedule schedule = schedule_for(options.effort);
     const auto report = [&](int steps) {
         if (options.progress) options.progress(steps / (2.0 * schedule.rounds + 2));
     };
     report(1);
-    if (schedule.opening) collapse_edges(draft, tolerance, *schedule.opening);
+    if (options.effort == Effort::normal) {
+        const auto refined = static_cast<double>(draft.triangles);
+        const CollapseOptions collapse = whole_collapse(refined / tolerance.input().samples.grid_triangles());
+        collapse_edges(draft, tolerance, collapse);
+        if (static_cast<double>(draft.triangles) < least_share_after_one_pass * refined)
+            collapse_edges(draft, tolerance, collapse);
+        return draft;
+    }
+    if (schedule.rounds > 0) collapse_edges(draft, tolerance, first_collapse);
     for (int round = 1; round <= schedule.rounds; ++round) {
         report(2 * round);
         if (schedule.relax) relax(draft, tolerance, *schedule.relax);

@@ -14,28 +14,28 @@ inline constexpr CollapseOptions first_collapse{.edges_per_vertex = 2, .merges_p
 /// Under a cap, once the count has arrived. No more room is needed then, so it lowers the RMS error.
 inline constexpr RelaxOptions last_relax{.power = Power::second};
 
-/// A collapse, and then so many rounds of relaxing and collapsing.
+/// After `first_collapse`, so many rounds of relaxing and then collapsing.
 struct Schedule {
-    std::optional<CollapseOptions> opening;
     int rounds = 0;
     std::optional<RelaxOptions> relax;
     CollapseOptions collapse;
-    double usual_gain = 0;  ///< The share of triangles that the first round takes, where the opening took half.
+    double usual_gain = 0;  ///< The share of triangles that the first round takes, where `first_collapse` took half.
 };
 
-/// `normal` collapses twice, so that under a cap the second pass can be steered to the count.
+/// That of `normal` is for a cap, where a second pass is needed to steer to the count.
 constexpr Schedule schedule_for(Effort effort) {
     if (effort == Effort::fast) return {};
-    if (effort == Effort::best) return {first_collapse, 8, RelaxOptions{.random_directions = 2}, {}, 0.12};
-    return {first_collapse, 1, std::nullopt, {.edges_per_vertex = 4}, 0.092};
+    if (effort == Effort::best) return {8, RelaxOptions{.random_directions = 2}, {}, 0.12};
+    return {1, std::nullopt, {.edges_per_vertex = 4}, 0.092};
 }
 
-/// At a bound one pass is enough, unless triangles are so large that sixteen sites are a thin search. Where they are so
-/// small that few sites are open, it tries more edges. `share_of_grid` is the refined mesh's share of the full grid's
-/// triangles.
-constexpr Schedule schedule_at_bound(Effort effort, double share_of_grid) {
-    if (effort != Effort::normal || share_of_grid < 0.02) return schedule_for(effort);
-    return {CollapseOptions{.edges_per_vertex = share_of_grid < 0.25 ? 4 : 5, .merges_per_vertex = 6}};
+/// At a bound `normal` usually needs one pass. Where triangles are so small that few sites are open, it tries more
+/// edges. `share_of_grid` is the refined mesh's share of the full grid's triangles.
+constexpr CollapseOptions whole_collapse(double share_of_grid) {
+    return {.edges_per_vertex = share_of_grid < 0.25 ? 4 : 5, .merges_per_vertex = 6};
 }
+
+/// Ground of which that pass leaves less than this, such as smooth ridges, has more to give.
+inline constexpr double least_share_after_one_pass = 0.375;
 
 }  // namespace terrabake::adaptive
