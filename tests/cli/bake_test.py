@@ -113,6 +113,8 @@ class Bake(ProgramTest):
 
         self.terrabake("bake", "hills.png", "-o", "undressed.obj")
         self.assertEqual(self.read("undressed.obj"), self.read("baked/t.Obj"))
+        self.terrabake("bake", "hills.png", "--materials", "plain", "--maps", "30", "-o", "alone.tbk")
+        self.assertEqual(self.read("alone.tbk"), self.read("baked/t.TBK"))
 
     def test_plain_glb_defaults_come_to_ten_thousand_triangles(self):
         self.heightmap("wide.png", 129, 129)

@@ -10,11 +10,11 @@ WORLD = ["land.png", "--lod", "--effort", "fast", *BARE]
 class WorldTest(BatchTest):
     def setUp(self):
         super().setUp()
-        self.heightmap("land.png", 2200, 70)
+        self.heightmap("land.png", 2200, 90)
 
     def test_the_report_and_the_default_bound(self):
         report = self.report("bake", *WORLD)
-        self.assertEqual((report["grid"], report["levels"], report["level_tiles"]), ([2200, 70], 5, [1, 2, 3, 5, 9]))
+        self.assertEqual((report["grid"], report["levels"], report["level_tiles"]), ([2200, 90], 5, [1, 2, 3, 5, 9]))
         self.assertEqual(report["tiles"], 20)
         self.assertEqual(report["bytes"]["total"], len(self.read("land.tbk")))
         self.assertEqual(report["level_errors"], sorted(report["level_errors"], reverse=True))
@@ -88,7 +88,7 @@ class WorldTest(BatchTest):
 
     def test_another_source_starts_afresh(self):
         self.stop_part_way(8000)
-        self.heightmap("land.png", 2200, 70, seed=1)
+        self.heightmap("land.png", 2200, 90, seed=1)
         report = self.report("bake", *WORLD)
         self.assertNotIn("resumed", report["inferred"])
         self.assertIn("afresh", report["warnings"][-1])

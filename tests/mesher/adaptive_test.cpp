@@ -106,6 +106,28 @@ TEST(AdaptiveMesh, ComesNearTheFewestTrianglesThatABowlAllows) {
     EXPECT_LT(triangles, 1.6 * fewest);
 }
 
+// Strips along a ridge y = k d^2 may be sqrt(16 bound / k) wide, so stretched triangles beat equilateral ones.
+TEST(AdaptiveMesh, StretchesTrianglesAlongARidge) {
+    constexpr double k = 0.3;
+    constexpr double bound = 0.00002;
+    const Heightfield field =
+        sample_surface(500, 500, [](double x, double z) { return k * std::pow(0.8 * x + 0.6 * z, 2); });
+    const double width = std::sqrt(16 * bound / k);
+    const double equilateral = std::sqrt(3.0) / (width * width);
+    const MeshResult bounded = to_bound(field, bound);
+    EXPECT_LE(audit(bounded, field).max_error, bound);
+    EXPECT_LT(bounded.mesh.triangles.size(), 0.85 * equilateral);
+}
+
+TEST(AdaptiveMesh, MeshesAGridThatIsLongerThanAFanMayBe) {
+    const Heightfield field =
+        by_index(65535, 5, [](int x, int z) { return 0.5 + 0.4 * std::sin(x * 1e-4) + 0.01 * z * z; });
+    EXPECT_LE(audit(to_bound(field, 0.02), field).max_error, 0.02);
+    const MeshResult capped = to_cap(field, 6);
+    audit(capped, field);
+    EXPECT_EQ(capped.mesh.triangles.size(), 6U);
+}
+
 TEST(AdaptiveMesh, HardInputsKeepTheBound) {
     for (const auto& [name, field] : hard_inputs()) {
         for (const Effort effort : {Effort::fast, Effort::normal}) {

@@ -17,12 +17,14 @@
 namespace terrabake::adaptive {
 namespace {
 
-constexpr double usual_first_collapse_share = 0.47;
+constexpr double usual_first_collapse_share = 0.44;
 
 // Forecasts the share of triangles that the rounds from `first` on leave. Terrain that gives way to the first collapse
-// keeps giving way, and each round gains less than the one before.
+// keeps giving way, smooth ridges most of all, and each round gains less than the one before.
 double rounds_share(const Schedule& schedule, double first_collapse_share, int first) {
-    const double first_gain = std::clamp(schedule.usual_gain + 0.3 * (0.5 - first_collapse_share), 0.02, 0.16);
+    const double for_ridges = 6 * std::max(0.39 - first_collapse_share, 0.0);
+    const double first_gain =
+        std::clamp(schedule.usual_gain + 0.3 * (0.5 - first_collapse_share) + for_ridges, 0.02, 0.5);
     double share = 1;
     for (int round = first + 1; round <= schedule.rounds; ++round) share *= 1 - first_gain / (round * round);
     return share;

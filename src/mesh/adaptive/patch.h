@@ -57,18 +57,18 @@ public:
 
     /// For an edge with an end on the rim. The outline then runs from rim to rim, and may be empty.
     void gather_edge_at_rim(EdgeId edge) {
-        std::vector<EdgeId> chain;
-        append_chain(mesh_.from(edge), mesh_.to(edge), chain);
-        append_chain(mesh_.to(edge), mesh_.from(edge), chain);
+        chain_.clear();
+        append_chain(mesh_.from(edge), mesh_.to(edge));
+        append_chain(mesh_.to(edge), mesh_.from(edge));
         const auto gap = std::ranges::adjacent_find(
-            chain, [&](EdgeId first, EdgeId second) { return mesh_.to(first) != mesh_.from(second); });
-        if (gap != chain.end()) std::rotate(chain.begin(), gap + 1, chain.end());
+            chain_, [&](EdgeId first, EdgeId second) { return mesh_.to(first) != mesh_.from(second); });
+        if (gap != chain_.end()) std::rotate(chain_.begin(), gap + 1, chain_.end());
         Outline::Writer outline(outline_);
-        for (const EdgeId outer : chain) outline.push(outer);
-        if (chain.empty()) return;
+        for (const EdgeId outer : chain_) outline.push(outer);
+        if (chain_.empty()) return;
         ring_.assign(false, [&](auto add) {
-            for (const EdgeId outer : chain) add_node(add, mesh_.from(outer));
-            add_node(add, mesh_.to(chain.back()));
+            for (const EdgeId outer : chain_) add_node(add, mesh_.from(outer));
+            add_node(add, mesh_.to(chain_.back()));
         });
     }
 
@@ -78,20 +78,21 @@ private:
     void add_node(auto& add, NodeId id) const { add(mesh_.node(id).place(), mesh_.node(id).y); }
 
     // The outer edges of one end's faces, starting after the faces that it shares with the other end.
-    void append_chain(NodeId end, NodeId other, std::vector<EdgeId>& chain) const {
-        const auto start = std::ssize(chain);
+    void append_chain(NodeId end, NodeId other) {
+        const auto start = std::ssize(chain_);
         auto after_other = start;
         mesh_.for_each_spoke(end, [&](EdgeId spoke) {
             if (mesh_.to(spoke) == other) {
-                after_other = std::ssize(chain);
+                after_other = std::ssize(chain_);
             } else if (mesh_.apex(spoke) != other) {
-                chain.push_back(next(spoke));
+                chain_.push_back(next(spoke));
             }
         });
-        std::rotate(chain.begin() + start, chain.begin() + after_other, chain.end());
+        std::rotate(chain_.begin() + start, chain_.begin() + after_other, chain_.end());
     }
 
     const Triangulation& mesh_;
+    std::vector<EdgeId> chain_;
     Outline outline_;
     Ring ring_;
 };

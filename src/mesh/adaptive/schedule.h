@@ -25,8 +25,8 @@ struct Schedule {
 /// That of `normal` is for a cap, where a second pass is needed to steer to the count.
 constexpr Schedule schedule_for(Effort effort) {
     if (effort == Effort::fast) return {};
-    if (effort == Effort::best) return {8, RelaxOptions{.random_directions = 2}, {}, 0.12};
-    return {1, std::nullopt, {.edges_per_vertex = 4}, 0.092};
+    if (effort == Effort::best) return {8, RelaxOptions{.random_directions = 2}, {}, 0.11};
+    return {1, std::nullopt, {.edges_per_vertex = 4}, 0.082};
 }
 
 /// At a bound `normal` usually needs one pass. Where triangles are so small that few sites are open, it tries more

@@ -2,7 +2,6 @@
 
 #include <hwy/base.h>
 
-#include <cstddef>
 #include <span>
 #include <vector>
 

@@ -31,7 +31,7 @@ HWY_INLINE Ints coordinates(int first, const float* pattern, int from, int to, f
     return hn::Clamp(hn::ConvertTo(IntTag(), place), ints(least), ints(most));
 }
 
-// The ends of the edge in whose triangle a witness lies, as steps from the site.
+// Narrows by a witness in the triangle from the site to b and c. Steps count from the site.
 HWY_INLINE void narrow(Floats& low, Floats& high, Pairs to_witness, float height, Pairs to_b, Pairs to_c, Floats y_b,
                        Floats y_c, float bound) {
     const Pairs turned_b = turned(to_b);
@@ -82,6 +82,8 @@ HWY_INLINE Ints count_slivers(const Plan& plan, const Ring& ring, Pairs places) 
     });
 }
 
+// Each site sees a witness in another of its triangles: the one whose first spoke it is past, and whose second it is
+// not.
 HWY_INLINE void hear(const Ring& ring, const std::array<Point, 2>& witnesses, float bound, Pairs places, Floats& low,
                      Floats& high) {
     const Pairs to_first = minus(ints(pair_of(witnesses[0].x, witnesses[0].z)), places);
@@ -132,7 +134,8 @@ HWY_FLATTEN int open_sites(Sites& sites, const SiteLayout& layout, const Samples
                            const Ring& ring, float bound) {
     const auto& [from, to, limits, heights] = layout;
     const Box& box = ring.box();
-    if (box.with(from).with(to).extent() > Ring::widest / 2) return Sites::none;
+    // Sites may lie somewhat outside the ring.
+    if (box.with(from).with(to).extent() > Ring::widest / 8 * 7) return Sites::none;
     const float spacing =
         std::max(1.0F, static_cast<float>(box.right - box.left + box.bottom - box.top) * spacing_per_half_perimeter);
     const std::array<Point, 2> witnesses{samples.under(from), samples.under(to)};

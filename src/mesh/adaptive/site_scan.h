@@ -37,8 +37,8 @@ struct Sites {
 };
 
 /// Lays the sites out, with no sliver allowed, and hears each one's own sample and those of the edge's ends, which
-/// became vertices because they stand out. Returns as `hear_witnesses` does, or `Sites::only_with_slivers` if every
-/// site that has room makes some.
+/// became vertices because they stand out. Returns as `hear_witnesses` does, or `Sites::only_with_slivers` if some
+/// have room but all make slivers.
 int open_sites(Sites& sites, const SiteLayout& layout, const Samples& samples, const Plan& plan, const Ring& ring,
                float bound);
 

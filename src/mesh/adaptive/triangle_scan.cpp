@@ -10,7 +10,7 @@
 #define HWY_TARGET_INCLUDE "mesh/adaptive/triangle_scan.cpp"
 #include <hwy/foreach_target.h>
 
-#include "mesh/adaptive/walk-inl.h"
+#include "mesh/adaptive/triangle_walk-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace terrabake::adaptive::HWY_NAMESPACE {

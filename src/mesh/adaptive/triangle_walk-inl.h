@@ -1,10 +1,10 @@
 // Visits the samples under a triangle in upright strips one vector wide. Its three integer edge functions (Pineda,
 // "A Parallel Algorithm for Polygon Rasterization") mask the lanes and are also the corners' weights.
-#if defined(TERRABAKE_WALK_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef TERRABAKE_WALK_INL_H
-#undef TERRABAKE_WALK_INL_H
+#if defined(TERRABAKE_TRIANGLE_WALK_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRABAKE_TRIANGLE_WALK_INL_H
+#undef TERRABAKE_TRIANGLE_WALK_INL_H
 #else
-#define TERRABAKE_WALK_INL_H
+#define TERRABAKE_TRIANGLE_WALK_INL_H
 #endif
 
 #include <algorithm>
