@@ -281,7 +281,10 @@ public:
         while (side < longest_side) side *= 2;
         for (; side > finest_square; side /= 2) {
             const int leave_extent = side / 2 / faces_across_a_square;
-            if (!run_phase(side, leave_extent)) run_phase(side, leave_extent);
+            // With fewer shifts, large faces that stay uncut hold up all that lies around them.
+            for (int shifts = 0; shifts < 3; ++shifts) {
+                if (run_phase(side, leave_extent)) break;
+            }
         }
         for (int shifts = 1; !waiting_.empty(); ++shifts) {
             if (run_phase(side, 0)) break;

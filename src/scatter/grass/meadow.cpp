@@ -8,6 +8,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
+#include <iterator>
 #include <numeric>
 
 #include "core/geometry.h"
@@ -78,6 +79,7 @@ public:
             }
             cut({{corners[0], corners[1], corners[2]}, face, 0, static_cast<float>(area)});
         });
+        probe_waiting();
     }
 
 private:
@@ -90,7 +92,8 @@ private:
         const auto* longest = std::ranges::max_element(edges);
         // The test of area keeps a sliver from being cut without end.
         if (*longest <= fineness_.longest_edge || plot.area * 32 < fineness_.longest_edge * fineness_.longest_edge) {
-            probe(plot);
+            waiting_.push_back(plot);
+            if (waiting_.size() == plots_in_a_batch) probe_waiting();
             return;
         }
         std::rotate(plot.corners.begin(), plot.corners.begin() + (longest - edges.begin()), plot.corners.end());
@@ -99,16 +102,28 @@ private:
         cut({{middle, b, c}, plot.face, 0, plot.area / 2});
     }
 
-    void probe(Plot plot) {
-        ++probes;
+    // Sets the plot's density. Returns whether it is gentle and the mask lets grass grow there.
+    bool probe(Plot& plot) const {
         const glm::vec3 centre = plot.centre();
         const auto point = point_on_face(habitat_.geometry, plot.face, centre.x, centre.z, 0);
-        if (!point || point->normal.y < least_up_) return;
-        if (!habitat_.mask || habitat_.mask->at(centre) > 0) reached = Meadow::Reached::paint;
+        if (!point || point->normal.y < least_up_) return false;
         plot.density = habitat_.density(centre, *point);
-        if (plot.density > 0) plots.push_back(plot);
+        return !habitat_.mask || habitat_.mask->at(centre) > 0;
     }
 
+    // In parallel, since most of the gentle ground may lie in one chunk.
+    void probe_waiting() {
+        std::vector<std::uint8_t> painted(waiting_.size());
+        tbb::parallel_for(std::size_t{0}, waiting_.size(), [&](std::size_t i) { painted[i] = probe(waiting_[i]); });
+        if (std::ranges::count(painted, 1) > 0) reached = Meadow::Reached::paint;
+        std::ranges::copy_if(waiting_, std::back_inserter(plots), [](const Plot& plot) { return plot.density > 0; });
+        probes += waiting_.size();
+        waiting_.clear();
+    }
+
+    static constexpr std::size_t plots_in_a_batch = 4096;
+
+    std::vector<Plot> waiting_;
     const Habitat& habitat_;
     Fineness fineness_;
     double least_up_;
