@@ -281,8 +281,8 @@ public:
         while (side < longest_side) side *= 2;
         for (; side > finest_square; side /= 2) {
             const int leave_extent = side / 2 / faces_across_a_square;
-            // With fewer shifts, large faces that stay uncut hold up all that lies around them.
-            for (int shifts = 0; shifts < 3; ++shifts) {
+            // The larger a face that stays uncut, the more it holds up around it.
+            for (int shifts = 0; shifts < (side >= 1024 ? 3 : 2); ++shifts) {
                 if (run_phase(side, leave_extent)) break;
             }
         }
