@@ -180,6 +180,15 @@ TEST(AdaptiveMesh, ACapBuysAboutTheErrorThatItsCountIsWorth) {
     }
 }
 
+TEST(AdaptiveMesh, ACapOnEightBitsBuysAboutTheErrorThatItsCountIsWorth) {
+    Heightfield field = rough_hills(130, 130, 2);
+    for (float& y : field.heights) y = std::round(y / height * 255) / 255 * height;
+    for (const double levels : {0.3, 0.36, 0.42, 0.55}) {
+        const MeshResult bounded = to_bound(field, levels * height / 255);
+        EXPECT_LE(to_cap(field, bounded.mesh.triangles.size()).max_error, 1.2 * bounded.max_error) << levels;
+    }
+}
+
 TEST(AdaptiveMesh, AnEighthOfTheFieldForecastsTheCount) {
     // Level in the west, and ever rougher to the east.
     Heightfield field = hills(401, 401);

@@ -148,13 +148,17 @@ private:
         for (int tries = 1;; ++tries) {
             Attempt attempt = find_start(wanted, bound);
             const auto refined = static_cast<double>(attempt.draft.triangles);
-            collapse(attempt, first_collapse);
+            const bool is_last = tries == (cutter_ != nullptr ? 5 : 3);
+            if (is_last) {
+                collapse(attempt, first_collapse);
+            } else {
+                // Stopping at the cap would hide by how much the bound is too loose.
+                collapse_edges(attempt.draft, attempt.tolerance, first_collapse);
+            }
             attempt.first_collapse_share = attempt.draft.triangles / refined;
             allow_for_cut(attempt);
             const double excess = forecast(attempt, 0);
-            if (tries == (cutter_ != nullptr ? 5 : 3) ||
-                (excess < 1.15 && (excess > 0.98 || is_exact(attempt.tolerance))))
-                return attempt;
+            if (is_last || (excess < 1.15 && (excess > 0.98 || is_exact(attempt.tolerance)))) return attempt;
             wanted = refined * 1.03 / excess;
             bound = attempt.tolerance.bound() * power(excess / 1.03, exponent_);
         }
@@ -195,6 +199,9 @@ private:
                                              .fits_heights = options_.effort == Effort::fast});
             const Probe probe{tolerance.bound(), static_cast<double>(draft.triangles)};
             std::optional<Probe> other = fine ? fine : coarse;
+            // On terraces the count stalls, and the bound that would raise it is far tighter than the cap needs.
+            const bool has_stalled = !fine && coarse && probe.triangles < 1.03 * coarse->triangles;
+            if (has_stalled && probe.triangles >= 1.1 * cap_) return {tolerance, std::move(draft)};
             if (probe.triangles >= std::max<double>(0.92 * wanted, cap_) || is_exact(tolerance)) {
                 start = Attempt{tolerance, std::move(draft)};
                 if (probe.triangles <= 1.12 * wanted) break;
