@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <map>
 #include <optional>
+#include <thread>
 #include <utility>
 
 #include "bake/digest.h"
@@ -16,6 +18,21 @@ namespace terrabake {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr int most_attempts = 16;
+
+/// A folder that another run is replacing looks damaged for an instant, so only an Error that recurs is believed.
+template <class Look>
+auto when_settled(Look look) {
+    for (int attempt = 1; attempt < most_attempts; ++attempt) {
+        try {
+            return look();
+        } catch (const Error&) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(attempt));
+        }
+    }
+    return look();
+}
 
 bool stays_within(const std::string& name) {
     const fs::path path(name);
@@ -58,7 +75,7 @@ OutputFolder::OutputFolder(fs::path path, const FolderKind& kind, const std::vec
                     Error::Kind::usage);
     }
     std::error_code failure;
-    for (const std::string& name : replaceable_files()) {
+    for (const std::string& name : when_settled([&] { return replaceable_files(); })) {
         for (const fs::path& input : inputs) {
             if (!fs::equivalent(target_ / name, input, failure)) continue;
             throw Error(fmt::format("{}: writing it would replace the input {}; choose another folder",
@@ -128,21 +145,25 @@ void OutputFolder::unpack(const Entry& entry) const {
     if (failure) throw write_error(path_, failure);
 }
 
+bool OutputFolder::is_superseded(const fs::path& name, const std::set<std::string>& earlier) const {
+    return earlier.contains(name.generic_string()) || carried_over_.contains(name);
+}
+
 /// Gives all that is not the earlier run's a second name in the new folder, so that it is never without one.
 void OutputFolder::carry_over(const std::set<std::string>& earlier) {
-    superseded_.insert(earlier.begin(), earlier.end());
     const auto check = [&](const std::error_code& failure) {
         // Another run may be replacing the folder just now.
         if (failure && failure != std::errc::no_such_file_or_directory) throw write_error(path_, failure);
     };
     std::error_code failure;
-    const std::vector<fs::path> contents = contents_of(target_, failure);
+    // With no list the folder was empty or absent, and whatever is there now is another run's.
+    const std::vector<fs::path> contents = earlier.empty() ? std::vector<fs::path>() : contents_of(target_, failure);
     check(failure);
     for (const fs::path& name : contents) {
         const fs::path from = target_ / name;
         const fs::path to = staged_ / name;
         const fs::file_status status = symlink_status(from, failure);
-        if (failure || (!is_directory(status) && earlier.contains(name.generic_string()))) continue;
+        if (failure || (!is_directory(status) && is_superseded(name, earlier))) continue;
         if (is_directory(status)) {
             if (fs::is_empty(from, failure)) create_directories(to, failure);
         } else if (exists(symlink_status(to, failure))) {
@@ -154,27 +175,27 @@ void OutputFolder::carry_over(const std::set<std::string>& earlier) {
             create_directories(to.parent_path(), failure);
             if (!is_symlink(status)) create_hard_link(from, to, failure);
             if (is_symlink(status) || failure) copy(from, to, fs::copy_options::copy_symlinks, failure);
+            if (std::error_code ignored; failure) fs::remove(to, ignored);
         }
         check(failure);
-        superseded_.insert(name);
+        if (!failure) carried_over_.insert(name);
     }
     const fs::file_status status = fs::status(target_, failure);
     if (!failure) permissions(staged_, status.permissions(), failure);
 }
 
 void OutputFolder::prepare() {
-    const std::set<std::string> earlier = replaceable_files();
     staged_ = temporary_name(target_);
     make_folder(staged_);
     for (const Entry& entry : entries_) unpack(entry);
-    carry_over(earlier);
+    when_settled([&] { carry_over(replaceable_files()); });
 }
 
 void OutputFolder::place() {
     std::error_code failure;
     // More than once only if another run publishes between the two renames.
-    for (int attempt = 0; attempt < 8 && !is_placed_; ++attempt) {
-        if (attempt > 0) replaceable_files();
+    for (int attempt = 0; attempt < most_attempts && !is_placed_; ++attempt) {
+        if (attempt > 0) when_settled([&] { replaceable_files(); });
         // With a name that `remove_unpublished` passes over, since for an instant this is the only whole folder.
         const fs::path aside = target_.parent_path() / (".earlier" + temporary_name(target_).filename().string());
         failure = platform::replace_file(target_, aside);
@@ -201,10 +222,15 @@ void OutputFolder::remove_temporaries() const {
     if (!staged_.empty() && !is_placed_) remove_all(staged_, ignored);
     // By what is there and not by the list, whose names might lead through a link. Only an empty folder can be removed.
     for (const fs::path& folder : set_aside_) {
+        // It need not be the folder that `prepare` saw.
+        const std::set<std::string> earlier = listed_files(folder, kind_);
         const std::vector<fs::path> contents = contents_of(folder, ignored);
         std::for_each(contents.rbegin(), contents.rend(), [&](const fs::path& name) {
-            if (superseded_.contains(name) || is_directory(symlink_status(folder / name, ignored))) {
+            if (is_superseded(name, earlier) || is_directory(symlink_status(folder / name, ignored))) {
                 fs::remove(folder / name, ignored);
+            } else if (!exists(symlink_status(target_ / name, ignored))) {
+                create_directories((target_ / name).parent_path(), ignored);
+                fs::rename(folder / name, target_ / name, ignored);
             }
         });
         fs::remove(folder, ignored);
@@ -215,12 +241,6 @@ std::string digest_of_folder(const fs::path& folder, const FolderKind& kind) {
     std::map<std::string, std::string> digests;
     for (const std::string& name : listed_files(folder, kind)) digests[name] = digest_of(folder / name);
     return digest_of_listing(digests);
-}
-
-std::uint64_t bytes_of_folder(const fs::path& folder, const FolderKind& kind) {
-    std::uint64_t bytes = 0;
-    for (const std::string& name : listed_files(folder, kind)) bytes += file_size(folder / name);
-    return bytes;
 }
 
 }  // namespace terrabake

@@ -53,6 +53,7 @@ private:
 
     std::set<std::string> replaceable_files() const;
     void unpack(const Entry& entry) const;
+    bool is_superseded(const std::filesystem::path& name, const std::set<std::string>& earlier) const;
     void carry_over(const std::set<std::string>& earlier);
 
     std::filesystem::path path_;
@@ -65,14 +66,11 @@ private:
 
     std::filesystem::path staged_;
     std::vector<std::filesystem::path> set_aside_;
-    std::set<std::filesystem::path> superseded_;  ///< What the new folder replaces or has taken over.
+    std::set<std::filesystem::path> carried_over_;
     bool is_placed_ = false;
 };
 
 /// Of the names and content of the files that an earlier run wrote there, or "" if it is no such folder.
 std::string digest_of_folder(const std::filesystem::path& folder, const FolderKind& kind);
-
-/// Their sum.
-std::uint64_t bytes_of_folder(const std::filesystem::path& folder, const FolderKind& kind);
 
 }  // namespace terrabake

@@ -53,10 +53,11 @@ private:
     std::intptr_t handle_ = -1;
 };
 
-/// Why this user may not replace an existing file, if that is so.
+/// Why this user may not replace what is there, if that is so. It may be gone, while another run replaces it.
 std::error_code check_writable(const std::filesystem::path& path);
 
-/// Renames a file or folder, over any file that is there, even one that a File has open.
+/// Renames a file or folder, over any file that is there, even one that a File has open. Windows may
+/// take two steps for that, between which `to` is absent.
 std::error_code replace_file(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// As std::filesystem::absolute, which with MinGW loses the server in a name such as //server/share.

@@ -2,9 +2,11 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <future>
 #include <mutex>
 
 #include "bake/batch/record.h"
@@ -12,6 +14,7 @@
 #include "bake/depfile.h"
 #include "bake/options.h"
 #include "bake/output_files.h"
+#include "bake/output_folder.h"
 #include "bake/recipe.h"
 #include "bake/threads.h"
 #include "support/scratch_folder.h"
@@ -127,6 +130,28 @@ TEST(OutputFiles, AFailureToPlaceOneTakesBackTheOthers) {
     EXPECT_THROW(files.publish(), Error);
     EXPECT_EQ(folder.read("earlier"), "old");
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+}
+
+TEST(OutputFiles, RunsThatPublishOneFolderAtOnceAllSucceed) {
+    static constexpr FolderKind kind{"set", [](const std::filesystem::path& folder) {
+                                         return exists(folder / "a") ? std::set<std::string>{"a"}
+                                                                     : std::set<std::string>{};
+                                     }};
+    const test::ScratchFolder folder;
+    const auto publish_often = [&] {
+        for (int round = 0; round < 500; ++round) {
+            OutputFiles files({}, {});
+            files.add_folder(folder / "set", kind);
+            files.folder(folder / "set").write("a", "new");
+            files.publish();
+        }
+    };
+    std::array<std::future<void>, 3> runs;
+    for (auto& run : runs) run = std::async(std::launch::async, publish_often);
+    for (auto& run : runs) run.get();
+
+    EXPECT_EQ(folder.read("set/a"), "new");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
 TEST(Depfile, RefusesANameThatMakeWouldRunOrMisread) {

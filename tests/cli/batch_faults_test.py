@@ -89,3 +89,16 @@ class Faults(BatchTest):
             for run in runs:
                 self.finish(run)
             self.assert_recovers()
+
+
+class Crowd(BatchTest):
+    def test_runs_that_replace_the_same_files_at_once(self):
+        """Many small terrains, so that the runs often meet at one file."""
+        self.maps("abcdefghijklmnopqrstuvwx", columns=9, rows=9)
+        self.manifest('[[terrain]]\ninput = "maps/*.png"\nformats = ["tbk", "stl"]\n')
+        self.batch()
+        expected = self.snapshot("baked")
+        for _ in range(5):
+            for run in [self.start("batch", "all.toml", *flags) for flags in [[], *[["--force"]] * 3]]:
+                self.finish(run)
+            self.assertEqual(self.snapshot("baked"), expected)

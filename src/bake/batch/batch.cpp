@@ -148,9 +148,8 @@ private:
         entry.record = std::move(*earlier);
         BakeReport report{entry.outcome.input, {}, entry.record.figures, entry.record.remarks};
         std::ranges::transform(list_inputs(job.inputs), std::back_inserter(report.inputs), path_text);
-        for (const auto& [path, folder] : products_of(job, entry.record.pieces)) {
-            report.outputs.push_back(
-                {path_text(path), folder != nullptr ? bytes_of_folder(path, *folder) : file_size(path)});
+        for (const Product& product : products_of(job, entry.record.pieces)) {
+            report.outputs.push_back({path_text(product.path), entry.record.sizes.at(report.outputs.size())});
         }
         judge(entry, Status::skipped, std::move(report));
     }
@@ -215,6 +214,8 @@ private:
         for (const auto& [path, folder] : products_of(job, report.pieces)) {
             record.outputs.push_back(
                 {path_text(path.filename()), folder != nullptr ? files.folder(path).digest() : files.digest(path)});
+            const auto written = std::ranges::find(report.outputs, path_text(path), &WrittenFile::path);
+            record.sizes.push_back(report.outputs.at(written - report.outputs.begin()).bytes);
         }
         record.pieces = report.pieces;
         record.figures = report.figures;

@@ -41,6 +41,7 @@ std::string record_text(const Record& record) {
         {"options", record.key.options},
         {"files", fingerprints_json(record.key.files)},
         {"outputs", fingerprints_json(record.outputs)},
+        {"sizes", record.sizes},
         {"pieces", record.pieces},
         {"figures", record.figures},
         {"remarks", record.remarks},
@@ -65,6 +66,7 @@ std::optional<Record> read_record(const std::filesystem::path& path) {
         json.at("options").get_to(record.key.options);
         record.key.files = fingerprints_from(json.at("files"));
         record.outputs = fingerprints_from(json.at("outputs"));
+        json.at("sizes").get_to(record.sizes);
         json.at("pieces").get_to(record.pieces);
         json.at("figures").get_to(record.figures);
         json.at("remarks").get_to(record.remarks);

@@ -32,7 +32,8 @@ struct CacheKey {
 struct Record {
     CacheKey key;
     std::vector<Fingerprint> outputs;
-    std::vector<std::string> pieces;  ///< The labels of a split STL's.
+    std::vector<std::uint64_t> sizes;  ///< Of each output, which another run may have set aside when a report asks.
+    std::vector<std::string> pieces;   ///< The labels of a split STL's.
     Figures figures;
     Remarks remarks;
     std::string picture;  ///< For the contact sheet, once one has needed it.

@@ -74,7 +74,7 @@ void File::lock_shared() {
 // NOLINTEND(readability-make-member-function-const)
 
 std::error_code check_writable(const std::filesystem::path& path) {
-    return ::access(path.c_str(), W_OK) == 0 ? std::error_code() : last_error();
+    return ::access(path.c_str(), W_OK) == 0 || errno == ENOENT ? std::error_code() : last_error();
 }
 
 std::error_code replace_file(const std::filesystem::path& from, const std::filesystem::path& to) {

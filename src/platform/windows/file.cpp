@@ -61,14 +61,30 @@ bool rename_as_posix_does(const fs::path& from, const fs::path& to) {
 /// An open file cannot be replaced, but it can step aside, and vanish when its last reader closes it.
 std::error_code replace_in_two_steps(const fs::path& from, const fs::path& to) {
     const fs::path aside = fs::path(from) += L"-old";
-    if (const std::error_code failure = move_path(to, aside, 0)) return failure;
+    const std::error_code refusal = move_path(to, aside, 0);
+    if (refusal && refusal != std::errc::no_such_file_or_directory) return refusal;
     const std::error_code failure = move_path(from, to, 0);
-    if (failure) {
-        (void)move_path(aside, to, 0);
-    } else {
-        DeleteFileW(long_path(aside).c_str());
-    }
+    const bool is_superseded = !failure || move_path(aside, to, 0) == std::errc::file_exists;
+    if (is_superseded) DeleteFileW(long_path(aside).c_str());
     return failure;
+}
+
+std::error_code try_to_replace(const fs::path& from, const fs::path& to) {
+    if (rename_as_posix_does(from, to)) return {};
+    const std::error_code failure = move_path(from, to, MOVEFILE_REPLACE_EXISTING);
+    std::error_code ignored;
+    const bool may_be_open =
+        failure == std::errc::permission_denied && is_regular_file(from, ignored) && !is_directory(to, ignored);
+    return may_be_open ? replace_in_two_steps(from, to) : failure;
+}
+
+/// Empty if nothing is there, or the file system does not tell.
+fs::path stored_path(const fs::path& path) {
+    const std::intptr_t file = open_handle(path, 0, share_everything, OPEN_EXISTING);
+    if (file == -1) return {};
+    fs::path stored = path_of_handle(file);
+    CloseHandle(handle_of(file));
+    return stored;
 }
 
 }  // namespace
@@ -131,20 +147,21 @@ std::error_code check_writable(const fs::path& path) {
     if ((attributes & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_DIRECTORY)) == FILE_ATTRIBUTE_READONLY) {
         return std::make_error_code(std::errc::permission_denied);
     }
-    return patiently([&] {
+    const std::error_code refusal = patiently([&] {
         const std::intptr_t file = open_handle(path, DELETE, share_everything, OPEN_EXISTING);
         return file != -1 && CloseHandle(handle_of(file)) ? std::error_code() : last_error();
     });
+    return refusal == std::errc::no_such_file_or_directory ? std::error_code() : refusal;
 }
 
 std::error_code replace_file(const fs::path& from, const fs::path& to) {
-    return patiently([&] {
-        if (rename_as_posix_does(from, to)) return std::error_code();
-        const std::error_code failure = move_path(from, to, MOVEFILE_REPLACE_EXISTING);
-        std::error_code ignored;
-        const bool may_be_open = failure == std::errc::permission_denied && is_regular_file(to, ignored);
-        return may_be_open ? replace_in_two_steps(from, to) : failure;
-    });
+    // A try is lost only to another run that takes the name between the two steps, and each does that once.
+    constexpr int most_tries = 64;
+    std::error_code failure = std::make_error_code(std::errc::file_exists);
+    for (int tries = 0; tries < most_tries && failure == std::errc::file_exists; ++tries) {
+        failure = patiently([&] { return try_to_replace(from, to); });
+    }
+    return failure;
 }
 
 fs::path absolute_path(const fs::path& path) {
@@ -153,11 +170,13 @@ fs::path absolute_path(const fs::path& path) {
 
 fs::path real_path(const fs::path& path) {
     fs::path whole = absolute_path(path);
-    if (const std::intptr_t file = open_handle(whole, 0, share_everything, OPEN_EXISTING); file != -1) {
-        const fs::path real = path_of_handle(file);
-        CloseHandle(handle_of(file));
-        return real.empty() ? whole : real;
+    // A file that another run replaces just then tells the name that it was set aside under, but only once.
+    fs::path stored = stored_path(whole);
+    while (!stored.empty() && stored != whole) {
+        const fs::path first = std::exchange(stored, stored_path(whole));
+        if (stored == first) break;
     }
+    if (!stored.empty()) return stored;
     // Above //server/share there is no folder.
     const bool is_share = whole.native().starts_with(LR"(\\)") && std::ranges::count(whole.native(), L'\\') <= 3;
     if (is_share || !whole.has_relative_path()) return whole;
