@@ -11,6 +11,7 @@
 
 #include "core/geometry.h"
 #include "core/ground.h"
+#include "core/radix_sort.h"
 #include "core/random.h"
 #include "field/resample.h"
 #include "material/noise.h"
@@ -145,9 +146,8 @@ TerrainMeasures::TerrainMeasures(const Terrain& terrain, const Heightfield* fiel
     gather_statistics();
     if (options.shared_scale) {
         level_floor_.reset();
-        true_slopes_.clear();
         heights_.clear();
-        slopes_.clear();
+        upnesses_.clear();
         typical_rise_ = height_ / 200;
     }
 }
@@ -165,7 +165,7 @@ void TerrainMeasures::sample_land(const Terrain& terrain, const Heightfield* fie
             if (shore_.at(uv_of(point.position)) >= 0) land_.push_back(point);
         }
     }
-    std::ranges::stable_sort(land_, {}, [](const SurfacePoint& point) { return point.position.y; });
+    radix_sort(land_, [](const SurfacePoint& point) { return radix_key(point.position.y); });
 }
 
 void TerrainMeasures::gather_statistics() {
@@ -173,18 +173,13 @@ void TerrainMeasures::gather_statistics() {
     const float tolerance = 1e-5F * height_;
     level_floor_ = level_floor_of(land_, tolerance);
     double rises = 0;
-    std::vector<float> upnesses;
     for (const SurfacePoint& point : land_) {
         if (point.position.y <= level_floor_.value_or(land_.front().position.y) + tolerance) continue;
         heights_.push_back(point.position.y);
-        upnesses.push_back(point.upness);
+        upnesses_.push_back(point.upness);
         rises += std::abs(rise_at(point.position));
     }
-    std::ranges::sort(upnesses, std::greater());
-    for (const float upness : upnesses) {
-        slopes_.push_back(slope_degrees(upness));
-        true_slopes_.push_back(slope_degrees(geography_.true_upness(upness)));
-    }
+    radix_sort(upnesses_, [](float upness) { return radix_key(-upness); });
     // On smooth land the faint creases of its facets would otherwise count as ridges and gullies.
     const float least_rise = spread(Measure::height) / 200;
     typical_rise_ = std::max(static_cast<float>(rises / std::max<double>(heights_.size(), 1)), least_rise);
@@ -257,10 +252,10 @@ float TerrainMeasures::resolve_one(Measure measure, const Level& level) const {
                                                          : resolve_one(Measure::height, level);
         return geography_.at({}, y).elevation;
     }
-    const std::vector<float>& sorted =
-        measure == Measure::height ? heights_ : (measure == Measure::slope ? slopes_ : true_slopes_);
-    if (level.unit == Level::Unit::percentile && !sorted.empty()) {
-        return sorted[static_cast<std::size_t>(level.value * static_cast<double>(sorted.size() - 1))];
+    if (level.unit == Level::Unit::percentile && !heights_.empty()) {
+        const auto rank = static_cast<std::size_t>(level.value * static_cast<double>(heights_.size() - 1));
+        if (measure == Measure::height) return heights_[rank];
+        return slope_degrees(measure == Measure::slope ? upnesses_[rank] : geography_.true_upness(upnesses_[rank]));
     }
     return measure == Measure::height ? low_ + value * height_ : value * typical_steepest_slope;
 }

@@ -95,7 +95,8 @@ private:
     std::array<float, 64> beds_;
     std::vector<SurfacePoint> land_;  ///< From the lowest to the highest.
     std::optional<float> level_floor_;
-    std::vector<float> heights_, slopes_, true_slopes_;  ///< Sorted. Empty where percentiles are not the terrain's own.
+    /// From the lowest and from the flattest. Empty where percentiles are not the terrain's own.
+    std::vector<float> heights_, upnesses_;
 };
 
 }  // namespace terrabake

@@ -7,6 +7,8 @@
 #include <bit>
 #include <numeric>
 
+#include "core/radix_sort.h"
+
 namespace terrabake::adaptive {
 namespace {
 
@@ -65,24 +67,15 @@ void run_in_order(const std::vector<std::size_t>& order, const std::function<voi
     run_in_parallel(order.size(), [&](std::size_t) { run(order[started++]); });
 }
 
-// A radix sort along the Morton curve.
+// Along the Morton curve.
 void sort_by_place(const Triangulation& mesh, Task& task) {
     std::vector<std::uint64_t> keyed(task.work.size());
-    std::uint32_t used_bits = 0;
     for (std::size_t i = 0; i < keyed.size(); ++i) {
         const Node& node = mesh.node(task.work[i]);
         const std::uint32_t key = spread(node.x - task.square.left) | spread(node.z - task.square.top) << 1;
-        used_bits |= key;
         keyed[i] = std::uint64_t{key} << 32 | task.work[i];
     }
-    std::vector<std::uint64_t> sorted(keyed.size());
-    for (int shift = 32; shift < 32 + static_cast<int>(std::bit_width(used_bits)); shift += 8) {
-        std::array<std::uint32_t, 257> starts{};
-        for (const std::uint64_t entry : keyed) ++starts[(entry >> shift & 255) + 1];
-        for (std::size_t digit = 1; digit < starts.size(); ++digit) starts[digit] += starts[digit - 1];
-        for (const std::uint64_t entry : keyed) sorted[starts[entry >> shift & 255]++] = entry;
-        keyed.swap(sorted);
-    }
+    radix_sort(keyed, [](std::uint64_t entry) { return static_cast<std::uint32_t>(entry >> 32); });
     std::ranges::transform(keyed, task.work.begin(), [](std::uint64_t entry) { return static_cast<NodeId>(entry); });
 }
 
