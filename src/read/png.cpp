@@ -4,12 +4,15 @@
 #include <fmt/format.h>
 #include <libdeflate.h>
 #include <tbb/parallel_invoke.h>
+#include <tbb/task_group.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <new>
 #include <vector>
 
+#include "platform/process.h"
 #include "read/images.h"
 #include "read/png_filters.h"
 #include "read/png_layout.h"
@@ -75,10 +78,21 @@ std::shared_ptr<std::uint8_t> inflate_png(const PngLayout& png, std::span<std::b
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!inflater) throw std::bad_alloc();
-    if (libdeflate_zlib_decompress(inflater.get(), scratch.data(), deflated_bytes, inflated.get(), inflated_bytes,
-                                   nullptr) != LIBDEFLATE_SUCCESS) {
-        refuse_png_pixels();
+    // Inflating cannot be split, but a quarter of its time would go on page faults. Damage stops the prefaulting too.
+    std::atomic<bool> is_over = false;
+    tbb::task_group ahead;
+    if (constexpr std::uint64_t step = 1 << 20; inflated_bytes > step) {
+        ahead.run([&] {
+            for (std::uint64_t done = 0; done < inflated_bytes && !is_over; done += step) {
+                platform::prefault({inflated.get() + done, std::min(step, inflated_bytes - done)});
+            }
+        });
     }
+    const libdeflate_result result = libdeflate_zlib_decompress(inflater.get(), scratch.data(), deflated_bytes,
+                                                                inflated.get(), inflated_bytes, nullptr);
+    is_over = true;
+    ahead.wait();
+    if (result != LIBDEFLATE_SUCCESS) refuse_png_pixels();
     return inflated;
 }
 

@@ -1,6 +1,8 @@
 #include "platform/process.h"
 
 #include <fcntl.h>
+#include <malloc.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -18,6 +20,13 @@ void prepare_process() {
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
         if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
     }
+#ifdef __GLIBC__
+    // Each stage would give its pages back and the next fault them in again. glibc reaches these thresholds by itself,
+    // but only after most of a bake.
+    ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    ::mallopt(M_TOP_PAD, 4 << 20);
+#endif
 }
 
 std::vector<std::string> program_arguments(int argc, char** argv) {
@@ -48,6 +57,13 @@ std::uint64_t physical_memory() {
         static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
     std::uint64_t container = 0;
     return std::ifstream("/sys/fs/cgroup/memory.max") >> container ? std::min(bytes, container) : bytes;
+}
+
+void prefault(std::span<std::uint8_t> memory) {
+    // MADV_POPULATE_WRITE, which older C libraries do not declare.
+    constexpr int populate_for_writing = 23;
+    const std::size_t in_page = reinterpret_cast<std::uintptr_t>(memory.data()) % ::sysconf(_SC_PAGESIZE);
+    ::madvise(memory.data() - in_page, memory.size() + in_page, populate_for_writing);
 }
 
 }  // namespace terrabake::platform

@@ -42,4 +42,6 @@ std::uint64_t physical_memory() {
     return status.ullTotalPhys;
 }
 
+void prefault(std::span<std::uint8_t> /*memory*/) {}
+
 }  // namespace terrabake::platform
