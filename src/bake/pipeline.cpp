@@ -71,8 +71,7 @@ public:
         naming_file(report_.input, [&] {
             stage("Finding water", &Bake::find_seas_and_lakes, seconds.resample);
             stage("Resampling", &Bake::raise_overlays, seconds.resample);
-            stage("Meshing", &Bake::mesh_and_dress_meanwhile, seconds.mesh);
-            stage("Making strips", &Bake::pack, seconds.pack);
+            mesh_and_pack();
             if (stages_ == Stages::mesh) return;
             stage("Filling water", &Bake::fill_water, seconds.materials);
             if (stages_ == Stages::water) return;
@@ -163,17 +162,28 @@ private:
     /// Materials need only the grid, unless there is water, whose edge follows the mesh's.
     void dress_beside(const std::function<void()>& work) {
         const bool needs_mesh = is_kept() || !bodies_.levels.heights.empty();
-        if (stages_ != Stages::all || needs_mesh || rest_of_dressing_ || !has_spare_threads()) return work();
-        run_beside(work, [&] {
-            const bool has_own_sea = !material_set().sea_level.empty();
-            if (!has_own_sea) start_dressing();
-        });
+        if (stages_ != Stages::all || needs_mesh || !has_spare_threads()) return work();
+        Stopwatch waiting;
+        run_beside(
+            [&] {
+                work();
+                waiting.lap();
+            },
+            [&] {
+                const bool has_own_sea = !material_set().sea_level.empty();
+                if (!has_own_sea) start_dressing();
+            });
+        report_.seconds.materials += waiting.lap();
     }
 
-    /// With no maps, materials are too little work to take a thread from a mesher that can use it.
-    void mesh_and_dress_meanwhile() {
-        if (!recipe_.dress.maps && shaped_.field.heights.size() > samples_for_one_thread) return mesh();
-        dress_beside([&] { mesh(); });
+    void mesh_and_pack() {
+        // With no maps, materials are too little work to take a thread from a mesher that can use it.
+        const bool meshes_alone = !recipe_.dress.maps && shaped_.field.heights.size() > samples_for_one_thread;
+        if (meshes_alone) stage("Meshing", &Bake::mesh, report_.seconds.mesh);
+        dress_beside([&] {
+            if (!meshes_alone) stage("Meshing", &Bake::mesh, report_.seconds.mesh);
+            stage("Making strips", &Bake::pack, report_.seconds.pack);
+        });
     }
 
     void pack() {
@@ -181,7 +191,7 @@ private:
         terrain_.max_error = mesh_.max_error;
         terrain_.rms_error = mesh_.rms_error;
         terrain_.error_is_estimate = mesh_.error_is_estimate;
-        dress_beside([&] { terrain_.geometry = pack_geometry(std::move(mesh_.mesh)); });
+        terrain_.geometry = pack_geometry(std::move(mesh_.mesh));
         if (recipe_.base) add_base(terrain_.geometry, *recipe_.base);
         if (recipe_.emboss) check_embossed_mesh(terrain_, *recipe_.emboss, remarks_);
     }
