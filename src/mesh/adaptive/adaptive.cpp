@@ -22,15 +22,15 @@ namespace adaptive {
 namespace {
 
 Draft draft_to_bound(const Tolerance& tolerance, const MeshOptions& options) {
-    Draft draft = refine(tolerance, {.with_base = options.with_base,
-                                     .free_rim = !options.shared_rim,
-                                     .fits_heights = options.effort == Effort::fast});
     const Schedule schedule = schedule_for(options.effort);
+    Draft draft = refine(
+        tolerance,
+        {.with_base = options.with_base, .free_rim = !options.shared_rim, .fits_heights = schedule.fits_heights});
     const auto report = [&](int steps) {
         if (options.progress) options.progress(steps / (2.0 * schedule.rounds + 2));
     };
     report(1);
-    if (options.effort == Effort::normal) {
+    if (schedule.is_only_for_cap) {
         const auto refined = static_cast<double>(draft.triangles);
         const CollapseOptions collapse = whole_collapse(refined / tolerance.input().samples.grid_triangles());
         collapse_edges(draft, tolerance, collapse);

@@ -194,9 +194,9 @@ private:
         wanted = std::max(wanted, 1.04 * cap_);
         for (int corrections = 0; corrections < 6; corrections += fine ? 1 : 0) {
             const Tolerance tolerance = bound > exact_.bound() ? Tolerance(input_, bound) : exact_;
-            Draft draft = refine(tolerance, {.with_base = with_base_,
-                                             .most_triangles = give_up_at,
-                                             .fits_heights = options_.effort == Effort::fast});
+            Draft draft =
+                refine(tolerance,
+                       {.with_base = with_base_, .most_triangles = give_up_at, .fits_heights = schedule_.fits_heights});
             const Probe probe{tolerance.bound(), static_cast<double>(draft.triangles)};
             std::optional<Probe> other = fine ? fine : coarse;
             // On terraces the count stalls, and the bound that would raise it is far tighter than the cap needs.
@@ -211,7 +211,7 @@ private:
                 coarse = probe;
             }
             bound = next_bound(probe, other, wanted);
-            if (!fine && other && probe.triangles < 1.02 * other->triangles) bound /= 4;
+            if (has_stalled && !fine) bound /= 4;
             // Where the count jumps, as on terraces, the power law points outside what is already known.
             if (coarse && fine && (corrections >= 2 || bound >= coarse->bound || bound <= fine->bound)) {
                 bound = std::sqrt(coarse->bound * fine->bound);

@@ -20,13 +20,15 @@ struct Schedule {
     std::optional<RelaxOptions> relax;
     CollapseOptions collapse;
     double usual_gain = 0;  ///< The share of triangles that the first round takes, where `first_collapse` took half.
+    bool fits_heights = false;     ///< While refining. It pays only where no collapse follows.
+    bool is_only_for_cap = false;  ///< At a bound `whole_collapse` takes the place of all passes.
 };
 
-/// That of `normal` is for a cap, where a second pass is needed to steer to the count.
+/// Under a cap `normal` needs a second pass, to steer to the count.
 constexpr Schedule schedule_for(Effort effort) {
-    if (effort == Effort::fast) return {};
+    if (effort == Effort::fast) return {.fits_heights = true};
     if (effort == Effort::best) return {8, RelaxOptions{.random_directions = 2}, {}, 0.11};
-    return {1, std::nullopt, {.edges_per_vertex = 4}, 0.082};
+    return {.rounds = 1, .collapse = {.edges_per_vertex = 4}, .usual_gain = 0.082, .is_only_for_cap = true};
 }
 
 /// At a bound `normal` usually needs one pass. Where triangles are so small that few sites are open, it tries more
