@@ -9,14 +9,13 @@ namespace terrabake {
 /// Throws Error if the library or the function is missing.
 void* harfbuzz_symbol(const char* name);
 
-template <class Function>
-Function* harfbuzz_function(const char* name) {
-    return reinterpret_cast<Function*>(harfbuzz_symbol(name));
-}
-
 }  // namespace terrabake
 
-#define HARFBUZZ(function) harfbuzz_function<decltype(function)>(#function)
+#define HARFBUZZ(function)                                                                                \
+    ([] {                                                                                                 \
+        static auto* const address = reinterpret_cast<decltype(&::function)>(harfbuzz_symbol(#function)); \
+        return address;                                                                                   \
+    }())
 #else
 #define HARFBUZZ(function) function
 #endif
