@@ -21,9 +21,12 @@ bool has_format(const std::vector<Output>& outputs, Format format) {
     return std::ranges::count(outputs, format, &Output::format) != 0;
 }
 
+bool has_surface(const Output& output) {
+    return output.format != Format::obj && output.format != Format::stl;
+}
+
 bool shows_surface(const std::vector<Output>& outputs) {
-    return std::ranges::any_of(
-        outputs, [](const Output& output) { return output.format != Format::obj && output.format != Format::stl; });
+    return std::ranges::any_of(outputs, has_surface);
 }
 
 std::vector<std::byte> encode_for_report(const Terrain& terrain, const WriteOptions& options, BakeReport& report) {
@@ -64,7 +67,7 @@ Stages stages_for(const std::vector<Output>& outputs, const WriteOptions& option
 
 bool draws_maps(const std::vector<Output>& outputs, const WriteOptions& options) {
     return options.tbk_version == 1 || std::ranges::any_of(outputs, [](const Output& output) {
-               return output.format != Format::tbk && output.format != Format::obj && output.format != Format::stl;
+               return has_surface(output) && output.format != Format::tbk;
            });
 }
 

@@ -18,9 +18,9 @@ CellPosition locate(double coordinate, double extent, int samples) {
 }
 
 template <class Sample>
-auto bilinear(const Heightfield& field, double x, double z, Sample sample) {
-    const auto [column, u] = locate(x, field.width, field.columns);
-    const auto [row, v] = locate(z, field.depth, field.rows);
+auto bilinear(CellPosition across, CellPosition down, Sample sample) {
+    const auto [column, u] = across;
+    const auto [row, v] = down;
     return (sample(column, row) * (1 - u) + sample(column + 1, row) * u) * (1 - v) +
            (sample(column, row + 1) * (1 - u) + sample(column + 1, row + 1) * u) * v;
 }
@@ -38,11 +38,13 @@ glm::vec3 Heightfield::sample_normal(int column, int row) const {
 }
 
 float Heightfield::height_at(double x, double z) const {
-    return bilinear(*this, x, z, [this](int column, int row) { return at(column, row); });
+    return bilinear(locate(x, width, columns), locate(z, depth, rows),
+                    [this](int column, int row) { return at(column, row); });
 }
 
 glm::vec3 Heightfield::normal_at(double x, double z) const {
-    return glm::normalize(bilinear(*this, x, z, [this](int column, int row) { return sample_normal(column, row); }));
+    return glm::normalize(bilinear(locate(x, width, columns), locate(z, depth, rows),
+                                   [this](int column, int row) { return sample_normal(column, row); }));
 }
 
 std::vector<float> Heightfield::heights_on_grid(int other_columns, int other_rows) const {
@@ -51,12 +53,9 @@ std::vector<float> Heightfield::heights_on_grid(int other_columns, int other_row
     std::vector<float> found(static_cast<std::size_t>(other_columns) * other_rows);
     float* next = found.data();
     for (int i = 0; i < other_rows; ++i) {
-        const auto [row, v] = locate(i / (other_rows - 1.0) - 0.5, 1, rows);
-        const float* back = &heights[index(0, row)];
-        const float* front = back + columns;
-        for (const auto& [column, u] : across) {
-            *next++ = (back[column] * (1 - u) + back[column + 1] * u) * (1 - v) +
-                      (front[column] * (1 - u) + front[column + 1] * u) * v;
+        const CellPosition down = locate(i / (other_rows - 1.0) - 0.5, 1, rows);
+        for (const CellPosition& place : across) {
+            *next++ = bilinear(place, down, [this](int column, int row) { return at(column, row); });
         }
     }
     return found;

@@ -80,11 +80,6 @@ std::function<void(Remarks*)> begin_dressing(Terrain& terrain, const Heightfield
     };
 }
 
-void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options,
-                   Remarks* remarks) {
-    begin_dressing(terrain, field, set, options)(remarks);
-}
-
 std::optional<double> sea_level_of(const MaterialSet& set, const Terrain& terrain, const Heightfield* field,
                                    const DressOptions& options) {
     if (set.sea_level.empty() || terrain.size[1] <= 1e-7 * std::max(terrain.size[0], terrain.size[2]))

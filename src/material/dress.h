@@ -25,11 +25,8 @@ struct DressOptions {
 };
 
 /// Fills `layers`, `base_colour`, `turf_colour`, and `maps` or `vertex_weights` of a terrain that has its size and
-/// geometry, its look, and any place and water. `field` is null for a kept mesh.
-void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set, const DressOptions& options,
-                   Remarks* remarks = nullptr);
-
-/// As much of `dress_terrain` as a field needs no geometry for. Returns the rest; the arguments must outlive that.
+/// look, and any place and water. `field` is null for a kept mesh, whose geometry must be there. Any other's may come
+/// before the rest of the work, which this returns; the arguments must outlive that.
 std::function<void(Remarks*)> begin_dressing(Terrain& terrain, const Heightfield* field, const MaterialSet& set,
                                              const DressOptions& options);
 

@@ -35,7 +35,7 @@ Terrain dressed_at(const Heightfield& field, const std::optional<Placement>& pla
                    Remarks* remarks = nullptr) {
     Terrain terrain = test::grid_terrain(field);
     terrain.place = place;
-    dress_terrain(terrain, &field, set, {.maps = false}, remarks);
+    test::dress_terrain(terrain, &field, set, {.maps = false}, remarks);
     return terrain;
 }
 

@@ -23,7 +23,7 @@ TEST(Stripes, OfAGridResampledByItsNearestSamplesStayOutOfTheMaterials) {
     // The slope passes 14 degrees at 0.31 from the middle. Stripes would scatter that from 0.25 to 0.5.
     const MaterialSet set = set_from("[[layer]]\n[[layer]]\nslope = { above = 14 }\nnoise = 0\nsoftness = 0.02");
     Terrain terrain{.size = {1, 0.2, 1}};
-    dress_terrain(terrain, &striped, set, {.map_size = 160});
+    test::dress_terrain(terrain, &striped, set, {.map_size = 160});
     const Image weights = decompress_level(terrain.maps.exact_weights, 0);
     for (int x = 4; x < 156; ++x) {
         const double out = std::abs((x + 0.5) / 160 - 0.5);

@@ -51,7 +51,7 @@ Terrain kept_cube(const MaterialSet& set) {
     terrain.mesh_kind = MeshKind::keep;
     terrain.size = {1, 1, 1};
     terrain.geometry = pack_geometry(mesh_keep(test::cube(1), {}).mesh);
-    dress_terrain(terrain, nullptr, set, {});
+    test::dress_terrain(terrain, nullptr, set, {});
     return terrain;
 }
 

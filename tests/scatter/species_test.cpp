@@ -160,7 +160,7 @@ TEST_F(Hillside, AUsersMeshIsStoodOnItsUndersideAndSized) {
 
 TEST_F(Hillside, LifeHasTrueSizesAndAMeadowWhereGrassGrows) {
     const MaterialSet set = set_with("pattern = 'sand'\ngrass = 0");
-    dress_terrain(terrain, &field, set, {});
+    test::dress_terrain(terrain, &field, set, {});
     EXPECT_LT(terrain.layers[0].tile_size, 5);
     EXPECT_LT(terrain.layers[1].tile_size, 5);
     EXPECT_EQ(terrain.layers[1].colour.width, 512);
@@ -180,7 +180,7 @@ TEST_F(Hillside, LayersPastTheFourthCoverTheRestAndTheirGrass) {
     const MaterialSet set = set_with(faint + faint +
                                      "[[layer]]\nheight.below = '24%'\nsoftness = 0\nnoise = 0\nroughness = "
                                      "0.3\nroughness-texture = 'grey.png'\nrelief = 'grey.png'");
-    dress_terrain(terrain, &field, set, {.maps = false});
+    test::dress_terrain(terrain, &field, set, {.maps = false});
     ASSERT_EQ(terrain.upper_layers.size(), 1);
     const Layer& road = terrain.upper_layers[0];
     EXPECT_EQ(road.roughness, 0.3F);

@@ -37,6 +37,11 @@ inline MaterialSet set_from(std::string_view toml, const ScratchFolder& folder =
     return load_material_set(folder.write("set.toml", toml).string());
 }
 
+inline void dress_terrain(Terrain& terrain, const Heightfield* field, const MaterialSet& set,
+                          const DressOptions& options, Remarks* remarks = nullptr) {
+    begin_dressing(terrain, field, set, options)(remarks);
+}
+
 /// With a vertex for every sample.
 inline Terrain dressed(const Heightfield& field, const MaterialSet& set, const DressOptions& options = {}) {
     Terrain terrain;

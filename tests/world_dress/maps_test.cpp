@@ -65,7 +65,7 @@ TEST(WorldMaps, EveryLevelLooksLikeTheFlatBake) {
     const Heightfield field = hills(257, 257);
     DressedWorld world(shaped(field), rock_and_snow(), {.grass = {.count = 0}});
     Terrain flat{.size = {field.width, world.full.height, field.depth}};
-    dress_terrain(flat, &field, rock_and_snow(), {.map_size = 256});
+    test::dress_terrain(flat, &field, rock_and_snow(), {.map_size = 256});
 
     // The mean difference, and the mean of its size, from the flat bake.
     const auto compare = [&](std::uint32_t level, PickTexture pick, int channel) {
@@ -94,7 +94,7 @@ TEST(WorldMaps, OcclusionHasNoLineAlongBorders) {
     DressedWorld world(shaped(hills(257, 257)), rock_and_snow(), {.grass = {.count = 0}}, 4);
     const Heightfield& field = world.full.field;
     Terrain flat{.size = {field.width, world.full.height, field.depth}};
-    dress_terrain(flat, &field, rock_and_snow(), {.map_size = 256});
+    test::dress_terrain(flat, &field, rock_and_snow(), {.map_size = 256});
     const TilePicture truth(flat, flat.maps.occlusion);
     const std::vector<glm::dvec4> values = level_picture(world, world.finest(), occlusion, 256);
 

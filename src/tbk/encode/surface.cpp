@@ -275,7 +275,7 @@ Maps SurfaceEncoder::finish(std::vector<Cover> covers, bool drawn) && {
     ByteWriter section;
     std::vector<ByteWriter> coded_covers(surface_.covers.size());
     tbb::parallel_invoke(
-        [&] { maps = is_tile || !drawn ? blank_maps(surface_.header) : maps_of(surface_, in_parallel); },
+        [&] { maps = drawn ? maps_of(surface_, in_parallel) : blank_maps(surface_.header); },
         [&] {
             const auto contents =
                 static_cast<std::uint8_t>(surface_.header.covers + 16 * static_cast<int>(surface_.header.kind));

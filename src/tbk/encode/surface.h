@@ -38,7 +38,7 @@ public:
     double height_at(int x, int y) const;
 
     /// The covers are from the second layer on. Drawing the textures would take a third of the bake, so unless they are
-    /// `drawn` they are blank, and only their stored form is true. Those of a tile below the root always are.
+    /// `drawn` they are blank, and only their stored form is true.
     Maps finish(std::vector<Cover> covers, bool drawn = true) &&;
 
 private:

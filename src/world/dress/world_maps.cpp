@@ -153,7 +153,7 @@ Maps WorldMaps::bake(const TileSite& site) const {
                              level.steepening > 1 ? steepened(upness, level.steepening) : upness};
             }
         });
-    return std::move(surface).finish(std::move(covers));
+    return std::move(surface).finish(std::move(covers), tile.kind == tbk::SurfaceKind::root);
 }
 
 }  // namespace terrabake
