@@ -31,9 +31,9 @@ class Faults(BatchTest):
 
     def assert_recovers(self):
         """Returns how many terrains were left to do."""
-        found = self.snapshot("baked")
+        # By name, since Wine may still be removing a killed run's temporary files.
         for name in self.new:
-            self.assertIn(found[name], [self.old[name], self.new[name]], name)
+            self.assertIn(self.read(f"baked/{name}"), [self.old[name], self.new[name]], name)
         report = self.batch()
         self.assertEqual(self.snapshot("baked"), self.new)
         return report["baked"]
