@@ -46,7 +46,7 @@ bool is_better_flipped(const Editor& editor, EdgeId edge, Power power) {
         const std::optional<float> before = cost({a, d, b, c}, row_step);
         if (before && *before <= *after) return false;
     }
-    return (row_step == 1 || cost({c, a, d, b}, 1)) && !tolerance.stray(c, d) &&
+    return (row_step == 1 || cost({c, a, d, b}, 1)) && tolerance.straying_sides({c, d, b}, 0b001) == 0 &&
            !tolerance.missed_pin({c, a, d}).found() && !tolerance.missed_pin({c, d, b}).found();
 }
 

@@ -3,6 +3,7 @@
 #include "mesh/adaptive/refine.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -106,18 +107,25 @@ private:
         const Place missed = fitted ? Place{} : tolerance_.missed_sample(triangle);
         if (missed.found()) return insert(id, tolerance_.first_guess(missed, corners));
 
-        for (unsigned i = fitted ? 1 : 0; i < (fitted ? 2 : 3); ++i) {
-            // Of an edge's two faces, the one that is looked at last checks it.
-            const EdgeId twin = mesh_.twin(edge_of(id, i));
-            if (twin == none || mesh_.face_mark(face_of(twin)) != settled) continue;
-            const auto beside = tolerance_.stray(corners[i], corners[(i + 1) % 3]);
-            if (!beside) continue;
-            for (const Point& point : *beside) {
+        unsigned straying = tolerance_.straying_sides(corners, sides_to_check(id) & (fitted ? 0b010 : 0b111));
+        for (; straying != 0; straying &= straying - 1) {
+            const int i = std::countr_zero(straying);
+            for (const Point& point : tolerance_.beside_worst_crossing(corners[i], corners[(i + 1) % 3])) {
                 const Outcome outcome = insert_nearby(id, point, false);
                 if (outcome != Outcome::pointless) return outcome;
             }
         }
         return plan_.is_sliver(corners[0], corners[1], corners[2]) ? split_sliver(id, corners) : Outcome::pointless;
+    }
+
+    // Of an edge's two faces, the one that is looked at last checks it.
+    unsigned sides_to_check(FaceId id) {
+        unsigned sides = 0;
+        for (unsigned i = 0; i < 3; ++i) {
+            const EdgeId twin = mesh_.twin(edge_of(id, i));
+            if (twin != none) sides |= static_cast<unsigned>(mesh_.face_mark(face_of(twin)) == settled) << i;
+        }
+        return sides;
     }
 
     Outcome split_sliver(FaceId id, const std::array<Point, 3>& corners) {

@@ -1,7 +1,8 @@
 #include "mesh/adaptive/tolerance.h"
 
 #include <cmath>
-#include <cstdlib>
+
+#include "mesh/adaptive/crossings.h"
 
 namespace terrabake::adaptive {
 namespace {
@@ -11,62 +12,6 @@ constexpr float between_samples = 1.25F;
 
 // A finer step leaves more collapses a height to choose, and costs a bit a vertex for each halving.
 constexpr double steps_per_bound = 16;
-
-// A place where an edge passes between two samples.
-struct Crossing {
-    const float* before;
-    const float* after;
-    float fraction;  // Of the way from one to the other.
-    float steps;     // From the edge's start.
-    float length;    // Of the edge, in the same steps.
-
-    float height() const { return *before + (*after - *before) * fraction; }
-};
-
-// Visits one in each of the `length` columns or rows that an edge spans, while it drifts by `drift` of the others.
-template <class Visit>
-void for_each_crossing(const float* start, std::ptrdiff_t forward, std::ptrdiff_t sideways, int length, int drift,
-                       Visit visit) {
-    const auto real_length = static_cast<float>(length);
-    const float per_length = 1 / real_length;
-    std::int64_t part = 0;
-    float steps = 0;
-    for (int left = length - 1; left > 0; --left) {
-        start += forward;
-        steps += 1;
-        part += drift;
-        const std::int64_t carried = (length - 1 - part) >> 63;
-        start += sideways & carried;
-        part -= length & carried;
-        visit(Crossing{start, start + sideways, static_cast<float>(part) * per_length, steps, real_length});
-    }
-}
-
-// The crossings along an edge's longer direction lie at most a cell and a half apart, so the others matter only on a
-// short edge, where the ground bends within a cell.
-template <class Visit>
-void for_each_crossing(const Samples& samples, const Point& from, const Point& to, Visit visit) {
-    const int dx = std::abs(to.x - from.x);
-    const int dz = std::abs(to.z - from.z);
-    const int longer = std::max(dx, dz);
-    const int shorter = std::min(dx, dz);
-    // An edge along a row, a column or a diagonal meets nothing but samples.
-    if (shorter * (longer - shorter) == 0) return;
-    // Edges point every way, so a branch on their direction would be missed half of the time.
-    const std::ptrdiff_t step_x = (to.x - from.x) >> 31 | 1;
-    const std::ptrdiff_t step_z = ((to.z - from.z) >> 31 | 1) * samples.stride();
-    const std::ptrdiff_t along = step_z + (step_x - step_z) * static_cast<int>(dx > dz);
-    const std::ptrdiff_t across = step_x + step_z - along;
-    const float* start = samples.address(from.x, from.z);
-    for_each_crossing(start, along, across, longer, shorter, visit);
-    if (longer > 5) return;
-    for (int step = 1; step < shorter; ++step) {
-        const float* before = start + step * across + step * longer / shorter * along;
-        const auto length = static_cast<float>(shorter);
-        visit(Crossing{before, before + along, static_cast<float>(step * longer % shorter) / length,
-                       static_cast<float>(step), length});
-    }
-}
 
 }  // namespace
 
@@ -154,23 +99,33 @@ Point Tolerance::first_guess(const Place& missed, const std::array<Point, 3>& co
     return {p.x, p.z, lattice_.nearest(std::clamp(p.y + towards_triangle * shift, ground_.low, ground_.high))};
 }
 
-std::optional<std::array<Point, 2>> Tolerance::stray(const Point& from, const Point& to) const {
+std::array<Point, 2> Tolerance::beside_worst_crossing(const Point& from, const Point& to) const {
     const Samples& samples = input_->samples;
-    float furthest = between_samples * check_bound_;
+    float furthest = -1;
     std::array<const float*, 2> beside{};
     for_each_crossing(samples, from, to, [&](const Crossing& crossing) {
-        const float error = std::abs(from.y + (to.y - from.y) / crossing.length * crossing.steps - crossing.height());
+        const float error = crossing.error(from.y, to.y);
         if (error <= furthest) return;
         furthest = error;
         beside = {crossing.before, crossing.after};
         if (crossing.fraction > 0.5F) std::swap(beside[0], beside[1]);
     });
-    if (beside[0] == nullptr) return std::nullopt;
     const auto ground_at = [&](const float* sample) {
         const std::ptrdiff_t index = sample - samples.address(0, 0);
         return on_ground(static_cast<int>(index % samples.stride()), static_cast<int>(index / samples.stride()));
     };
-    return std::array{ground_at(beside[0]), ground_at(beside[1])};
+    return {ground_at(beside[0]), ground_at(beside[1])};
+}
+
+unsigned Tolerance::straying_sides(const std::array<Point, 3>& corners, unsigned sides) const {
+    const std::array<float, 4> heights{corners[0].y, corners[1].y, corners[2].y, corners[0].y};
+    const auto side = [&](int i) { return Edge{corners[i], corners[(i + 1) % 3], (sides >> i & 1) != 0}; };
+    unsigned straying = 0;
+    for_each_crossing(input_->samples, 3, side, [&](int i, const Crossing& crossing) {
+        straying |= static_cast<unsigned>(crossing.error(heights[i], heights[i + 1]) > between_samples * check_bound_)
+                    << i;
+    });
+    return straying;
 }
 
 Interval Tolerance::first_heights(const Point& centre) const {
@@ -212,15 +167,15 @@ void Tolerance::narrow_by_rim(const Point& centre, const Point& end, Interval& h
     }
 }
 
-inline void Tolerance::narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const {
+inline void Tolerance::narrow_by_spokes(const Fan& fan, Interval& heights) const {
     const float reach = between_samples * fit_bound_;
-    Interval rises{-0x1p100F, 0x1p100F};
-    for_each_crossing(input_->samples, end, centre, [&](const Crossing& crossing) {
+    const auto spoke = [&](int i) { return Edge{fan.ring[i], fan.centre}; };
+    for_each_crossing(input_->samples, fan.ring.edges(), spoke, [&](int i, const Crossing& crossing) {
+        const float end_y = fan.ring.heights()[i];
         const float lever = crossing.length / crossing.steps;
-        const float rise = crossing.height() - end.y;
-        rises.narrow((rise - reach) * lever, (rise + reach) * lever);
+        const float rise = crossing.height() - end_y;
+        heights.narrow(end_y + (rise - reach) * lever, end_y + (rise + reach) * lever);
     });
-    heights.narrow(end.y + rises.low, end.y + rises.high);
 }
 
 void Tolerance::narrow_by_water(const Fan& fan, Interval& heights) const {
@@ -240,7 +195,7 @@ void Tolerance::narrow_by_water(const Fan& fan, Interval& heights) const {
 
 std::optional<float> Tolerance::settle(const Fan& fan, Interval heights, float wanted) const {
     if (!fan.ring.closed()) narrow_by_rim(fan.centre, fan.ring[0], heights);
-    for (int i = 0; i < fan.ring.edges(); ++i) narrow_by_spoke(fan.centre, fan.ring[i], heights);
+    narrow_by_spokes(fan, heights);
     if (!heights.empty() && input_->water.reaches(fan.ring.box().with(fan.centre)) && keeps_water_level()) {
         narrow_by_water(fan, heights);
         if (input_->water.covers(fan.centre)) wanted = input_->samples.at(fan.centre.x, fan.centre.z);

@@ -59,8 +59,11 @@ public:
     /// A vertex for a sample that a triangle has missed, for when no height fits all of its fan.
     Point first_guess(const Place& missed, const std::array<Point, 3>& corners) const;
 
-    /// The two samples between which an edge strays furthest, the nearer first, if it strays too far.
-    std::optional<std::array<Point, 2>> stray(const Point& from, const Point& to) const;
+    /// Which of a triangle's `sides` stray too far from the ground between samples. Bit i is the side from corner i.
+    unsigned straying_sides(const std::array<Point, 3>& corners, unsigned sides) const;
+
+    /// The two samples between which such a side strays furthest, the nearer first.
+    std::array<Point, 2> beside_worst_crossing(const Point& from, const Point& to) const;
 
     /// A height at which the fan's centre satisfies everything.
     std::optional<float> fit(const Fan& fan) const;
@@ -85,7 +88,7 @@ private:
     void set_bound(double bound);
     Interval first_heights(const Point& centre) const;
     void narrow_by_rim(const Point& centre, const Point& end, Interval& heights) const;
-    void narrow_by_spoke(const Point& centre, const Point& end, Interval& heights) const;
+    void narrow_by_spokes(const Fan& fan, Interval& heights) const;
     void narrow_by_water(const Fan& fan, Interval& heights) const;
 
     const Input* input_;

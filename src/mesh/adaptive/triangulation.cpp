@@ -1,12 +1,15 @@
 #include "mesh/adaptive/triangulation.h"
 
+#include <algorithm>
 #include <new>
 
 namespace terrabake::adaptive {
 namespace {
 
 constexpr NodeId slots_at_a_time = 64;
-constexpr NodeId first_capacity = 256 * slots_at_a_time;
+
+// Growing stops every thread, and room that is never used costs nothing but addresses.
+constexpr std::int64_t most_first_capacity = 1 << 19;
 
 template <class Block>
 void resize_block(Block& block, std::size_t count) {
@@ -19,7 +22,8 @@ void resize_block(Block& block, std::size_t count) {
 }  // namespace
 
 Triangulation::Triangulation(const std::array<Point, 4>& corners) : last_x_(corners[2].x), last_z_(corners[2].z) {
-    grow();
+    const std::int64_t samples = std::int64_t{last_x_ + 1} * (last_z_ + 1);
+    reserve(static_cast<NodeId>(std::min(samples, most_first_capacity) / slots_at_a_time + 16) * slots_at_a_time);
     take_slots();
     for (NodeId id = 0; id < 4; ++id) place(id, corners[id]);
     const std::array<HoleEdge, 2> far_sides{{{1, 2, none}, {2, 3, none}}};
@@ -126,8 +130,7 @@ Slots Triangulation::take_slots() {
     return {first, first + slots_at_a_time};
 }
 
-void Triangulation::grow() {
-    const NodeId capacity = capacity_ == 0 ? first_capacity : 2 * capacity_;
+void Triangulation::reserve(NodeId capacity) {
     resize_block(nodes_, capacity);
     resize_block(half_edges_, 8 * static_cast<std::size_t>(capacity));
     capacity_ = capacity;

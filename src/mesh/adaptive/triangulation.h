@@ -35,7 +35,9 @@ constexpr EdgeId next(EdgeId edge) {
     return edge + 1 - (edge & 2) - (edge >> 1 & 1);
 }
 constexpr EdgeId previous(EdgeId edge) {
-    return edge - 1 + 3 * static_cast<EdgeId>((edge & 3) == 0);
+    // A comparison here becomes a branch, which is missed a third of the time.
+    const EdgeId wraps = (edge - 1) & 2;
+    return edge - 1 + wraps + (wraps >> 1);
 }
 
 struct Node {
@@ -132,7 +134,7 @@ public:
 
     /// Safe from many threads. Empty when the storage is full; call `grow` once no task is running.
     Slots take_slots();
-    void grow();
+    void grow() { reserve(2 * capacity_); }
 
     /// Every node in use, in no fixed order.
     std::vector<NodeId> live_nodes() const;
@@ -143,6 +145,7 @@ private:
     };
 
     HalfEdge& half_edge(EdgeId edge) { return half_edges_.get()[edge]; }
+    void reserve(NodeId capacity);
     void set_corners(FaceId id, NodeId a, NodeId b, NodeId c);
     void link(EdgeId edge, EdgeId twin);
     void open_at(EdgeId first_out, EdgeId last_in);
