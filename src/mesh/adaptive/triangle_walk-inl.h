@@ -7,6 +7,8 @@
 #define TERRABAKE_TRIANGLE_WALK_INL_H
 #endif
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <cstdint>
 
@@ -76,6 +78,8 @@ struct Walk {
                         greater(c, ints(weight_c.outside)));
             const Floats rise = hn::Add(hn::Mul(to_floats(b), floats(rise_b)), hn::Mul(to_floats(c), floats(rise_c)));
             const Floats heights = hn::LoadU(FloatTag(), rows[row] + left + column);
+            // For a later strip: the processor does not foresee a walk down the rows.
+            hwy::Prefetch(rows[row] + left + column + 2 * widest_vector);
             visit(row, hn::Sub(hn::Sub(heights, floats(height_a)), rise), inside, a, b, c);
             a = hn::Add(a, ints(weight_a.per_row * row_step));
             b = hn::Add(b, ints(weight_b.per_row * row_step));
