@@ -128,6 +128,13 @@ TEST(AdaptiveMesh, MeshesAGridThatIsLongerThanAFanMayBe) {
     EXPECT_EQ(capped.mesh.triangles.size(), 6U);
 }
 
+TEST(AdaptiveMesh, OutgrowsItsFirstStorage) {
+    const Heightfield field = by_index(760, 760, [](int x, int z) { return random_unit(x, z); });
+    const MeshResult result = to_bound(field, 0.001 * height, Effort::fast);
+    EXPECT_GT(result.mesh.points.size(), 550'000U);
+    EXPECT_LE(audit(result, field).max_error, 0.001 * height);
+}
+
 TEST(AdaptiveMesh, HardInputsKeepTheBound) {
     for (const auto& [name, field] : hard_inputs()) {
         for (const Effort effort : {Effort::fast, Effort::normal}) {
