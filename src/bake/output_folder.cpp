@@ -193,8 +193,12 @@ void OutputFolder::prepare() {
 
 void OutputFolder::place() {
     std::error_code failure;
-    // More than once only if another run publishes between the two renames.
-    for (int attempt = 0; attempt < most_attempts && !is_placed_; ++attempt) {
+    // More than once only if another run publishes between the two renames, which each can do only once.
+    constexpr int most_other_runs = 4096;
+    const auto is_taken = [&] {
+        return failure == std::errc::directory_not_empty || failure == std::errc::file_exists;
+    };
+    for (int attempt = 0; attempt < (is_taken() ? most_other_runs : most_attempts) && !is_placed_; ++attempt) {
         if (attempt > 0) when_settled([&] { replaceable_files(); });
         // With a name that `remove_unpublished` passes over, since for an instant this is the only whole folder.
         const fs::path aside = target_.parent_path() / (".earlier" + temporary_name(target_).filename().string());

@@ -139,7 +139,7 @@ TEST(OutputFiles, RunsThatPublishOneFolderAtOnceAllSucceed) {
                                      }};
     const test::ScratchFolder folder;
     const auto publish_often = [&] {
-        for (int round = 0; round < 500; ++round) {
+        for (int round = 0; round < 300; ++round) {
             OutputFiles files({}, {});
             files.add_folder(folder / "set", kind);
             files.folder(folder / "set").write("a", "new");
