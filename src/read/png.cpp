@@ -79,9 +79,10 @@ std::shared_ptr<std::uint8_t> inflate_png(const PngLayout& png, std::span<std::b
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!inflater) throw std::bad_alloc();
     // Inflating cannot be split, but a quarter of its time would go on page faults. Damage stops the prefaulting too.
+    static constexpr std::uint64_t step = 1 << 20;
     std::atomic<bool> is_over = false;
     tbb::task_group ahead;
-    if (constexpr std::uint64_t step = 1 << 20; inflated_bytes > step) {
+    if (inflated_bytes > step) {
         ahead.run([&] {
             for (std::uint64_t done = 0; done < inflated_bytes && !is_over; done += step) {
                 platform::prefault({inflated.get() + done, std::min(step, inflated_bytes - done)});
