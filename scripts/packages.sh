@@ -20,12 +20,13 @@ TEST_PACKAGES=(
 # From npm, each from its own makers. Debian has no glTF validator, and its three.js dates from 2019.
 NODE_PACKAGES=(gltf-validator@2.0.0-dev.3.10 three@0.188.0 3d-tiles-renderer@0.5.3)
 
-# To cross-build the viewer and run it under Wine.
+# To cross-build the viewer and run it under Wine. Without the preloader, Linux puts the heap on an address that Windows
+# needs in about one start of 4,000, and Wine then exits with status 1.
 VIEWER_PACKAGES=(
     cmake ninja-build gcc libc6-dev libcli11-dev libglm-dev libstb-dev libxxhash-dev
     g++-mingw-w64-x86-64-posix mingw-w64-tools dpkg-dev flex bison spirv-headers libvulkan-dev
     libopenxr-dev python3-jinja2 lld fonts-dejavu-core
-    wine wine64 xvfb xauth xdotool libgl1 libgl1-mesa-dri libglx-mesa0
+    wine wine64 wine64-preloader xvfb xauth xdotool libgl1 libgl1-mesa-dri libglx-mesa0
 )
 
 LINT_PACKAGES=(git clang clang-format clang-tidy-22 shellcheck flake8 mypy python3-numpy python3-typeshed)
