@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include "bake/threads.h"
 #include "command.h"
 #include "console.h"
 #include "core/units.h"
@@ -56,21 +57,26 @@ int run_program(const std::vector<std::string>& words) {
     return 0;
 }
 
+int run_and_report_errors(int argc, char** argv) {
+    try {
+        return run_program(platform::program_arguments(argc, argv));
+    } catch (const Error& error) {
+        print_error(error.what());
+        return error.kind() == Error::Kind::usage ? 2 : 1;
+    } catch (const std::bad_alloc&) {
+        print_error("out of memory; free some, or use a smaller file");
+    } catch (const std::exception& error) {
+        print_error(error.what());
+    }
+    return 1;
+}
+
 }  // namespace
 }  // namespace terrabake::cli
 
 int main(int argc, char** argv) {
-    using namespace terrabake;
-    try {
-        platform::prepare_process();
-        return cli::run_program(platform::program_arguments(argc, argv));
-    } catch (const Error& error) {
-        cli::print_error(error.what());
-        return error.kind() == Error::Kind::usage ? 2 : 1;
-    } catch (const std::bad_alloc&) {
-        cli::print_error("out of memory; free some, or use a smaller file");
-    } catch (const std::exception& error) {
-        cli::print_error(error.what());
-    }
-    return 1;
+    terrabake::platform::prepare_process();
+    const int status = terrabake::cli::run_and_report_errors(argc, argv);
+    terrabake::end_threads();
+    return status;
 }

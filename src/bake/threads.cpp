@@ -5,6 +5,7 @@
 #include <tbb/task_group.h>
 
 #include <exception>
+#include <new>
 
 #include "core/units.h"
 
@@ -34,6 +35,11 @@ void run_beside(const std::function<void()>& first, const std::function<void()>&
     tasks.wait();
     if (first_error) std::rethrow_exception(first_error);
     if (second_error) std::rethrow_exception(second_error);
+}
+
+void end_threads() {
+    tbb::task_scheduler_handle scheduler{tbb::attach{}};
+    tbb::finalize(scheduler, std::nothrow);
 }
 
 bool has_spare_threads() {

@@ -13,6 +13,10 @@ void with_threads(std::optional<int> threads, const std::function<void()>& work)
 /// other's error, and `first` never waits behind a task of `second`.
 void run_beside(const std::function<void()>& first, const std::function<void()>& second);
 
+/// Waits for the worker threads to end. Call outside all parallel work, before the program exits: Windows kills the
+/// threads that are left wherever they are, and under Wine one exit in some hundreds then hangs or has a wrong status.
+void end_threads();
+
 /// Whether there is more than one thread.
 bool has_spare_threads();
 

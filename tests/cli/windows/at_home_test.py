@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import shutil
 import signal
 import subprocess
@@ -108,6 +109,17 @@ class Running(WineTest):
             self.finish(process, status)
             self.until(lambda: len(os.listdir(self.folder)) == len(before))
             self.assertEqual(self.snapshot(), before)
+
+    def test_no_thread_is_left_for_windows_to_kill(self):
+        self.manifest('[[terrain]]\ninput = "*.png"\n')
+        self.write("broken.png", "no picture")
+        tracing = {**os.environ, "WINEDEBUG": "-all,+module"}
+        for words, status in [(["bake", "hills.png"], 0), (["batch", "all.toml"], 1)]:
+            trace = self.terrabake(*words, "--threads", 4, status=status, env=tracing).stderr
+            started, ended = (set(re.findall(rf"(?m)^(\w+):trace:module:.*THREAD_{event}", trace))
+                              for event in ["ATTACH", "DETACH"])
+            self.assertTrue(started)
+            self.assertEqual(ended, started)
 
     def test_a_console_shows_progress_in_any_script(self):
         screen, terminal = pty.openpty()
