@@ -23,19 +23,17 @@ namespace {
 
 Draft draft_to_bound(const Tolerance& tolerance, const MeshOptions& options) {
     const Schedule schedule = schedule_for(options.effort);
-    Draft draft = refine(
-        tolerance,
-        {.with_base = options.with_base, .free_rim = !options.shared_rim, .fits_heights = schedule.fits_heights});
+    Draft draft = refine(tolerance, {.with_base = options.with_base, .free_rim = !options.shared_rim});
     const auto report = [&](int steps) {
         if (options.progress) options.progress(steps / (2.0 * schedule.rounds + 2));
     };
     report(1);
     if (schedule.is_only_for_cap) {
         const auto refined = static_cast<double>(draft.triangles);
-        const CollapseOptions collapse = whole_collapse(refined / tolerance.input().samples.grid_triangles());
-        collapse_edges(draft, tolerance, collapse);
-        if (static_cast<double>(draft.triangles) < least_share_after_one_pass * refined)
-            collapse_edges(draft, tolerance, collapse);
+        const double share_of_grid = refined / tolerance.input().samples.grid_triangles();
+        collapse_edges(draft, tolerance, whole_collapse(share_of_grid));
+        if (repays_second_collapse(share_of_grid, static_cast<double>(draft.triangles) / refined))
+            collapse_edges(draft, tolerance, whole_collapse(share_of_grid));
         return draft;
     }
     if (schedule.rounds > 0) collapse_edges(draft, tolerance, first_collapse);

@@ -17,12 +17,12 @@
 namespace terrabake::adaptive {
 namespace {
 
-constexpr double usual_first_collapse_share = 0.44;
+constexpr double usual_first_collapse_share = 0.52;
 
 // Forecasts the share of triangles that the rounds from `first` on leave. Terrain that gives way to the first collapse
 // keeps giving way, smooth ridges most of all, and each round gains less than the one before.
 double rounds_share(const Schedule& schedule, double first_collapse_share, int first) {
-    const double for_ridges = 6 * std::max(0.39 - first_collapse_share, 0.0);
+    const double for_ridges = 4 * std::max(0.47 - first_collapse_share, 0.0);
     const double first_gain =
         std::clamp(schedule.usual_gain + 0.3 * (0.5 - first_collapse_share) + for_ridges, 0.02, 0.5);
     double share = 1;
@@ -194,9 +194,7 @@ private:
         wanted = std::max(wanted, 1.04 * cap_);
         for (int corrections = 0; corrections < 6; corrections += fine ? 1 : 0) {
             const Tolerance tolerance = bound > exact_.bound() ? Tolerance(input_, bound) : exact_;
-            Draft draft =
-                refine(tolerance,
-                       {.with_base = with_base_, .most_triangles = give_up_at, .fits_heights = schedule_.fits_heights});
+            Draft draft = refine(tolerance, {.with_base = with_base_, .most_triangles = give_up_at});
             const Probe probe{tolerance.bound(), static_cast<double>(draft.triangles)};
             std::optional<Probe> other = fine ? fine : coarse;
             // On terraces the count stalls, and the bound that would raise it is far tighter than the cap needs.

@@ -102,7 +102,7 @@ private:
 struct Fan {
     enum class Kind {
         replacement,  ///< Its outer edges are known to be good. If its ring is open, its centre is on the rim.
-        cavity,       ///< Its outer edges have to be checked as well.
+        unchecked,    ///< Its outer edges have to be checked as well.
     };
 
     Point centre;

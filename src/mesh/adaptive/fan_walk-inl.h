@@ -104,7 +104,7 @@ HWY_INLINE void scan_wedge(const Samples& samples, const Fan& fan, const Wedge& 
     };
     const Floats slopes_x = slopes(x_of(weights_b), x_of(weights_c));
     const Floats slopes_z = slopes(z_of(weights_b), z_of(weights_c));
-    const Ints least_a = ints(fan.kind == Fan::Kind::cavity ? 0 : 1);
+    const Ints least_a = ints(fan.kind == Fan::Kind::unchecked ? 0 : 1);
     const Floats centre_y = floats(fan.centre.y);
 
     // Finding triangles and weighing samples are two loops, since one would be a chain too long to overlap.
@@ -145,7 +145,7 @@ HWY_INLINE std::array<Wedge, 2> halves_of(const Fan& fan) {
         if (crossing >= 0) first = i + crossing;
     }
     // The sides of the ring's box hold nothing but its own points and edges.
-    const int inset = fan.kind == Fan::Kind::cavity ? 0 : 1;
+    const int inset = fan.kind == Fan::Kind::unchecked ? 0 : 1;
     const Box& all = ring.box();
     const Box box = Box{all.left + inset, all.top + inset, all.right - inset, all.bottom - inset}.with(fan.centre);
     const int second = first + lower_points;

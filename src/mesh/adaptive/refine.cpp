@@ -1,5 +1,6 @@
 // Greedy Delaunay refinement (Garland and Heckbert, "Fast Polygonal Approximation of Terrains and Height Fields").
-// A bound needs no priority queue: faces are taken first in, first out. Slivers go as in Ruppert's algorithm.
+// A bound needs no priority queue: faces are taken first in, first out, and near misses last. Slivers go as in
+// Ruppert's algorithm.
 #include "mesh/adaptive/refine.h"
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <utility>
 
 #include "mesh/adaptive/boundary.h"
+#include "mesh/adaptive/refit.h"
 #include "mesh/adaptive/short_list.h"
 #include "mesh/base.h"
 
@@ -25,11 +27,19 @@ constexpr int faces_across_a_square = 8;
 // A face's mark.
 constexpr std::uint32_t settled = 0;
 constexpr std::uint32_t queued = 1;
-constexpr std::uint32_t queued_and_fitted = 2;  // Its samples and its edges from corner 0 are known to be good.
+constexpr std::uint32_t queued_and_fitted = 2;  // Its samples are known to be good.
+constexpr std::uint32_t first_near_miss = 3;    // Plus its index among the task's near misses.
+
+struct NearMiss {
+    FaceId face;
+    Place missed;
+};
 
 struct RefineTask {
     Task task;
     std::vector<FaceId> put_off;
+    std::vector<NearMiss> near_misses;
+    std::uint32_t next_near_miss = 0;
     Slots slots;
     std::vector<Slots> blocks;
     bool finished = false;
@@ -39,7 +49,7 @@ struct RefineTask {
 class Refiner {
 public:
     Refiner(Draft& draft, const Tolerance& tolerance, const BoundarySplitter& boundary, RefineTask& state,
-            int leave_extent, bool fits_heights)
+            int leave_extent)
         : mesh_(draft.mesh),
           rim_edge_cost_(draft.rim_edge_cost),
           free_rim_(draft.free_rim),
@@ -48,20 +58,25 @@ public:
           boundary_(boundary),
           state_(state),
           leave_extent_(leave_extent),
-          fits_heights_(fits_heights) {}
+          refitter_(draft.mesh, tolerance, state.task.square) {}
 
     // Returns early if the mesh's storage runs out, and may then be run again.
     void run() {
         std::vector<FaceId>& queue = state_.task.work;
-        for (std::size_t next_face = 0; next_face < queue.size(); ++next_face) {
+        for (std::size_t next_face = 0;
+             next_face < queue.size() || state_.next_near_miss < state_.near_misses.size();) {
             if (state_.slots.empty() && !take_slots()) {
                 queue.erase(queue.begin(), queue.begin() + static_cast<std::ptrdiff_t>(next_face));
                 return;
             }
-            const FaceId face = queue[next_face];
-            if (!attend(face)) state_.put_off.push_back(face);
+            if (next_face == queue.size()) {
+                attend_near_miss(state_.next_near_miss++);
+            } else if (const FaceId face = queue[next_face++]; !attend(face)) {
+                state_.put_off.push_back(face);
+            }
         }
         queue = std::move(state_.put_off);
+        state_.near_misses = std::vector<NearMiss>();
         state_.finished = true;
     }
 
@@ -104,10 +119,16 @@ private:
             const auto point = boundary_.split(corners[i], corners[(i + 1) % 3]);
             if (point) return insert(id, *point, edge_of(id, i));
         }
-        const Place missed = fitted ? Place{} : tolerance_.missed_sample(triangle);
-        if (missed.found()) return insert(id, tolerance_.first_guess(missed, corners));
+        const Place missed = fitted ? tolerance_.missed_pin(corners) : tolerance_.missed_sample(triangle);
+        if (missed.found()) {
+            if (fitted || !refitter_.is_near_miss(corners, missed))
+                return insert(id, tolerance_.first_guess(missed, corners));
+            mesh_.face_mark(id) = first_near_miss + static_cast<std::uint32_t>(state_.near_misses.size());
+            state_.near_misses.push_back({id, missed});
+            return Outcome::pointless;
+        }
 
-        unsigned straying = tolerance_.straying_sides(corners, sides_to_check(id) & (fitted ? 0b010 : 0b111));
+        unsigned straying = tolerance_.straying_sides(corners, sides_to_check(id));
         for (; straying != 0; straying &= straying - 1) {
             const int i = std::countr_zero(straying);
             for (const Point& point : tolerance_.beside_worst_crossing(corners[i], corners[(i + 1) % 3])) {
@@ -116,6 +137,20 @@ private:
             }
         }
         return plan_.is_sliver(corners[0], corners[1], corners[2]) ? split_sliver(id, corners) : Outcome::pointless;
+    }
+
+    // By now the faces around it are mended, which a refit needs, or it has been replaced.
+    void attend_near_miss(std::uint32_t index) {
+        const auto [id, missed] = state_.near_misses[index];
+        if (mesh_.face_mark(id) != first_near_miss + index) return;
+        const std::span<const EdgeId> fitted = refitter_.refit(id, missed);
+        for (const EdgeId edge : fitted) {
+            if (mesh_.face_mark(face_of(edge)) != settled) enqueue(face_of(edge), queued_and_fitted);
+        }
+        if (fitted.empty() && insert(id, tolerance_.first_guess(missed, mesh_.corners(id))) == Outcome::blocked) {
+            mesh_.face_mark(id) = queued;
+            state_.put_off.push_back(id);
+        }
     }
 
     // Of an edge's two faces, the one that is looked at last checks it.
@@ -228,30 +263,20 @@ private:
         return true;
     }
 
-    bool fill_cavity(Point point, bool on_rim) {
+    bool fill_cavity(const Point& point, bool on_rim) {
         const std::int64_t cost = on_rim ? 1 + rim_edge_cost_ : 2;
         if (state_.task.allowance < cost) return false;
         state_.task.allowance -= cost;
-        const bool fitted = fits_heights_ && !on_rim && fit_height(point);
         const NodeId node = state_.slots.next++;
         mesh_.place(node, point);
         mesh_.fill_hole(node, hole_.items(), faces_.items());
-        for (const FaceId face : faces_.items()) enqueue(face, fitted ? queued_and_fitted : queued);
+        for (const FaceId face : faces_.items()) enqueue(face, queued);
         return true;
     }
 
-    // Moves the point up or down to where its whole fan is within the tolerance, if there is such a height.
-    bool fit_height(Point& point) {
-        ring_.assign(true, [&](auto add) {
-            for (const HoleEdge& edge : hole_.items()) add(mesh_.node(edge.from).place(), mesh_.node(edge.from).y);
-        });
-        const std::optional<float> y = tolerance_.fit({point, ring_, Fan::Kind::cavity});
-        point.y = y.value_or(point.y);
-        return y.has_value();
-    }
-
     void enqueue(FaceId id, std::uint32_t mark) {
-        if (std::exchange(mesh_.face_mark(id), mark) == settled) state_.task.work.push_back(id);
+        const std::uint32_t earlier = std::exchange(mesh_.face_mark(id), mark);
+        if (earlier == settled || earlier >= first_near_miss) state_.task.work.push_back(id);
     }
 
     Triangulation& mesh_;
@@ -262,11 +287,10 @@ private:
     const BoundarySplitter& boundary_;
     RefineTask& state_;
     int leave_extent_;
-    bool fits_heights_;
+    Refitter refitter_;
     ShortList<EdgeId> frontier_;
     ShortList<HoleEdge> hole_;
     ShortList<FaceId> faces_;
-    Ring ring_;
 };
 
 class Refinement {
@@ -319,8 +343,7 @@ private:
         }
         while (true) {
             run_in_order(order, [&](std::size_t i) {
-                if (!tasks[i].finished)
-                    Refiner(draft_, tolerance_, boundary_, tasks[i], leave_extent, options_.fits_heights).run();
+                if (!tasks[i].finished) Refiner(draft_, tolerance_, boundary_, tasks[i], leave_extent).run();
             });
             if (std::ranges::all_of(tasks, &RefineTask::finished)) break;
             mesh.grow();

@@ -23,10 +23,6 @@ struct RefineOptions {
     bool with_base = false;
     bool free_rim = true;
     std::int64_t most_triangles = unlimited;
-
-    /// Seeks a height for each new vertex that suits its whole fan. That saves a twentieth of the triangles, but leaves
-    /// a mesh that collapses less well.
-    bool fits_heights = false;
 };
 
 /// Inserts vertices until the tolerance is met, or until one more would pass `most_triangles`.

@@ -20,15 +20,14 @@ struct Schedule {
     std::optional<RelaxOptions> relax;
     CollapseOptions collapse;
     double usual_gain = 0;  ///< The share of triangles that the first round takes, where `first_collapse` took half.
-    bool fits_heights = false;     ///< While refining. It pays only where no collapse follows.
     bool is_only_for_cap = false;  ///< At a bound `whole_collapse` takes the place of all passes.
 };
 
 /// Under a cap `normal` needs a second pass, to steer to the count.
 constexpr Schedule schedule_for(Effort effort) {
-    if (effort == Effort::fast) return {.fits_heights = true};
-    if (effort == Effort::best) return {8, RelaxOptions{.random_directions = 2}, {}, 0.11};
-    return {.rounds = 1, .collapse = {.edges_per_vertex = 4}, .usual_gain = 0.082, .is_only_for_cap = true};
+    if (effort == Effort::fast) return {};
+    if (effort == Effort::best) return {8, RelaxOptions{.random_directions = 2}, {}, 0.13};
+    return {.rounds = 1, .collapse = {.edges_per_vertex = 4}, .usual_gain = 0.093, .is_only_for_cap = true};
 }
 
 /// At a bound `normal` usually needs one pass. Where triangles are so small that few sites are open, it tries more
@@ -37,7 +36,9 @@ constexpr CollapseOptions whole_collapse(double share_of_grid) {
     return {.edges_per_vertex = share_of_grid < 0.25 ? 4 : 5, .merges_per_vertex = 6};
 }
 
-/// Ground of which that pass leaves less than this, such as smooth ridges, has more to give.
-inline constexpr double least_share_after_one_pass = 0.375;
+/// Ground of which that pass leaves little, such as smooth ridges, has more to give. So has a mesh near the full grid.
+constexpr bool repays_second_collapse(double share_of_grid, double share_left) {
+    return share_left < (share_of_grid < 0.4 ? 0.4375 : 0.625);
+}
 
 }  // namespace terrabake::adaptive

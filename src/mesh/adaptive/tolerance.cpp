@@ -135,8 +135,8 @@ Interval Tolerance::first_heights(const Point& centre) const {
     return heights;
 }
 
-std::optional<float> Tolerance::fit(const Fan& fan) const {
-    const Interval heights = centre_heights(input_->samples, fan, fit_bound_, first_heights(fan.centre)).heights;
+std::optional<float> Tolerance::fit(const Fan& fan, Interval heights) const {
+    heights = centre_heights(input_->samples, fan, fit_bound_, heights).heights;
     return heights.empty() ? std::nullopt : settle(fan, heights, heights.middle());
 }
 

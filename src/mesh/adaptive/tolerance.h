@@ -56,7 +56,7 @@ public:
 
     Place missed_pin(const std::array<Point, 3>& corners) const;
 
-    /// A vertex for a sample that a triangle has missed, for when no height fits all of its fan.
+    /// A vertex for a sample that a triangle has missed.
     Point first_guess(const Place& missed, const std::array<Point, 3>& corners) const;
 
     /// Which of a triangle's `sides` stray too far from the ground between samples. Bit i is the side from corner i.
@@ -65,8 +65,11 @@ public:
     /// The two samples between which such a side strays furthest, the nearer first.
     std::array<Point, 2> beside_worst_crossing(const Point& from, const Point& to) const;
 
-    /// A height at which the fan's centre satisfies everything.
-    std::optional<float> fit(const Fan& fan) const;
+    /// Those that a vertex's own sample leaves it.
+    Interval first_heights(const Point& centre) const;
+
+    /// A height among `heights` at which the fan's centre satisfies everything.
+    std::optional<float> fit(const Fan& fan, Interval heights) const;
 
     /// The cost of a fan on every `row_step`th row, over the heights that keep those rows within the bound.
     FanCost cost(const Fan& fan, const CostRule& rule) const;
@@ -86,7 +89,6 @@ private:
     Tolerance(const Input& input, double bound, double largest_step);
 
     void set_bound(double bound);
-    Interval first_heights(const Point& centre) const;
     void narrow_by_rim(const Point& centre, const Point& end, Interval& heights) const;
     void narrow_by_spokes(const Fan& fan, Interval& heights) const;
     void narrow_by_water(const Fan& fan, Interval& heights) const;
