@@ -307,14 +307,16 @@ void expect_same(const MeshResult& result, const MeshResult& expected) {
 
 TEST(AdaptiveMesh, DoesNotDependOnTheThreadCount) {
     const Heightfield field = rough_hills(600, 530, 3);
+    const Heightfield small = rough_hills(65, 60, 3);
     const auto on_threads = [&](int threads) {
         return tbb::task_arena(threads).execute(
-            [&] { return std::pair(to_bound(field, 0.0012), to_cap(field, 9000)); });
+            [&] { return std::array{to_bound(field, 0.0012), to_cap(field, 9000), to_bound(small, 0.0001)}; });
     };
     const auto alone = on_threads(1);
     const auto together = on_threads(tbb::task_arena::automatic);
-    expect_same(together.first, alone.first);
-    expect_same(together.second, alone.second);
+    for (std::size_t i = 0; i < alone.size(); ++i) expect_same(together[i], alone[i]);
+    // So dense that even this grid is collapsed in several squares.
+    EXPECT_GT(alone[2].mesh.points.size(), small.heights.size() / 2);
 }
 
 TEST(AdaptiveMesh, DoesNotDependOnTheInstructionSet) {

@@ -32,7 +32,7 @@ Draft draft_to_bound(const Tolerance& tolerance, const MeshOptions& options) {
         const auto refined = static_cast<double>(draft.triangles);
         const double share_of_grid = refined / tolerance.input().samples.grid_triangles();
         collapse_edges(draft, tolerance, whole_collapse(share_of_grid));
-        if (repays_second_collapse(share_of_grid, static_cast<double>(draft.triangles) / refined))
+        if (repays_second_collapse(share_of_grid, refined, static_cast<double>(draft.triangles)))
             collapse_edges(draft, tolerance, whole_collapse(share_of_grid));
         return draft;
     }

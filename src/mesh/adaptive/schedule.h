@@ -36,9 +36,10 @@ constexpr CollapseOptions whole_collapse(double share_of_grid) {
     return {.edges_per_vertex = share_of_grid < 0.25 ? 4 : 5, .merges_per_vertex = 6};
 }
 
-/// Ground of which that pass leaves little, such as smooth ridges, has more to give. So has a mesh near the full grid.
-constexpr bool repays_second_collapse(double share_of_grid, double share_left) {
-    return share_left < (share_of_grid < 0.4 ? 0.4375 : 0.625);
+/// Ground of which that pass leaves little, such as smooth ridges, has more to give. So has a mesh near the full grid,
+/// and a small mesh takes hardly any time.
+constexpr bool repays_second_collapse(double share_of_grid, double refined, double left) {
+    return left < 4096 || left < refined * (share_of_grid < 0.4 ? 0.4375 : 0.6875);
 }
 
 }  // namespace terrabake::adaptive

@@ -28,7 +28,7 @@ Phase::Phase(const Samples& samples, int side, int shift_number) {
     if (whole) side = 1 << 16;
     side_bits_ = std::countr_zero(static_cast<unsigned>(side));
     // Steps of about 0.38 of a side keep each phase's lines far from those of the phases before it.
-    shift_ = whole ? 0 : side / 64 * (shift_number * 24 + 8) % side;
+    shift_ = whole ? 0 : side / 8 * (shift_number * 3 + 1) % side;
     columns_ = (samples.last_x() + shift_) / side + 1;
     for (int top = -shift_; top <= samples.last_z(); top += side) {
         for (int column = 0; column < columns_; ++column) tasks_.push_back({{column * side - shift_, top, side}});

@@ -17,6 +17,8 @@ void sweep_nodes(Draft& draft, const Tolerance& tolerance, std::int64_t least_tr
     const double cells_per_node = static_cast<double>(samples.last_x()) * samples.last_z() / std::ssize(waiting);
     int side = 64;
     while (static_cast<double>(side) * side < nodes_per_square * cells_per_node) side *= 2;
+    // One square is one thread. Splitting a sparse mesh as well would cost up to 2% more triangles.
+    if (Phase(samples, side, 0).is_whole() && cells_per_node < 2 && std::ssize(waiting) > nodes_per_square) side /= 2;
 
     for (int shifts = 1; !waiting.empty() && draft.triangles > least_triangles; ++shifts) {
         Phase phase(samples, side, shifts);
