@@ -1,7 +1,8 @@
 #!/usr/bin/python3
 """Bakes worlds from sources of its own, and gives their peak memory, time a sample and bytes against the finest level.
 
-A source of 65537 takes 8.6 GB in the scratch folder, and its bake about three times the world's size more."""
+A source of 65537 takes 8.6 GB in the scratch folder, and its bake about three times the world's size more.
+Needs python3-gdal."""
 
 import argparse
 import json
