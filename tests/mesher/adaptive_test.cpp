@@ -309,8 +309,9 @@ TEST(AdaptiveMesh, DoesNotDependOnTheThreadCount) {
     const Heightfield field = rough_hills(600, 530, 3);
     const Heightfield small = rough_hills(65, 60, 3);
     const auto on_threads = [&](int threads) {
-        return tbb::task_arena(threads).execute(
-            [&] { return std::array{to_bound(field, 0.0012), to_cap(field, 9000), to_bound(small, 0.0001)}; });
+        return tbb::task_arena(threads).execute([&] {
+            return std::array{to_bound(field, 0.0012), to_cap(field, 9000), to_bound(small, 0.0001)};
+        });
     };
     const auto alone = on_threads(1);
     const auto together = on_threads(tbb::task_arena::automatic);
