@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 namespace terrabake::adaptive {
@@ -30,6 +31,21 @@ inline bool same_place(const Point& a, const Point& b) {
 inline std::int32_t doubled_area(const Point& a, const Point& b, const Point& c) {
     return (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x);
 }
+
+/// How far a face lies above a sample, and each corner's weight there. All are times the face's doubled area.
+struct Miss {
+    Miss(const std::array<Point, 3>& corners, const Point& sample) {
+        for (unsigned i = 0; i < 3; ++i) {
+            weights[i] = static_cast<float>(doubled_area(corners[(i + 1) % 3], corners[(i + 2) % 3], sample));
+            area += weights[i];
+            error += weights[i] * (corners[i].y - sample.y);
+        }
+    }
+
+    std::array<float, 3> weights{};
+    float area = 0;
+    float error = 0;
+};
 
 /// Columns and rows, from the first to the last.
 struct Box {

@@ -306,8 +306,7 @@ public:
 
     // Large squares cut the large faces, smaller ones do the bulk, and then ever larger ones finish what was put off.
     void run() {
-        const Samples& samples = tolerance_.input().samples;
-        const int longest_side = std::max(samples.last_x(), samples.last_z());
+        const int longest_side = tolerance_.input().samples.longest_side();
         const int finest_square = finest_square_for(longest_side);
         int side = finest_square;
         while (side < longest_side) side *= 2;

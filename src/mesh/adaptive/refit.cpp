@@ -14,21 +14,6 @@ constexpr float nearly = 1.3F;
 // Doubled, in cells. Among faces this small a collapse has few sites to choose from, and needs the spare vertices.
 constexpr int least_area = 5;
 
-// How far a face lies above a sample, and each corner's weight there. All are times the face's doubled area.
-struct Miss {
-    Miss(const std::array<Point, 3>& corners, const Point& sample) {
-        for (unsigned i = 0; i < 3; ++i) {
-            weights[i] = static_cast<float>(doubled_area(corners[(i + 1) % 3], corners[(i + 2) % 3], sample));
-            area += weights[i];
-            error += weights[i] * (corners[i].y - sample.y);
-        }
-    }
-
-    std::array<float, 3> weights{};
-    float area = 0;
-    float error = 0;
-};
-
 }  // namespace
 
 bool Refitter::is_near_miss(const std::array<Point, 3>& corners, const Place& missed) const {

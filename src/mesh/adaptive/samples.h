@@ -30,6 +30,7 @@ public:
 
     int last_x() const { return last_x_; }
     int last_z() const { return last_z_; }
+    int longest_side() const { return std::max(last_x(), last_z()); }
     double grid_triangles() const { return 2.0 * last_x_ * last_z_; }
     const float* const* rows() const { return rows_.data(); }
     Point under(const Point& p) const { return {p.x, p.z, at(p.x, p.z)}; }

@@ -23,8 +23,7 @@ std::uint32_t spread(std::uint32_t bits) {
 }  // namespace
 
 Phase::Phase(const Samples& samples, int side, int shift_number) {
-    const int longest = std::max(samples.last_x(), samples.last_z());
-    const bool whole = side >= longest;
+    const bool whole = side >= samples.longest_side();
     if (whole) side = 1 << 16;
     side_bits_ = std::countr_zero(static_cast<unsigned>(side));
     // Steps of about 0.38 of a side keep each phase's lines far from those of the phases before it.

@@ -18,7 +18,7 @@ void sweep_nodes(Draft& draft, const Tolerance& tolerance, std::int64_t least_tr
     int side = 64;
     while (static_cast<double>(side) * side < nodes_per_square * cells_per_node) side *= 2;
     // One square is one thread. Splitting a sparse mesh as well would cost up to 2% more triangles.
-    if (Phase(samples, side, 0).is_whole() && cells_per_node < 2 && std::ssize(waiting) > nodes_per_square) side /= 2;
+    if (side >= samples.longest_side() && cells_per_node < 2 && std::ssize(waiting) > nodes_per_square) side /= 2;
 
     for (int shifts = 1; !waiting.empty() && draft.triangles > least_triangles; ++shifts) {
         Phase phase(samples, side, shifts);

@@ -81,11 +81,7 @@ Point Tolerance::first_guess(const Place& missed, const std::array<Point, 3>& co
         !samples.inside_rim({p.x + 1, p.z + 1, 0})) {
         return on_ground(p.x, p.z);
     }
-    const auto& [a, b, c] = corners;
-    const auto pull = [&p](const Point& corner, const Point& from, const Point& to) {
-        return (corner.y - p.y) * static_cast<float>(doubled_area(from, to, p));
-    };
-    const float towards_triangle = std::copysign(1.0F, pull(a, b, c) + pull(b, c, a) + pull(c, a, b));
+    const float towards_triangle = std::copysign(1.0F, Miss(corners, p).error);
     const auto rise_at = [&](int r) {
         return (samples.at(p.x - r, p.z) + samples.at(p.x + r, p.z) + samples.at(p.x, p.z - r) +
                 samples.at(p.x, p.z + r)) /
